@@ -1,0 +1,83 @@
+package distance
+
+import "math"
+
+// Margins that keep the bounds true of the samples although the moments are rounded.
+const (
+	positionError = 0x1p-50 // relative to the largest coordinate
+	lengthError   = 1e-11   // relative to the distance
+	varianceError = 1e-13   // relative to the terms that may have cancelled
+)
+
+// bounds are guaranteed limits on the two tails at some squared distance.
+type bounds struct{ mostBelow, mostAbove float64 }
+
+// Bounds returns limits that hold the true probability that the distance is at
+// most r, whatever the method. Auto's answer lies within them too.
+func (p *Pair) Bounds(r float64) (low, high float64) {
+	if r < 0 {
+		return 0, 0
+	}
+	b := p.bounds(p.squared(r))
+	return 1 - b.mostAbove, b.mostBelow
+}
+
+func (p *Pair) bounds(s float64) bounds {
+	lowA, highA := p.a.Box()
+	lowB, highB := p.b.Box()
+	nearest, farthest := boxDistances(lowA, highA, lowB, highB)
+	switch {
+	case farthest <= s:
+		return bounds{1, 0}
+	case nearest > s:
+		return bounds{0, 1}
+	}
+	r, mean := math.Sqrt(s), p.gap.Mean()
+	slack := positionError*(magnitude(lowA, highA)+magnitude(lowB, highB)) + lengthError*r
+	variance := p.gap.Variance + varianceError*mean*p.gap.Trace
+	if inner := r - slack; inner > 0 && inner*inner > mean {
+		return bounds{1, cantelli(variance, inner*inner-mean)}
+	}
+	outer := r + slack
+	most := cantelli(variance, mean-outer*outer)
+	// The distance is at least its projection on the line between the centres.
+	if short := math.Sqrt(p.gap.Centers) - outer; short > 0 {
+		if along := cantelli(p.gap.Along/p.gap.Centers+varianceError*p.gap.Trace, short); along < most {
+			most = along
+		}
+	}
+	return bounds{most, 1}
+}
+
+// cantelli bounds the probability of falling excess or more to one side of the mean.
+func cantelli(variance, excess float64) float64 {
+	if excess <= 0 {
+		return 1
+	}
+	if variance <= 0 {
+		return 0
+	}
+	return 1 / (1 + excess/variance*excess)
+}
+
+// boxDistances returns the least and the greatest squared distance between two
+// boxes. It rounds as kernel.Count does, so they hold for computed distances too.
+func boxDistances(lowA, highA, lowB, highB []float64) (nearest, farthest float64) {
+	highA, lowB, highB = highA[:len(lowA)], lowB[:len(lowA)], highB[:len(lowA)]
+	for k := range lowA {
+		left, right := lowA[k]-highB[k], lowB[k]-highA[k]
+		gap, span := max(left, right, 0), min(left, right)
+		nearest += float64(gap * gap)
+		farthest += float64(span * span)
+	}
+	return nearest, farthest
+}
+
+// magnitude is at least the size of any coordinate in a box.
+func magnitude(low, high []float64) float64 {
+	sum := 0.0
+	for k := range low {
+		sum += math.Abs(low[k]) + math.Abs(high[k])
+	}
+	return sum
+}

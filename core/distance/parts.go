@@ -1,0 +1,92 @@
+package distance
+
+import (
+	"math"
+	"slices"
+
+	"example.com/nearish/core/kernel"
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/parts"
+)
+
+// singlePrecisionRange is the squared ratio of distance to spread up to which
+// single precision still resolves the spread.
+const singlePrecisionRange = 1e6
+
+func (p *Pair) sumParts(s float64) float64 {
+	precise := p.gap.Centers > singlePrecisionRange*p.gap.Trace
+	sum := 0.0
+	for i := range p.blocks[0].count {
+		a := p.blocks[0].block(i)
+		for j := range p.blocks[1].count {
+			if b := p.blocks[1].block(j); precise {
+				sum += kernel.PartsPrecise(a, b, s)
+			} else {
+				sum += kernel.Parts(a, b, s)
+			}
+		}
+		if i&0xff == 0xff && p.cancelled() {
+			break
+		}
+	}
+	return sum
+}
+
+// A blockSource presents any object as blocks of parts.
+type blockSource struct {
+	object  object.Object
+	count   int
+	blocks  []kernel.Block
+	// Samples pass through these a block at a time, as parts without spread.
+	current kernel.Block
+	origin []float64
+	data   []float32
+}
+
+func (s *blockSource) set(o object.Object) {
+	s.object = o
+	if o.Kind() == object.Parts {
+		s.blocks = o.Blocks(s.blocks[:0])
+		s.count = len(s.blocks)
+		return
+	}
+	s.count = (o.Len() + kernel.Lanes - 1) / kernel.Lanes
+	axes := o.Space().Axes
+	if len(s.origin) != axes {
+		s.origin, s.data = make([]float64, axes), make([]float32, kernel.BlockLen(axes))
+	}
+	run := o.Run(0)
+	for k := range s.origin {
+		s.origin[k] = parts.Middle(run.Coords[k*run.Stride:][:run.Stride], 1)
+	}
+	s.current = kernel.Block{Origin: s.origin, Data: s.data}
+}
+
+func (s *blockSource) block(i int) *kernel.Block {
+	if s.object.Kind() != object.Samples {
+		return &s.blocks[i]
+	}
+	s.packSamples(i * kernel.Lanes)
+	return &s.current
+}
+
+func (s *blockSource) packSamples(from int) {
+	b, run := &s.current, s.object.Run(from)
+	b.Parts = min(len(run.Weights), kernel.Lanes)
+	extent := 0.0
+	for k, origin := range b.Origin {
+		axis := run.Coords[k*run.Stride:][:b.Parts]
+		extent = max(extent, math.Abs(slices.Min(axis)-origin), math.Abs(slices.Max(axis)-origin))
+	}
+	b.Unit = kernel.UnitFor(extent)
+	clear(b.Data[:(1+len(b.Origin))*kernel.Lanes])
+	total := s.object.Moments().Weight()
+	for i := range b.Parts {
+		b.Data[i] = float32(s.object.SampleWeight(from+i) / total)
+		if b.Unit > 0 {
+			for k, origin := range b.Origin {
+				b.Data[(1+k)*kernel.Lanes+i] = float32((run.Coords[k*run.Stride+i] - origin) / b.Unit)
+			}
+		}
+	}
+}

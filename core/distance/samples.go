@@ -1,0 +1,114 @@
+package distance
+
+import (
+	"slices"
+
+	"example.com/nearish/core/kd"
+	"example.com/nearish/core/kernel"
+	"example.com/nearish/core/object"
+)
+
+// A sampleTree puts boxes around the k-d tree that kept samples are stored in,
+// so that a count visits only the runs which straddle the limit.
+type sampleTree struct {
+	object object.Object
+	axes   int
+	nodes  []sampleNode // the root comes last; none for an object of one run
+	boxes  []float64
+}
+
+type sampleNode struct {
+	from        int
+	left, right int // right is 0 in a leaf
+	weight      float64
+}
+
+func (t *sampleTree) set(o object.Object) {
+	t.object, t.axes, t.nodes, t.boxes = o, o.Space().Axes, t.nodes[:0], t.boxes[:0]
+}
+
+func (t *sampleTree) box(node int) (low, high []float64) {
+	box := t.boxes[2*t.axes*node:]
+	return box[:t.axes], box[t.axes : 2*t.axes]
+}
+
+func (t *sampleTree) root() int {
+	if len(t.nodes) == 0 {
+		t.build(0, t.object.Len())
+	}
+	return len(t.nodes) - 1
+}
+
+func (t *sampleTree) build(from, to int) int {
+	node := sampleNode{from: from}
+	if to-from > object.RunLen {
+		half := from + kd.Half(to-from, object.RunLen)
+		node.left = t.build(from, half)
+		node.right = t.build(half, to)
+	}
+	t.boxes = slices.Grow(t.boxes, 2*t.axes)[:len(t.boxes)+2*t.axes]
+	low, high := t.box(len(t.nodes))
+	if node.right == 0 {
+		run := t.object.Run(from)
+		for k := range low {
+			low[k], high[k] = kd.Points{Dims: 1, Coords: run.Coords[k*run.Stride:][:to-from]}.Range(0)
+		}
+		for _, weight := range run.Weights {
+			node.weight += weight
+		}
+	} else {
+		lowLeft, highLeft := t.box(node.left)
+		lowRight, highRight := t.box(node.right)
+		for k := range low {
+			low[k], high[k] = min(lowLeft[k], lowRight[k]), max(highLeft[k], highRight[k])
+		}
+		node.weight = t.nodes[node.left].weight + t.nodes[node.right].weight
+	}
+	t.nodes = append(t.nodes, node)
+	return len(t.nodes) - 1
+}
+
+// fewSamples is the size below which boxes cost more than they save.
+const fewSamples = 8
+
+func (p *Pair) countSamples(s float64) (below, above float64) {
+	var inside, outside float64
+	if sizeA, sizeB := p.a.Len(), p.b.Len(); max(sizeA, sizeB) > object.RunLen && min(sizeA, sizeB) > fewSamples {
+		inside, outside = p.countNodes(p.treeA.root(), p.treeB.root(), s)
+	} else {
+		for i := 0; i < sizeA; i += object.RunLen {
+			for j := 0; j < sizeB; j += object.RunLen {
+				in, out := p.countRuns(i, j, s)
+				inside, outside = inside+in, outside+out
+			}
+		}
+	}
+	return inside / (inside + outside), outside / (inside + outside)
+}
+
+func (p *Pair) countRuns(fromA, fromB int, s float64) (inside, outside float64) {
+	a, b := p.a.Run(fromA), p.b.Run(fromB)
+	return kernel.Count(&a, &b, p.treeA.axes, s)
+}
+
+func (p *Pair) countNodes(i, j int, s float64) (inside, outside float64) {
+	a, b := &p.treeA.nodes[i], &p.treeB.nodes[j]
+	lowA, highA := p.treeA.box(i)
+	lowB, highB := p.treeB.box(j)
+	var moreInside, moreOutside float64
+	switch nearest, farthest := boxDistances(lowA, highA, lowB, highB); {
+	case farthest <= s:
+		return a.weight * b.weight, 0
+	case nearest > s || p.cancelled():
+		return 0, a.weight * b.weight
+	case a.right == 0 && b.right == 0:
+		return p.countRuns(a.from, b.from, s)
+	case b.right == 0 || a.right != 0 && a.weight > b.weight:
+		inside, outside = p.countNodes(a.left, j, s)
+		moreInside, moreOutside = p.countNodes(a.right, j, s)
+	default:
+		inside, outside = p.countNodes(i, b.left, s)
+		moreInside, moreOutside = p.countNodes(i, b.right, s)
+	}
+	return inside + moreInside, outside + moreOutside
+}

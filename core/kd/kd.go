@@ -1,0 +1,108 @@
+// Package kd cuts sets of points in two, as the step that builds a k-d tree.
+package kd
+
+import "math"
+
+// Points is a set of points that can be reordered: the coordinates of the point
+// at position i start at Coords[i*Dims], and Rows[i] says which point it is.
+type Points struct {
+	Dims   int
+	Coords []float64
+	Rows   []int32
+}
+
+// NewPoints takes over coords and numbers the points in their present order.
+func NewPoints(dims int, coords []float64) Points {
+	rows := make([]int32, len(coords)/dims)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return Points{dims, coords, rows}
+}
+
+// At returns the coordinates at position i.
+func (p Points) At(i int) []float64 { return p.Coords[i*p.Dims:][:p.Dims] }
+
+// Slice returns the points at positions from up to to.
+func (p Points) Slice(from, to int) Points {
+	return Points{p.Dims, p.Coords[from*p.Dims : to*p.Dims], p.Rows[from:to]}
+}
+
+// Range returns the least and the greatest coordinate on an axis.
+func (p Points) Range(axis int) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for i := axis; i < len(p.Coords); i += p.Dims {
+		x := p.Coords[i]
+		if x < low {
+			low = x
+		}
+		if x > high {
+			high = x
+		}
+	}
+	return low, high
+}
+
+// Widest returns the axis, among the first axes, with the longest Range, and that length.
+func (p Points) Widest(axes int) (axis int, width float64) {
+	for k := range axes {
+		if low, high := p.Range(k); high-low > width {
+			axis, width = k, high-low
+		}
+	}
+	return axis, width
+}
+
+func (p Points) swap(i, j int) {
+	p.Rows[i], p.Rows[j] = p.Rows[j], p.Rows[i]
+	a, b := p.At(i), p.At(j)
+	for k := range a {
+		a[k], b[k] = b[k], a[k]
+	}
+}
+
+// Below moves the points whose coordinate on axis is under limit to the front,
+// and returns how many they are.
+func (p Points) Below(axis int, limit float64) int {
+	below := 0
+	for i := range p.Rows {
+		// Swapping regardless costs less than a branch that cannot be predicted.
+		step := 0
+		if p.Coords[i*p.Dims+axis] < limit {
+			step = 1
+		}
+		p.swap(below, i)
+		below += step
+	}
+	return below
+}
+
+// Select reorders the points so that none of the first n exceeds any of the
+// others on axis.
+func (p Points) Select(axis, n int) {
+	// A fixed generator picks the pivots, so the order is repeatable.
+	state := uint64(len(p.Rows))
+	probe := func() float64 {
+		state = state*6364136223846793005 + 1442695040888963407
+		return p.Coords[int(state>>32*uint64(len(p.Rows))>>32)*p.Dims+axis]
+	}
+	for 0 < n && n < len(p.Rows) {
+		a, b, c := probe(), probe(), probe()
+		pivot := max(min(a, b), min(max(a, b), c))
+		below := p.Below(axis, pivot)
+		if below == 0 {
+			// The pivot is the least value: set aside all that equal it.
+			if below = p.Below(axis, math.Nextafter(pivot, math.Inf(1))); below == 0 || below >= n {
+				return
+			}
+		}
+		if n < below {
+			p = p.Slice(0, below)
+		} else {
+			p, n = p.Slice(below, len(p.Rows)), n-below
+		}
+	}
+}
+
+// Half is where to cut n points so that the first side fills whole leaves.
+func Half(n, leaf int) int { return ((n+leaf-1)/leaf + 1) / 2 * leaf }

@@ -1,0 +1,60 @@
+package kernel
+
+// Columns is a table of numbers stored column by column: row i of column k is
+// Values[k*Stride+i].
+type Columns struct {
+	Values []float64
+	Stride int
+}
+
+// Spare is how many values Select may overwrite after the last row.
+const Spare = 8
+
+// Select sets selected[i] to weights[i] if the dot product of normal and the
+// start of row i exceeds threshold, and otherwise to 0.
+func (c Columns) Select(selected, weights, normal []float64, threshold float64) {
+	if !hasAVX2 || len(weights) == 0 {
+		c.selectPortable(selected, weights, normal, threshold)
+		return
+	}
+	_, _ = selected[len(weights)+Spare-1], c.Values[(len(normal)-1)*c.Stride+len(weights)-1] // the assembly checks no bounds
+	selectAVX2(&selected[0], &weights[0], len(weights), &c.Values[0], c.Stride, &normal[0], len(normal), threshold)
+}
+
+func (c Columns) selectPortable(selected, weights, normal []float64, threshold float64) {
+	for i, weight := range weights {
+		dot := 0.0
+		for k, n := range normal {
+			dot += n * c.Values[k*c.Stride+i]
+		}
+		if selected[i] = 0; dot > threshold {
+			selected[i] = weight
+		}
+	}
+}
+
+// PowerSums is the weighted sum of a column, and of its squares.
+type PowerSums struct{ First, Second float64 }
+
+// Sum fills sums, one for each of the first columns, and returns the total weight.
+func (c Columns) Sum(sums []PowerSums, weights []float64) float64 {
+	if !hasAVX2 || len(weights) == 0 {
+		return c.sumPortable(sums, weights)
+	}
+	_ = c.Values[(len(sums)-1)*c.Stride+len(weights)-1] // the assembly checks no bounds
+	return sumAVX2(&sums[0].First, len(sums), &weights[0], len(weights), &c.Values[0], c.Stride)
+}
+
+func (c Columns) sumPortable(sums []PowerSums, weights []float64) (total float64) {
+	for k := range sums {
+		var first, second float64
+		total = 0
+		for i, x := range c.Values[k*c.Stride:][:len(weights)] {
+			total += weights[i]
+			first += weights[i] * x
+			second += weights[i] * x * x
+		}
+		sums[k] = PowerSums{first, second}
+	}
+	return total
+}

@@ -1,0 +1,50 @@
+package kernel
+
+// Samples is a run of weighted samples stored axis by axis: coordinate k of
+// sample i is Coords[k*Stride+i].
+type Samples struct {
+	Coords  []float64
+	Weights []float64 // one for each sample in the run
+	Stride  int
+}
+
+// Count sums the product of the weights over the pairs of samples whose squared
+// distance is within limit, and over those beyond it. Squares are rounded and
+// added axis by axis, so a tie falls as it does in a plain loop.
+func Count(a, b *Samples, dims int, limit float64) (inside, outside float64) {
+	if len(a.Weights) > len(b.Weights) {
+		a, b = b, a
+	}
+	if !hasAVX2 || len(b.Weights) < 4 || len(a.Weights) == 0 {
+		return countPortable(a, b, dims, limit)
+	}
+	// The assembly checks no bounds.
+	_, _ = a.Coords[(dims-1)*a.Stride+len(a.Weights)-1], b.Coords[(dims-1)*b.Stride+len(b.Weights)-1]
+	return countAVX2(a.Coords, a.Weights, b.Coords, b.Weights, a.Stride, b.Stride, dims, limit)
+}
+
+func countPortable(a, b *Samples, dims int, limit float64) (inside, outside float64) {
+	for i, weightA := range a.Weights {
+		var sums [2]float64
+		for j, weightB := range b.Weights {
+			side := 0
+			if Squared(a, i, b, j, dims) > limit {
+				side = 1
+			}
+			sums[side] += weightB
+		}
+		inside += weightA * sums[0]
+		outside += weightA * sums[1]
+	}
+	return inside, outside
+}
+
+// Squared is the squared distance between sample i of a and sample j of b.
+func Squared(a *Samples, i int, b *Samples, j, dims int) float64 {
+	sum := 0.0
+	for k := range dims {
+		delta := a.Coords[k*a.Stride+i] - b.Coords[k*b.Stride+j]
+		sum += float64(delta * delta) // the conversion forbids a fused multiply-add
+	}
+	return sum
+}

@@ -1,0 +1,166 @@
+// Package search finds the objects that are probably near each other without
+// trying every pair. It returns exactly what trying every pair would.
+package search
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/nearish/core/distance"
+	"example.com/nearish/core/kd"
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/parallel"
+)
+
+const leafSize = 16
+
+// An Index is a k-d tree over the centres of some objects. Each node knows how
+// far its objects stray from their centres, and objects that are large for their
+// node get a subtree of their own, so they do not widen their neighbours' searches.
+//
+// An Index is immutable and safe to share. It names an object by its row: its
+// position in the slice that the Index was made from.
+type Index struct {
+	objects []object.Object
+	space   object.Space
+	summary bool // whether any object is of kind Parts
+
+	// In the order of the tree. A point is a centre and then the object's size.
+	points  kd.Points
+	extents []distance.Extent
+	root    *node
+}
+
+type node struct {
+	from, to    int
+	left, right *node
+	low, high   []float64 // around the centres
+	extent      distance.Extent
+}
+
+// NewIndex indexes objects, which must share a space. It keeps the slice.
+func NewIndex(ctx context.Context, objects []object.Object) (*Index, error) {
+	ix := &Index{objects: objects}
+	if len(objects) == 0 {
+		return ix, nil
+	}
+	if len(objects) > math.MaxInt32 {
+		return nil, fmt.Errorf("%d objects; an index holds at most %d", len(objects), math.MaxInt32)
+	}
+	ix.space = objects[0].Space()
+	axes := ix.space.Axes
+	ix.points = kd.NewPoints(axes+1, make([]float64, len(objects)*(axes+1)))
+	byRow := make([]distance.Extent, len(objects))
+	err := parallel.Each(ctx, len(objects), 4096, func() func(int) error {
+		return func(row int) error {
+			if err := ix.space.Check(objects[row].Space()); err != nil {
+				return err
+			}
+			byRow[row] = distance.ExtentOf(objects[row])
+			point := ix.points.At(row)
+			copy(point, objects[row].Moments().Mean())
+			point[axes] = byRow[row].Size()
+			return nil
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	ix.summary = slices.ContainsFunc(objects, func(o object.Object) bool { return o.Kind() == object.Parts })
+	ix.extents = make([]distance.Extent, len(objects))
+	ix.root = ix.build(ctx, 0, len(objects), byRow)
+	return ix, ctx.Err()
+}
+
+// Objects returns the indexed objects, by row.
+func (ix *Index) Objects() []object.Object { return ix.objects }
+
+// forkSize is the number of objects that is worth a goroutine.
+const forkSize = 8192
+
+func (ix *Index) build(ctx context.Context, from, to int, byRow []distance.Extent) *node {
+	axes := ix.space.Axes
+	box := make([]float64, 2*axes)
+	n := &node{from: from, to: to, low: box[:axes], high: box[axes:]}
+	points := ix.points.Slice(from, to)
+	widest := 0
+	for k := range axes {
+		n.low[k], n.high[k] = points.Range(k)
+		if n.high[k]-n.low[k] > n.high[widest]-n.low[widest] {
+			widest = k
+		}
+	}
+	cut := cutBySize(points, n.high[widest]-n.low[widest])
+	if cut == 0 && to-from > leafSize {
+		cut = kd.Half(to-from, leafSize)
+		points.Select(widest, cut)
+	}
+	switch {
+	case cut == 0 || to-from >= forkSize && ctx.Err() != nil:
+		for i := from; i < to; i++ {
+			ix.extents[i] = byRow[ix.points.Rows[i]]
+			n.extent.Cover(&ix.extents[i])
+		}
+		return n
+	case to-from >= forkSize:
+		left := make(chan *node)
+		go func() { left <- ix.build(ctx, from, from+cut, byRow) }()
+		n.right = ix.build(ctx, from+cut, to, byRow)
+		n.left = <-left
+	default:
+		n.left, n.right = ix.build(ctx, from, from+cut, byRow), ix.build(ctx, from+cut, to, byRow)
+	}
+	n.extent = n.left.extent
+	n.extent.Cover(&n.right.extent)
+	return n
+}
+
+// cutBySize sets apart the largest objects if they are larger than the node is
+// wide. It returns how many are left in front of them, or 0 if it made no cut.
+func cutBySize(points kd.Points, width float64) int {
+	size := points.Dims - 1
+	smallest, largest := points.Range(size)
+	if largest <= width || largest <= 8*smallest || len(points.Rows) <= leafSize/2 {
+		return 0
+	}
+	return points.Below(size, largest/4)
+}
+
+func (n *node) isLeaf() bool { return n.left == nil }
+
+func (ix *Index) center(position int) []float64 { return ix.points.At(position)[:ix.space.Axes] }
+
+func (ix *Index) object(position int) object.Object { return ix.objects[ix.points.Rows[position]] }
+
+// gap is the least squared distance from a box to a centre in the node.
+func (n *node) gap(low, high []float64) float64 {
+	sum := 0.0
+	for k := range low {
+		left, right := n.low[k]-high[k], low[k]-n.high[k]
+		// At most one is positive; x + |x| is twice that, without a branch.
+		gap := left + math.Abs(left) + (right + math.Abs(right))
+		sum += gap * gap
+	}
+	return sum / 4
+}
+
+func squaredDistance(a, b []float64) float64 {
+	sum := 0.0
+	for k, x := range a {
+		sum += (x - b[k]) * (x - b[k])
+	}
+	return sum
+}
+
+// leaves yields the leaves under n, in order, except under nodes that skip rejects.
+func (n *node) leaves(skip func(*node) bool, yield func(*node) bool) bool {
+	switch {
+	case n == nil || skip(n):
+		return true
+	case n.isLeaf():
+		return yield(n)
+	}
+	return n.left.leaves(skip, yield) && n.right.leaves(skip, yield)
+}
