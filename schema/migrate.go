@@ -1,0 +1,87 @@
+// Package schema owns the tables that nearish adds to a database: the catalogue
+// of loaded tables, and the version of that catalogue. Their names start with
+// "nearish_". Everything else, user_version included, belongs to the application.
+package schema
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+)
+
+// Prefix starts the name of every table that this package owns.
+const Prefix = "nearish_"
+
+// Migration n takes the catalogue from version n − 1 to n. None is ever edited
+// after its release.
+//
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
+
+func migrations() []string {
+	names, _ := fs.Glob(migrationFiles, "migrations/*.sql") // fails only on a bad pattern
+	return names
+}
+
+// A NewerError says that a later release wrote the database.
+type NewerError struct{ Found, Known int }
+
+func (e NewerError) Error() string {
+	return fmt.Sprintf("the database was written by a newer nearish: its schema is version %d and this release knows up to %d; "+
+		"upgrade nearish to open it", e.Found, e.Known)
+}
+
+// Version returns the version of the catalogue, which is 0 if there is none. It
+// fails with a NewerError for a version that this release does not know.
+func Version(ctx context.Context, db sqlx.QueryerContext) (version int, err error) {
+	if exists, err := Exists(ctx, db, "nearish_schema"); !exists || err != nil {
+		return 0, err
+	}
+	if err := sqlx.GetContext(ctx, db, &version, "SELECT max(version) FROM main.nearish_schema"); err != nil {
+		return 0, fmt.Errorf("reading the version in nearish_schema: %w", err)
+	}
+	if known := len(migrations()); version > known {
+		return 0, NewerError{version, known}
+	}
+	return max(version, 0), nil
+}
+
+// Execer is a transaction or a connection.
+type Execer interface {
+	sqlx.QueryerContext
+	sqlx.ExecerContext
+}
+
+// Migrate creates the catalogue or brings it up to date. Call it inside the
+// transaction that needs the catalogue.
+func Migrate(ctx context.Context, tx Execer) error {
+	version, err := Version(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, name := range migrations()[version:] {
+		script, err := migrationFiles.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		version++
+		if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s; UPDATE main.nearish_schema SET version = %d", script, version)); err != nil {
+			return fmt.Errorf("migrating the catalogue to version %d: %w", version, err)
+		}
+	}
+	return nil
+}
+
+// Exists reports whether the main database has a table, view or index of that name.
+func Exists(ctx context.Context, db sqlx.QueryerContext, name string) (exists bool, err error) {
+	err = sqlx.GetContext(ctx, db, &exists,
+		"SELECT count(*) > 0 FROM main.sqlite_schema WHERE type != 'trigger' AND name = ? COLLATE NOCASE", name)
+	return exists, err
+}
+
+// Quote makes any name an SQL identifier.
+func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
