@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"example.com/nearish/core/distance"
-	"example.com/nearish/core/internal/testclouds"
 	"example.com/nearish/core/object"
+	"example.com/nearish/core/testclouds"
 )
 
 func pair(t testing.TB, a, b object.Object, method distance.Method) *distance.Pair {

@@ -32,21 +32,29 @@ func (p *Pair) bounds(s float64) bounds {
 	case nearest > s:
 		return bounds{0, 1}
 	}
-	r, mean := math.Sqrt(s), p.gap.Mean()
+	r, mean, centers := math.Sqrt(s), p.gap.Mean(), math.Sqrt(p.gap.Centers)
 	slack := positionError*(magnitude(lowA, highA)+magnitude(lowB, highB)) + lengthError*r
 	variance := p.gap.Variance + varianceError*mean*p.gap.Trace
-	if inner := r - slack; inner > 0 && inner*inner > mean {
-		return bounds{1, cantelli(variance, inner*inner-mean)}
+	inner, outer := r-slack, r+slack
+	b := bounds{cantelli(variance, mean-outer*outer), 1}
+	if inner > centers {
+		b.mostAbove = min(cantelli(variance, inner*inner-mean), beyondBySpread(centers, p.gap.Trace*(1+lengthError), inner))
+	} else if centers > outer {
+		// The distance is at least its projection on the line between the centres.
+		b.mostBelow = min(b.mostBelow, cantelli(p.gap.Along/p.gap.Centers+varianceError*p.gap.Trace, centers-outer))
 	}
-	outer := r + slack
-	most := cantelli(variance, mean-outer*outer)
-	// The distance is at least its projection on the line between the centres.
-	if short := math.Sqrt(p.gap.Centers) - outer; short > 0 {
-		if along := cantelli(p.gap.Along/p.gap.Centers+varianceError*p.gap.Trace, short); along < most {
-			most = along
-		}
+	return b
+}
+
+// beyondBySpread bounds P(distance > r) without fourth moments, so that a few
+// strays do not spoil it. The distance has a mean of at least |δ| and a mean
+// square of |δ|² + trace; this is Markov's inequality on (distance − c)² at the
+// best c that is not negative.
+func beyondBySpread(centers, trace, r float64) float64 {
+	if centers*(r-centers) >= trace {
+		return cantelli(trace, r-centers)
 	}
-	return bounds{most, 1}
+	return (centers*centers + trace) / (r * r)
 }
 
 // cantelli bounds the probability of falling excess or more to one side of the mean.

@@ -47,7 +47,7 @@ func (c *Criterion) Test(p *Pair, wantProb bool) (prob float64, ok bool) {
 	s := p.squared(c.radius)
 	switch {
 	case p.law == lawGamma:
-		if met, sure := c.screenGamma(p, s); sure && !(met && wantProb) {
+		if met, sure := c.screenGamma(p, s); sure && (!met || !wantProb) {
 			return 0, met
 		}
 		prob = p.CDF(s)

@@ -34,5 +34,17 @@ func lookUp(what string, names []string, name string) (int, error) {
 	return 0, fmt.Errorf("unknown %s; want one of %s", what, strings.Join(names, ", "))
 }
 
+// Methods returns every method.
+func Methods() []Method {
+	methods := make([]Method, len(methodNames))
+	for i := range methods {
+		methods[i] = Method(i)
+	}
+	return methods
+}
+
+// NeedsSamples reports whether the method fails on a summary.
+func (m Method) NeedsSamples() bool { return m == Exact }
+
 // fitted reports whether the method knows only a mean and a variance.
 func (m Method) fitted() bool { return m >= DAGmS }

@@ -34,13 +34,13 @@ func (p *Pair) sumParts(s float64) float64 {
 
 // A blockSource presents any object as blocks of parts.
 type blockSource struct {
-	object  object.Object
-	count   int
-	blocks  []kernel.Block
+	object object.Object
+	count  int
+	blocks []kernel.Block
 	// Samples pass through these a block at a time, as parts without spread.
 	current kernel.Block
-	origin []float64
-	data   []float32
+	origin  []float64
+	data    []float32
 }
 
 func (s *blockSource) set(o object.Object) {

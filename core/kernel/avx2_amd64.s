@@ -443,36 +443,37 @@ loop_9:
 	JNZ        loop_9
 
 end_10:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   aStride+96(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   a_base+0(FP), BX
-	MOVQ   aWeights_base+24(FP), R8
-	MOVQ   aWeights_len+32(FP), R9
-	MOVQ   dims+112(FP), R10
-	DECQ   R10
-	TESTQ  R9, R9
-	JLE    end_12
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	MOVQ         aStride+96(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         a_base+0(FP), BX
+	MOVQ         aWeights_base+24(FP), R8
+	MOVQ         aWeights_len+32(FP), R9
+	MOVQ         dims+112(FP), R10
+	DECQ         R10
+	VBROADCASTSD one<>+0(SB), Y8
+	TESTQ        R9, R9
+	JLE          end_12
 
 loop_11:
 	MOVQ         BX, R11
 	LEAQ         128(AX), R12
-	VBROADCASTSD (R11), Y8
-	VSUBPD       (R12), Y8, Y9
-	VMULPD       Y9, Y9, Y9
-	VSUBPD       32(R12), Y8, Y10
+	VBROADCASTSD (R11), Y9
+	VSUBPD       (R12), Y9, Y10
 	VMULPD       Y10, Y10, Y10
-	VSUBPD       64(R12), Y8, Y11
+	VSUBPD       32(R12), Y9, Y11
 	VMULPD       Y11, Y11, Y11
-	VSUBPD       96(R12), Y8, Y8
-	VMULPD       Y8, Y8, Y8
+	VSUBPD       64(R12), Y9, Y12
+	VMULPD       Y12, Y12, Y12
+	VSUBPD       96(R12), Y9, Y9
+	VMULPD       Y9, Y9, Y9
 	MOVQ         R10, R13
 	TESTQ        R13, R13
 	JLE          end_14
@@ -480,44 +481,44 @@ loop_11:
 loop_13:
 	ADDQ         DX, R11
 	ADDQ         $0x00000080, R12
-	VBROADCASTSD (R11), Y12
-	VSUBPD       (R12), Y12, Y13
+	VBROADCASTSD (R11), Y13
+	VSUBPD       (R12), Y13, Y14
+	VMULPD       Y14, Y14, Y14
+	VADDPD       Y14, Y10, Y10
+	VSUBPD       32(R12), Y13, Y14
+	VMULPD       Y14, Y14, Y14
+	VADDPD       Y14, Y11, Y11
+	VSUBPD       64(R12), Y13, Y14
+	VMULPD       Y14, Y14, Y14
+	VADDPD       Y14, Y12, Y12
+	VSUBPD       96(R12), Y13, Y13
 	VMULPD       Y13, Y13, Y13
 	VADDPD       Y13, Y9, Y9
-	VSUBPD       32(R12), Y12, Y13
-	VMULPD       Y13, Y13, Y13
-	VADDPD       Y13, Y10, Y10
-	VSUBPD       64(R12), Y12, Y13
-	VMULPD       Y13, Y13, Y13
-	VADDPD       Y13, Y11, Y11
-	VSUBPD       96(R12), Y12, Y12
-	VMULPD       Y12, Y12, Y12
-	VADDPD       Y12, Y8, Y8
 	DECQ         R13
 	JNZ          loop_13
 
 end_14:
-	VBROADCASTSD (R8), Y12
-	VCMPPD       $0x12, (AX), Y9, Y9
-	VANDPD       Y12, Y9, Y9
-	VADDPD       Y9, Y0, Y0
-	VXORPD       Y12, Y9, Y9
-	VADDPD       Y9, Y1, Y1
+	VBROADCASTSD (R8), Y13
 	VCMPPD       $0x12, (AX), Y10, Y10
-	VANDPD       Y12, Y10, Y10
-	VADDPD       Y10, Y2, Y2
-	VXORPD       Y12, Y10, Y10
-	VADDPD       Y10, Y3, Y3
+	VANDPD       Y13, Y10, Y10
+	VFMADD231PD  Y8, Y10, Y0
+	VXORPD       Y13, Y10, Y10
+	VFMADD231PD  Y8, Y10, Y1
 	VCMPPD       $0x12, (AX), Y11, Y11
-	VANDPD       Y12, Y11, Y11
-	VADDPD       Y11, Y4, Y4
-	VXORPD       Y12, Y11, Y11
-	VADDPD       Y11, Y5, Y5
-	VCMPPD       $0x12, (AX), Y8, Y8
-	VANDPD       Y12, Y8, Y8
-	VADDPD       Y8, Y6, Y6
-	VXORPD       Y12, Y8, Y8
-	VADDPD       Y8, Y7, Y7
+	VANDPD       Y13, Y11, Y11
+	VFMADD231PD  Y8, Y11, Y2
+	VXORPD       Y13, Y11, Y11
+	VFMADD231PD  Y8, Y11, Y3
+	VCMPPD       $0x12, (AX), Y12, Y12
+	VANDPD       Y13, Y12, Y12
+	VFMADD231PD  Y8, Y12, Y4
+	VXORPD       Y13, Y12, Y12
+	VFMADD231PD  Y8, Y12, Y5
+	VCMPPD       $0x12, (AX), Y9, Y9
+	VANDPD       Y13, Y9, Y9
+	VFMADD231PD  Y8, Y9, Y6
+	VXORPD       Y13, Y9, Y9
+	VFMADD231PD  Y8, Y9, Y7
 	ADDQ         $0x08, BX
 	ADDQ         $0x08, R8
 	DECQ         R9
@@ -602,6 +603,9 @@ DATA masks<>+232(SB)/8, $+0
 DATA masks<>+240(SB)/8, $+0
 DATA masks<>+248(SB)/8, $+0
 GLOBL masks<>(SB), RODATA|NOPTR, $256
+
+DATA one<>+0(SB)/8, $(1.0)
+GLOBL one<>(SB), RODATA|NOPTR, $8
 
 // func selectAVX2(selected *float64, weights *float64, rows int, values *float64, stride int, normal *float64, axes int, threshold float64)
 // Requires: AVX, AVX2, CMOV, FMA3, SSE2

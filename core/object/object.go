@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"example.com/nearish/core/kernel"
 	"example.com/nearish/core/moments"
@@ -109,4 +111,29 @@ func Compare(a, b Object) int {
 		return order
 	}
 	return bytes.Compare(a.Bytes(), b.Bytes())
+}
+
+// String describes the object in a line: its kind, centre, spread and samples.
+func (o Object) String() string {
+	if o.IsZero() {
+		return "NULL"
+	}
+	const mostShown = 6
+	var coords []string
+	for k, x := range o.Center() {
+		if k == mostShown {
+			coords = append(coords, fmt.Sprintf("… %d in all", o.Dims()))
+			break
+		}
+		coords = append(coords, strconv.FormatFloat(x, 'g', 9, 64))
+	}
+	center := "(" + strings.Join(coords, ", ") + ")"
+	if o.Count() == 1 && o.Kind() == Samples {
+		return "point " + center
+	}
+	name := "cloud"
+	if o.Kind() == Samples {
+		name = "samples"
+	}
+	return fmt.Sprintf("%s %s ± %.4g, n=%d", name, center, o.Spread(), o.Count())
 }

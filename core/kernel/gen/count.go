@@ -113,6 +113,7 @@ func countTile(tile, limit Mem) (sums [2][tileVectors]reg.VecVirtual) {
 	coords, weights, rows, stride := samples("a")
 	laterAxes := Load(Param("dims"), GP64())
 	DECQ(laterAxes)
+	one := broadcastDouble(ConstData("one", F64(1)))
 	repeat(rows, func() {
 		from, against := copyOf(coords), addressOf(tile)
 		square := func(x reg.VecVirtual, i int) reg.VecVirtual {
@@ -137,10 +138,11 @@ func countTile(tile, limit Mem) (sums [2][tileVectors]reg.VecVirtual) {
 		weight := broadcastDouble(Mem{Base: weights})
 		for i, v := range squared {
 			VCMPPD(Imm(lessOrEqual), limit, v, v)
+			// Multiplying by 1 moves these additions to the less busy units.
 			VANDPD(weight, v, v)
-			VADDPD(v, sums[0][i], sums[0][i])
+			VFMADD231PD(one, v, sums[0][i])
 			VXORPD(weight, v, v)
-			VADDPD(v, sums[1][i], sums[1][i])
+			VFMADD231PD(one, v, sums[1][i])
 		}
 		ADDQ(Imm(8), coords)
 		ADDQ(Imm(8), weights)

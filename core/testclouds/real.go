@@ -19,7 +19,7 @@ import (
 func DataFiles(t testing.TB, pattern string) []string {
 	t.Helper()
 	_, here, _, _ := runtime.Caller(0)
-	files, _ := filepath.Glob(filepath.Join(filepath.Dir(here), "../../../../shared/data", pattern))
+	files, _ := filepath.Glob(filepath.Join(filepath.Dir(here), "../../../shared/data", pattern))
 	if len(files) == 0 {
 		t.Skip("no real data in ../shared/data")
 	}

@@ -1,0 +1,91 @@
+package object_test
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/testclouds"
+)
+
+func TestEveryDamagedByteAndEveryCutIsNoticed(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, samples := range []int{1, 20, 200} {
+		data := testclouds.Generate(rng, "gaussian", 2, samples).Object(t, false).Bytes()
+		if o, err := object.Decode(data); err != nil || !bytes.Equal(o.Bytes(), data) {
+			t.Fatalf("a whole object: got %v, %v", o, err)
+		}
+		for i := range data {
+			damaged := slices.Clone(data)
+			damaged[i] ^= 1 << rng.IntN(8)
+			for _, bad := range [][]byte{damaged, data[:i], append(slices.Clone(data), data[:i+1]...)} {
+				if _, err := object.Decode(bad); err == nil {
+					t.Fatalf("damage at byte %d went unnoticed", i)
+				}
+			}
+		}
+	}
+}
+
+func TestANewerObjectIsRefusedByName(t *testing.T) {
+	data := slices.Clone(testclouds.Cloud{{1}}.Object(t, false).Bytes())
+	data[8]++
+	if _, err := object.Decode(data); err == nil || !strings.Contains(err.Error(), "newer") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFewDistinctSamplesAreKept(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for _, c := range []struct {
+		distinct, repeats int
+		want              object.Kind
+	}{{37, 1, object.Samples}, {38, 1, object.Parts}, {25, 400, object.Samples}, {26, 400, object.Parts}} {
+		o := slices.Repeat(testclouds.Generate(rng, "ring", 2, c.distinct), c.repeats).Object(t, false)
+		if o.Kind() != c.want || o.Count() != int64(c.distinct*c.repeats) || len(o.Bytes()) > 800 {
+			t.Errorf("%+v: got %v of %d bytes", c, o, len(o.Bytes()))
+		}
+	}
+}
+
+func TestBuildingTakesBoundedMemory(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	var builder object.Builder
+	heap := func(samples int) uint64 {
+		for range samples {
+			if err := builder.Add(1, rng.NormFloat64(), rng.NormFloat64()); err != nil {
+				t.Fatal(err)
+			}
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return stats.HeapAlloc
+	}
+	if before, after := heap(10_000), heap(500_000); after > before+500_000 || builder.Object().Count() != 510_000 {
+		t.Errorf("the heap grew from %d to %d bytes", before, after)
+	}
+}
+
+func TestBadSamplesAreRefused(t *testing.T) {
+	for want, add := range map[string]func(*object.Builder) error{
+		"coordinate 2 is +Inf": func(b *object.Builder) error { return b.Add(1, 0, math.Inf(1)) },
+		"coordinate 1 is NaN":  func(b *object.Builder) error { return b.Add(1, math.NaN(), 0) },
+		"weight is -1":         func(b *object.Builder) error { return b.Add(-1, 0, 0) },
+		"65 coordinates":       func(b *object.Builder) error { return b.Add(1, make([]float64, 65)...) },
+		"3-dimensional":        func(b *object.Builder) error { return b.Add(1, 0, 0, 0) },
+	} {
+		var builder object.Builder
+		if err := builder.Add(1, 0, 0); err != nil {
+			t.Fatal(err)
+		}
+		if err := add(&builder); err == nil || !strings.Contains(err.Error(), want) || builder.Object().Count() != 1 {
+			t.Errorf("got %v; want %q and nothing added", err, want)
+		}
+	}
+}
