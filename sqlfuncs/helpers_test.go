@@ -1,0 +1,93 @@
+package sqlfuncs_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/jmoiron/sqlx"
+
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/testclouds"
+	"example.com/nearish/sqlfuncs"
+)
+
+func open(t testing.TB, name string) *sqlx.DB {
+	t.Helper()
+	db := sqlx.MustOpen(sqlfuncs.DriverName, name)
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+// query returns a result as lines of values separated by " | ".
+func query(db sqlx.Queryer, sql string, args ...any) (string, error) {
+	rows, err := db.Queryx(sql, args...)
+	if err != nil {
+		return "", err
+	}
+	defer rows.Close()
+	var lines []string
+	for rows.Next() {
+		values, err := rows.SliceScan()
+		if err != nil {
+			return "", err
+		}
+		cells := make([]string, len(values))
+		for i, value := range values {
+			if cells[i] = fmt.Sprint(value); value == nil {
+				cells[i] = "NULL"
+			}
+		}
+		lines = append(lines, strings.Join(cells, " | "))
+	}
+	return strings.Join(lines, "\n"), rows.Err()
+}
+
+func mustQuery(t testing.TB, db sqlx.Queryer, sql string, args ...any) string {
+	t.Helper()
+	result, err := query(db, sql, args...)
+	if err != nil {
+		t.Fatalf("%s: %v", sql, err)
+	}
+	return result
+}
+
+func expect(t *testing.T, db sqlx.Queryer, sql, want string, args ...any) {
+	t.Helper()
+	gotRows, wantRows := strings.Split(mustQuery(t, db, sql, args...)+"\n(end)", "\n"), strings.Split(want+"\n(end)", "\n")
+	for i := range min(len(gotRows), len(wantRows)) {
+		if gotRows[i] != wantRows[i] {
+			t.Errorf("%s %v\nrow %d: got %s, want %s", sql, args, i+1, gotRows[i], wantRows[i])
+			return
+		}
+	}
+}
+
+// scatter returns clouds of every shape and of very different sizes.
+func scatter(t testing.TB, rng *rand.Rand, n, dims int, keep bool) []object.Object {
+	objects := make([]object.Object, n)
+	for i := range objects {
+		center, size := testclouds.Normal(rng, dims, 12/float64(dims)), math.Pow(10, 0.5*rng.NormFloat64()-0.5)
+		shape, samples := testclouds.Shapes[rng.IntN(len(testclouds.Shapes))], []int{1, 2, 20, 120}[rng.IntN(4)]
+		cloud := testclouds.Generate(rng, shape, dims, samples).Map(func(k int, x float64) float64 { return center[k] + size*x })
+		if objects[i] = cloud.Object(t, keep); i%10 == 9 {
+			objects[i] = objects[i-1]
+		}
+	}
+	return objects
+}
+
+// store makes a table of objects, with ids from 1 in no particular order and a day from 0 to 2.
+func store(t testing.TB, db *sqlx.DB, table string, objects []object.Object) {
+	t.Helper()
+	tx := db.MustBegin()
+	tx.MustExec("DROP TABLE IF EXISTS " + table + "; CREATE TABLE " + table + " (id, obj, day)")
+	for i, id := range rand.New(rand.NewPCG(1, 1)).Perm(len(objects)) {
+		tx.MustExec("INSERT INTO "+table+" VALUES (?, ?, ?)", id+1, objects[i].Bytes(), id%3)
+	}
+	if err := tx.Commit(); err != nil {
+		t.Fatal(err)
+	}
+}

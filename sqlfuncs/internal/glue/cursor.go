@@ -1,0 +1,103 @@
+package glue
+
+import (
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+type cCursor struct {
+	base   sqlite3.Tsqlite3_vtab_cursor
+	handle uintptr
+	row    int64
+	done   int32
+}
+
+type cursor struct {
+	Cursor
+	table *Table
+	args  []uintptr // copies, which last until the next call
+}
+
+var cursors handles[cursor]
+
+func openCursor(tls *libc.TLS, tableAddress, out uintptr) int32 {
+	address := allocate[cCursor](tls)
+	if address == 0 {
+		return sqlite3.SQLITE_NOMEM
+	}
+	table := tables.get(at[cTable](tableAddress).handle)
+	at[cCursor](address).handle = cursors.add(&cursor{Cursor: table.NewCursor(), table: table})
+	*at[uintptr](out) = address
+	return sqlite3.SQLITE_OK
+}
+
+func closeCursor(tls *libc.TLS, address uintptr) int32 {
+	handle := at[cCursor](address).handle
+	cursors.get(handle).Close()
+	cursors.get(handle).freeArgs(tls)
+	cursors.remove(handle)
+	sqlite3.Xsqlite3_free(tls, address)
+	return sqlite3.SQLITE_OK
+}
+
+func (c *cursor) freeArgs(tls *libc.TLS) {
+	for _, arg := range c.args {
+		sqlite3.Xsqlite3_value_free(tls, arg)
+	}
+	c.args = c.args[:0]
+}
+
+func (c *cCursor) failOnPanic(tls *libc.TLS, code *int32) {
+	if cause := recover(); cause != nil {
+		*code = failTable(tls, c.base.FpVtab, panicError(cause))
+	}
+}
+
+func startCall(tls *libc.TLS, address uintptr, plan int32, _ uintptr, argc int32, argv uintptr) (code int32) {
+	state := at[cCursor](address)
+	defer state.failOnPanic(tls, &code)
+	c := cursors.get(state.handle)
+	c.freeArgs(tls)
+	for _, arg := range argsAt(tls, argc, argv).values {
+		kept := sqlite3.Xsqlite3_value_dup(tls, arg)
+		if kept == 0 {
+			return sqlite3.SQLITE_NOMEM
+		}
+		c.args = append(c.args, kept)
+	}
+	state.row, state.done = 0, 1
+	if err := c.Start(Args{tls, c.args}, Set(plan)); err != nil {
+		return failTable(tls, state.base.FpVtab, err)
+	}
+	return nextRow(tls, address)
+}
+
+func nextRow(tls *libc.TLS, address uintptr) (code int32) {
+	state := at[cCursor](address)
+	defer state.failOnPanic(tls, &code)
+	more, err := cursors.get(state.handle).Next()
+	if more {
+		state.row, state.done = state.row+1, 0
+		return sqlite3.SQLITE_OK
+	}
+	state.done = 1
+	return failTable(tls, state.base.FpVtab, err)
+}
+
+func atEnd(_ *libc.TLS, address uintptr) int32 { return at[cCursor](address).done }
+
+func readColumn(tls *libc.TLS, address, ctx uintptr, column int32) int32 {
+	c, result := cursors.get(at[cCursor](address).handle), Result{tls, ctx}
+	defer result.failOnPanic()
+	if param := int(column) - len(c.table.Columns); param < 0 {
+		c.Column(int(column), result)
+	} else if param < len(c.args) {
+		sqlite3.Xsqlite3_result_value(tls, ctx, c.args[param])
+	}
+	return sqlite3.SQLITE_OK
+}
+
+func readRowid(_ *libc.TLS, address, out uintptr) int32 {
+	*at[int64](out) = at[cCursor](address).row
+	return sqlite3.SQLITE_OK
+}

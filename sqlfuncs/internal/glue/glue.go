@@ -1,0 +1,93 @@
+// Package glue is the only code that touches SQLite's C interface. The driver's
+// own interface is half as fast, and has neither table functions nor access to
+// the calling connection.
+//
+// SQLite holds only C memory and numbered handles, never a Go pointer. A Conn,
+// and all that comes from it, belongs to one goroutine at a time.
+package glue
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// at views C memory, which the garbage collector neither moves nor frees.
+func at[T any](address uintptr) *T { return *(**T)(unsafe.Pointer(&address)) }
+
+func bytesAt(address uintptr, n int32) []byte {
+	if address == 0 {
+		return nil
+	}
+	return unsafe.Slice(at[byte](address), n)
+}
+
+// callback is the C address of a top-level function.
+func callback[F any](f F) uintptr { return *(*uintptr)(unsafe.Pointer(&f)) }
+
+var errNoMemory = errors.New("out of memory")
+
+// cString copies text to memory that sqlite3_free releases. It is 0 if there is none.
+func cString[T string | []byte](tls *libc.TLS, text T) uintptr {
+	address := sqlite3.Xsqlite3_malloc64(tls, uint64(len(text)+1))
+	if address != 0 {
+		memory := unsafe.Slice(at[byte](address), len(text)+1)
+		memory[copy(memory, text)] = 0
+	}
+	return address
+}
+
+// allocate returns a zeroed T in memory that sqlite3_free releases, or 0.
+func allocate[T any](tls *libc.TLS) uintptr {
+	var zero T
+	address := sqlite3.Xsqlite3_malloc64(tls, uint64(unsafe.Sizeof(zero)))
+	if address != 0 {
+		*at[T](address) = zero
+	}
+	return address
+}
+
+// handles numbers Go values from 1. Looking one up takes no lock.
+type handles[T any] struct {
+	mutex sync.Mutex
+	slots atomic.Pointer[[]*T]
+	free  []uintptr
+}
+
+func (h *handles[T]) add(value *T) uintptr {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if len(h.free) == 0 {
+		old := []*T{nil}
+		if slots := h.slots.Load(); slots != nil {
+			old = *slots
+		}
+		grown := slices.Concat(old, make([]*T, len(old)+30))
+		for i := len(old); i < len(grown); i++ {
+			h.free = append(h.free, uintptr(i))
+		}
+		h.slots.Store(&grown)
+	}
+	handle := h.free[len(h.free)-1]
+	h.free = h.free[:len(h.free)-1]
+	(*h.slots.Load())[handle] = value
+	return handle
+}
+
+func (h *handles[T]) get(handle uintptr) *T { return (*h.slots.Load())[handle] }
+
+func (h *handles[T]) remove(handle uintptr) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	(*h.slots.Load())[handle] = nil
+	h.free = append(h.free, handle)
+}
+
+// panicError reports a panic, which must not unwind through SQLite and leave its locks held.
+func panicError(cause any) error { return fmt.Errorf("internal error: %v", cause) }

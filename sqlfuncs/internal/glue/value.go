@@ -1,0 +1,118 @@
+package glue
+
+import (
+	"unsafe"
+
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// A Type is one of SQLite's storage classes.
+type Type uint8
+
+// The storage classes.
+const (
+	Integer Type = sqlite3.SQLITE_INTEGER
+	Real    Type = sqlite3.SQLITE_FLOAT
+	Text    Type = sqlite3.SQLITE3_TEXT
+	Blob    Type = sqlite3.SQLITE_BLOB
+	Null    Type = sqlite3.SQLITE_NULL
+)
+
+// A Value is an argument or a column, which SQLite owns.
+type Value struct {
+	tls    *libc.TLS
+	handle uintptr
+	class  Type
+}
+
+func valueAt(tls *libc.TLS, handle uintptr) Value {
+	return Value{tls, handle, Type(sqlite3.Xsqlite3_value_type(tls, handle))}
+}
+
+// Type is the value's storage class.
+func (v Value) Type() Type { return v.class }
+
+// Int is the value as an integer.
+func (v Value) Int() int64 { return sqlite3.Xsqlite3_value_int64(v.tls, v.handle) }
+
+// Float is the value as a real number.
+func (v Value) Float() float64 { return sqlite3.Xsqlite3_value_double(v.tls, v.handle) }
+
+// Bytes is a BLOB's bytes, or the UTF-8 of anything else. It lasts as long as the value.
+func (v Value) Bytes() []byte {
+	var address uintptr
+	if v.Type() == Blob {
+		address = sqlite3.Xsqlite3_value_blob(v.tls, v.handle)
+	} else {
+		address = sqlite3.Xsqlite3_value_text(v.tls, v.handle)
+	}
+	return bytesAt(address, sqlite3.Xsqlite3_value_bytes(v.tls, v.handle))
+}
+
+// A Cell is a value in Go's terms. Type says which field holds it.
+type Cell struct {
+	Type  Type
+	Int   int64
+	Real  float64
+	Bytes []byte // of Text or a Blob
+}
+
+// Read sets cell to the value. Its Bytes last only as long as the value does.
+func (v Value) Read(cell *Cell) {
+	switch cell.Type = v.class; v.class {
+	case Integer:
+		cell.Int = v.Int()
+	case Real:
+		cell.Real = v.Float()
+	case Text, Blob:
+		cell.Bytes = v.Bytes()
+	}
+}
+
+// A Result receives the value of a function or a column. Left alone, it is NULL.
+type Result struct {
+	tls *libc.TLS
+	ctx uintptr
+}
+
+// Int returns an integer.
+func (r Result) Int(n int64) { sqlite3.Xsqlite3_result_int64(r.tls, r.ctx, n) }
+
+// Float returns a real number.
+func (r Result) Float(x float64) { sqlite3.Xsqlite3_result_double(r.tls, r.ctx, x) }
+
+// Text returns text.
+func (r Result) Text(text string) {
+	if address := r.copy(text); address != 0 {
+		sqlite3.Xsqlite3_result_text64(r.tls, r.ctx, address, uint64(len(text)), callback(sqlite3.Xsqlite3_free), sqlite3.SQLITE_UTF8)
+	}
+}
+
+// Blob returns a BLOB.
+func (r Result) Blob(data []byte) {
+	if address := r.copy(unsafe.String(unsafe.SliceData(data), len(data))); address != 0 {
+		sqlite3.Xsqlite3_result_blob64(r.tls, r.ctx, address, uint64(len(data)), callback(sqlite3.Xsqlite3_free))
+	}
+}
+
+func (r Result) copy(data string) uintptr {
+	address := cString(r.tls, data)
+	if address == 0 {
+		sqlite3.Xsqlite3_result_error_nomem(r.tls, r.ctx)
+	}
+	return address
+}
+
+func (r Result) fail(err error) {
+	if message := r.copy(err.Error()); message != 0 {
+		sqlite3.Xsqlite3_result_error(r.tls, r.ctx, message, -1)
+		sqlite3.Xsqlite3_free(r.tls, message)
+	}
+}
+
+func (r Result) failOnPanic() {
+	if cause := recover(); cause != nil {
+		r.fail(panicError(cause))
+	}
+}

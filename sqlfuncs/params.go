@@ -1,0 +1,147 @@
+package sqlfuncs
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/nearish/core/distance"
+	"example.com/nearish/core/object"
+	"example.com/nearish/sqlfuncs/internal/glue"
+)
+
+// A param is a parameter of a function. read converts a value that is not NULL,
+// or says what it wants instead.
+type param struct {
+	name              string
+	optional, repeats bool
+	read              func(into *argument, v glue.Value) error
+}
+
+func optional(p param) param {
+	p.optional = true
+	return p
+}
+
+func repeated(p param) param {
+	p.repeats = true
+	return p
+}
+
+// An argument is a converted value. Its param says which field holds it.
+type argument struct {
+	number float64
+	text   string
+	method distance.Method
+	object object.Object
+
+	buffer []float64 // holds object
+}
+
+func numberParam(name, want string, valid func(float64) bool) param {
+	problem := errors.New("want " + want)
+	return param{name: name, read: func(into *argument, v glue.Value) error {
+		if t := v.Type(); t != glue.Integer && t != glue.Real {
+			return problem
+		}
+		if into.number = v.Float(); !valid(into.number) {
+			return problem
+		}
+		return nil
+	}}
+}
+
+func coordinateParam(name string) param {
+	return numberParam(name, fmt.Sprintf("a coordinate: a finite number within ±%g", object.MaxMagnitude),
+		func(x float64) bool { return math.Abs(x) <= object.MaxMagnitude })
+}
+
+func countParam(name string) param {
+	return numberParam(name, "a whole number of 1 or more", func(n float64) bool { return n >= 1 && n == math.Trunc(n) })
+}
+
+// count is the argument as an int, without overflow.
+func (a *argument) count() int { return int(min(a.number, math.MaxInt32)) }
+
+var (
+	radiusParam    = numberParam("r", "a radius: a number that is not negative", func(r float64) bool { return r >= 0 })
+	squaredParam   = numberParam("s", "a squared distance: a number", func(float64) bool { return true })
+	thresholdParam = numberParam("p", "a probability with 0 < p ≤ 1", func(p float64) bool { return 0 < p && p <= 1 })
+	weightParam    = numberParam("weight", "a weight: a finite number that is not negative",
+		func(w float64) bool { return 0 <= w && w <= object.MaxMagnitude })
+
+	methodParam = param{name: "method", optional: true, read: func(into *argument, v glue.Value) (err error) {
+		if text := v.Bytes(); into.text == "" || into.text != string(text) {
+			if into.method, err = distance.ParseMethod(string(text)); err == nil {
+				into.text = string(text)
+			} else {
+				into.text = ""
+			}
+		}
+		return err
+	}}
+)
+
+// nameParam is the name of a table or a column.
+func nameParam(name, want string) param {
+	return param{name: name, read: func(into *argument, v glue.Value) error {
+		if into.text = string(v.Bytes()); v.Type() != glue.Text || bytes.IndexByte(v.Bytes(), 0) >= 0 {
+			return errors.New("want " + want + ", in single quotes")
+		}
+		return nil
+	}}
+}
+
+func objectParam(name string) param { return param{name: name, read: (*argument).readObject} }
+
+func (a *argument) readObject(v glue.Value) (err error) {
+	data := v.Bytes()
+	switch isBlob := v.Type() == glue.Blob; {
+	case a.object.IsZero():
+	case isBlob && bytes.Equal(data, a.object.Bytes()), !isBlob && a.text != "" && a.text == string(data):
+		return nil
+	}
+	a.object, err = decodeObject(v, func(words int) []float64 {
+		a.buffer = slices.Grow(a.buffer[:0], words)
+		return a.buffer[:words]
+	})
+	if a.text = ""; v.Type() != glue.Blob {
+		a.text = string(data)
+	}
+	return err
+}
+
+var errWantObject = errors.New("want an object, from a function such as dist_cloud or dist_point, or a JSON array such as '[1, 2]'")
+
+// decodeObject reads a BLOB into the memory that room provides, or a JSON array as a point.
+func decodeObject(v glue.Value, room func(words int) []float64) (object.Object, error) {
+	switch data := v.Bytes(); {
+	case v.Type() == glue.Text:
+		if coords, ok := parseNumbers(data); ok {
+			return object.Point(coords...)
+		}
+	case v.Type() == glue.Blob && object.IsEncoded(data):
+		return object.DecodeInto(room(object.WordsFor(data)), data)
+	case v.Type() == glue.Blob:
+		return object.Object{}, fmt.Errorf("%w; %w", object.ErrNotObject, errWantObject)
+	}
+	return object.Object{}, errWantObject
+}
+
+// parseNumbers reads a JSON array of numbers.
+func parseNumbers(text []byte) (numbers []float64, ok bool) {
+	// Unmarshal would leave a null as 0.
+	ok = !bytes.Contains(text, []byte("null")) && json.Unmarshal(text, &numbers) == nil
+	return numbers, ok
+}
+
+func jsonResult(out glue.Result, value any) error {
+	text, err := json.Marshal(value)
+	if err == nil {
+		out.Text(string(text))
+	}
+	return err
+}
