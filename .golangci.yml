@@ -1,0 +1,25 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, gocritic, misspell, revive, unconvert, unparam]
+  settings:
+    errcheck:
+      # Closing what was only read, and writing a message, have no failure to act on.
+      exclude-functions:
+        - (io.Closer).Close
+        - (*os.File).Close
+        - (*database/sql.DB).Close
+        - (*database/sql.Conn).Close
+        - (*database/sql.Rows).Close
+        - (*database/sql.Stmt).Close
+        - (*database/sql.Tx).Rollback
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+  exclusions:
+    rules:
+      # avo is written to be dot-imported, so that a generator reads as assembly.
+      - path: (^|/)gen/
+        text: dot.imports
+formatters:
+  enable: [gofmt]
