@@ -9,6 +9,7 @@ require (
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
+	gonum.org/v1/gonum v0.18.0
 	modernc.org/libc v1.80.1
 	modernc.org/sqlite v1.63.0
 )

@@ -17,7 +17,8 @@ type call struct {
 	args   []argument // those given, in order
 	fewest int
 	pair   distance.Pair
-	used   glue.Set // the columns of a table function that the statement reads
+	method distance.Method // of pair
+	used   glue.Set        // the columns of a table function that the statement reads
 }
 
 func (f *Function) newCall(on *conn) *call { return &call{Function: f, conn: on, fewest: f.required()} }

@@ -33,12 +33,14 @@ func repeated(p param) param {
 
 // An argument is a converted value. Its param says which field holds it.
 type argument struct {
-	number float64
-	text   string
-	method distance.Method
-	object object.Object
+	number   float64
+	text     string
+	method   distance.Method
+	variance distance.VarianceMethod
+	object   object.Object
 
 	buffer []float64 // holds object
+	paired bool      // whether the call's Pair was set since object changed
 }
 
 func numberParam(name, want string, valid func(float64) bool) param {
@@ -73,17 +75,31 @@ var (
 	weightParam    = numberParam("weight", "a weight: a finite number that is not negative",
 		func(w float64) bool { return 0 <= w && w <= object.MaxMagnitude })
 
-	methodParam = param{name: "method", optional: true, read: func(into *argument, v glue.Value) (err error) {
-		if text := v.Bytes(); into.text == "" || into.text != string(text) {
-			if into.method, err = distance.ParseMethod(string(text)); err == nil {
-				into.text = string(text)
-			} else {
-				into.text = ""
-			}
-		}
+	probabilityParam = numberParam("p", "a probability with 0 ≤ p ≤ 1", func(p float64) bool { return 0 <= p && p <= 1 })
+
+	methodParam = choiceParam(func(into *argument, name string) (err error) {
+		into.method, err = distance.ParseMethod(name)
 		return err
-	}}
+	})
+	varianceParam = choiceParam(func(into *argument, name string) (err error) {
+		into.variance, err = distance.ParseVarianceMethod(name)
+		return err
+	})
 )
+
+// choiceParam is an optional method, which is parsed again only when it changes.
+func choiceParam(parse func(into *argument, name string) error) param {
+	return param{name: "method", optional: true, read: func(into *argument, v glue.Value) error {
+		if name := v.Bytes(); into.text == "" || into.text != string(name) {
+			into.text = ""
+			if err := parse(into, string(name)); err != nil {
+				return err
+			}
+			into.text = string(name)
+		}
+		return nil
+	}}
+}
 
 // nameParam is the name of a table or a column.
 func nameParam(name, want string) param {
@@ -104,6 +120,7 @@ func (a *argument) readObject(v glue.Value) (err error) {
 	case isBlob && bytes.Equal(data, a.object.Bytes()), !isBlob && a.text != "" && a.text == string(data):
 		return nil
 	}
+	a.paired = false
 	a.object, err = decodeObject(v, func(words int) []float64 {
 		a.buffer = slices.Grow(a.buffer[:0], words)
 		return a.buffer[:words]

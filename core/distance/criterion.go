@@ -73,7 +73,7 @@ const screenMargin, screenShape = 0.004, 2
 // screenGamma decides most pairs without evaluating the gamma.
 func (c *Criterion) screenGamma(p *Pair, s float64) (met, sure bool) {
 	mean := p.gap.Mean()
-	deviation := math.Sqrt(p.gap.Variance)
+	deviation := math.Sqrt(p.variance)
 	if mean-s > c.deviations*deviation {
 		return false, true
 	}
@@ -153,7 +153,7 @@ func (c *Criterion) Reach(a, b *Extent) float64 {
 // Check returns the error that Pair.Set would give for some pair, if either
 // side has an object of the given kind.
 func (c *Criterion) Check(kind object.Kind) error {
-	if c.method == Exact && kind == object.Parts {
+	if c.method.NeedsSamples() && kind == object.Parts {
 		return ErrNotExact
 	}
 	return nil

@@ -1,28 +1,21 @@
 // Package distance gives the distribution of the distance between two
 // independent objects.
 //
-// As in the paper that it follows, Mean, Variance, CDF, PDF and Quantile are
+// As in the paper that it follows, MeanVariance, Variance, CDF, PDF and Quantile are
 // about the squared distance. Within, Beyond, Radius, Expected and Bounds are
 // about the plain distance.
 package distance
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 
 	"example.com/nearish/core/fit"
 	"example.com/nearish/core/moments"
 	"example.com/nearish/core/object"
 )
-
-// MeanVariance returns the exact mean and variance of the squared distance.
-func MeanVariance(a, b object.Object) (mean, variance float64, err error) {
-	if err := a.Space().Check(b.Space()); err != nil {
-		return 0, 0, err
-	}
-	gap := moments.Between(a.Moments(), b.Moments())
-	return gap.Mean(), gap.Variance, nil
-}
 
 // A Pair is the distance between two objects under one method. The order of the
 // objects changes no answer. A Pair keeps scratch space, so it is cheap to Set
@@ -31,13 +24,18 @@ type Pair struct {
 	// Context, if set, cuts long calculations short. An answer is meaningless
 	// once the context is done.
 	Context context.Context
+	// HybridShape, if set before Set, replaces the constant of that name.
+	HybridShape float64
 
-	a, b object.Object
-	law  law
-	gap  moments.Gap
+	a, b     object.Object
+	law      law
+	gap      moments.Gap
+	variance float64 // as the method takes it
 
 	// What the laws work out on first need.
 	prepared     bool
+	precise      bool // whether parts must be summed in double precision
+	binWidth     float64
 	treeA, treeB sampleTree
 	blocks       [2]blockSource
 }
@@ -50,6 +48,7 @@ const (
 	lawParts              // a sum over all pairs of parts
 	lawCertain            // a fit to no variance
 	lawGamma
+	lawFolded
 )
 
 // ErrNotExact is returned when a method needs samples that an object has not kept.
@@ -67,13 +66,14 @@ func (p *Pair) Set(a, b object.Object, method Method) error {
 	if err := a.Space().Check(b.Space()); err != nil {
 		return err
 	}
-	p.a, p.b, p.prepared = a, b, false
+	p.a, p.b, p.prepared, p.binWidth = a, b, false, 0
 	p.gap = moments.Between(a.Moments(), b.Moments())
+	if p.variance = p.gap.Variance; method >= DAGO {
+		p.variance = moments.VarianceFromAxes(a.Moments(), b.Moments())
+	}
 	switch {
-	case method.fitted() && (p.gap.Variance == 0 || p.gap.Mean() == 0):
-		p.law = lawCertain
 	case method.fitted():
-		p.law = lawGamma
+		p.law = p.chooseFit(method)
 	case a.Kind() == object.Samples && b.Kind() == object.Samples:
 		p.law = lawSamples
 	case method == Auto:
@@ -84,6 +84,25 @@ func (p *Pair) Set(a, b object.Object, method Method) error {
 	return nil
 }
 
+func (p *Pair) chooseFit(method Method) law {
+	switch {
+	case p.variance == 0 || p.gap.Mean() == 0:
+		return lawCertain
+	case method == DAGS || method == DAGO:
+		return lawFolded
+	case (method == DAHS || method == DAHO) && p.gamma().Shape() > cmp.Or(p.HybridShape, HybridShape):
+		return lawFolded
+	}
+	return lawGamma
+}
+
+func (p *Pair) gamma() fit.Gamma { return fit.Gamma{Mean: p.gap.Mean(), Variance: p.variance} }
+
+func (p *Pair) folded() fit.Folded { return fit.Folded{Mean: p.gap.Mean(), Variance: p.variance} }
+
+// unbounded reports whether the law is smooth and has no greatest distance.
+func (p *Pair) unbounded() bool { return p.law == lawGamma || p.law == lawFolded }
+
 // CDF is the probability that the squared distance is at most s.
 func (p *Pair) CDF(s float64) float64 {
 	below, _ := p.tails(s)
@@ -92,6 +111,15 @@ func (p *Pair) CDF(s float64) float64 {
 
 // Within is the probability that the distance is at most r.
 func (p *Pair) Within(r float64) float64 { return p.CDF(p.squared(r)) }
+
+// Beyond is the probability that the distance is more than r. Unlike 1 − Within,
+// it keeps its digits when it is tiny.
+func (p *Pair) Beyond(r float64) float64 {
+	_, above := p.tails(p.squared(r))
+	return above
+}
+
+func (p *Pair) plain(s float64) float64 { return math.Sqrt(s) }
 
 func (p *Pair) squared(r float64) float64 {
 	if r < 0 {
@@ -106,7 +134,9 @@ func (p *Pair) tails(s float64) (below, above float64) {
 	case s < 0:
 		return 0, 1
 	case p.law == lawGamma:
-		return fit.Gamma{Mean: p.gap.Mean(), Variance: p.gap.Variance}.Tails(s)
+		return p.gamma().Tails(s)
+	case p.law == lawFolded:
+		return p.folded().Tails(s)
 	case p.law == lawCertain && p.gap.Mean() <= s:
 		return 1, 0
 	case p.law == lawCertain:

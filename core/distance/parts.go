@@ -14,7 +14,7 @@ import (
 const singlePrecisionRange = 1e6
 
 func (p *Pair) sumParts(s float64) float64 {
-	precise := p.gap.Centers > singlePrecisionRange*p.gap.Trace
+	precise := p.precise || p.gap.Centers > singlePrecisionRange*p.gap.Trace
 	sum := 0.0
 	for i := range p.blocks[0].count {
 		a := p.blocks[0].block(i)

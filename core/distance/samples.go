@@ -112,3 +112,23 @@ func (p *Pair) countNodes(i, j int, s float64) (inside, outside float64) {
 	}
 	return inside + moreInside, outside + moreOutside
 }
+
+// average is the weighted mean of f(squared distance) over all pairs of samples.
+func (p *Pair) average(f func(s float64) float64) float64 {
+	axes := p.a.Space().Axes
+	var sum, total float64
+	for fromA := 0; fromA < p.a.Len(); fromA += object.RunLen {
+		for fromB := 0; fromB < p.b.Len() && !p.cancelled(); fromB += object.RunLen {
+			a, b := p.a.Run(fromA), p.b.Run(fromB)
+			for i, weightA := range a.Weights {
+				var rowSum, rowTotal float64
+				for j, weightB := range b.Weights {
+					rowSum += weightB * f(kernel.Squared(&a, i, &b, j, axes))
+					rowTotal += weightB
+				}
+				sum, total = sum+weightA*rowSum, total+weightA*rowTotal
+			}
+		}
+	}
+	return sum / total
+}

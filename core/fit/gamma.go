@@ -117,3 +117,12 @@ func upperFraction(k, x float64) float64 {
 	}
 	return top / bottom * inverse
 }
+
+// MeanRoot is the mean of √X, which is √θ Γ(k + ½)/Γ(k).
+func (g Gamma) MeanRoot() float64 {
+	k := g.Shape()
+	if k < 150 {
+		return math.Sqrt(g.Mean*k) * (math.Gamma(k+0.5) / math.Gamma(k+1))
+	}
+	return math.Sqrt(g.Mean) * math.Exp((-1.0/8+(1.0/192-1/(640*k*k))/(k*k))/k)
+}

@@ -71,3 +71,15 @@ func positive(x float64) float64 {
 	}
 	return x
 }
+
+// VarianceFromAxes is the variance of the squared distance if every axis of both
+// objects were an independent Gaussian: Σ 4δ²σ² + 2σ⁴, with σ² the two objects'
+// variances on an axis added up.
+func VarianceFromAxes(a, b Moments) float64 {
+	sum, meanB := 0.0, b.Mean()
+	for k, meanA := range a.Mean() {
+		delta, both := meanA-meanB[k], a.AxisVariance(k)+b.AxisVariance(k)
+		sum += both * (4*delta*delta + 2*both)
+	}
+	return sum
+}
