@@ -25,11 +25,15 @@ func loadCommand() *cobra.Command {
 			})
 		},
 	}
+	addLoadFlags(cmd, &options)
+	return cmd
+}
+
+func addLoadFlags(cmd *cobra.Command, options *loader.Options) {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Table, "table", "", "the table to make")
 	flags.StringSliceVar(&options.ID, "id", nil, "the columns that say which object a row belongs to")
 	flags.StringSliceVar(&options.Coords, "coords", nil, "the columns of the coordinates")
 	flags.StringVar(&options.Weight, "weight", "", "the column of each sample's weight")
 	flags.BoolVar(&options.KeepSamples, "keep-samples", false, "keep every sample, for exact answers")
-	return cmd
 }

@@ -3,6 +3,7 @@ package generate
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -85,13 +86,16 @@ func Fleet(rng *rand.Rand, objects, dims int) Set {
 }
 
 // WriteCSV writes samples as a logger would: one of each object, then the next.
-func (s Set) WriteCSV(to io.Writer, rng *rand.Rand, samples int) error {
+func (s Set) WriteCSV(ctx context.Context, to io.Writer, rng *rand.Rand, samples int) error {
 	out := bufio.NewWriterSize(to, 1<<16)
 	if _, err := fmt.Fprintf(out, "id,%s\n", strings.Join(s.Axes, ",")); err != nil {
 		return err
 	}
 	point := make([]float64, len(s.Axes))
 	for range samples {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		for i, draw := range s.Sources {
 			draw(rng, point)
 			line := strconv.AppendInt(out.AvailableBuffer(), int64(i+1), 10)
