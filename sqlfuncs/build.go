@@ -39,6 +39,56 @@ var buildFunctions = []*Function{
 			return object.Point(numbers(nil, args)...)
 		}),
 	},
+	{
+		Name: "dist_geo",
+		Summary: "A certain point on Earth, in WGS-84 degrees and metres. Spreads around it are in metres east, north and up, " +
+			"and distances from it are in metres.",
+		Example: Example{"SELECT round(dist_expected(dist_geo(0, 179.999), dist_geo(0, -179.999)), 1)", "222.6"},
+		params:  []param{coordinateParam("lat"), coordinateParam("lon"), optional(coordinateParam("height"))},
+		scalar: builds(func(args []argument) (object.Object, error) {
+			return object.Geo(args[0].number, args[1].number, numbers(nil, args[2:])...)
+		}),
+	},
+	{
+		Name:    "dist_gaussian",
+		Summary: "A Gaussian around a point. The spread is one σ, a JSON array with a σ for each axis, or a JSON covariance matrix.",
+		Example: Example{"SELECT round(dist_prob_within(dist_gaussian('[0, 10]', '[25, 50]'), '[0, 0]', 5), 6)", "0.009742"},
+		params:  []param{objectParam("center"), spreadParam("spread", true)},
+		scalar: builds(func(args []argument) (object.Object, error) {
+			if args[1].matrix != nil {
+				return object.GaussianCov(args[0].object, args[1].matrix)
+			}
+			return object.Gaussian(args[0].object, args[1].list...)
+		}),
+	},
+	{
+		Name:    "dist_circle",
+		Summary: "The 2-D Gaussian that has `confidence` of its mass within `radius` of a point.",
+		Example: Example{"SELECT round(dist_prob_within(dist_circle(dist_geo(52, 5), 8, 0.68), dist_geo(52, 5), 8), 6)", "0.68"},
+		params:  []param{objectParam("center"), lengthParam("radius"), confidenceParam},
+		scalar: builds(func(args []argument) (object.Object, error) {
+			return object.Circle(args[0].object, args[1].number, args[2].number)
+		}),
+	},
+	{
+		Name: "dist_ellipse",
+		Summary: "The 2-D Gaussian that has `confidence` of its mass within an ellipse. `major` and `minor` are semi-axes; " +
+			"`azimuth` is the direction of the first, in degrees clockwise from north (+y).",
+		Example: Example{"SELECT round(dist_prob_within(dist_ellipse('[0, 0]', 20, 1, 90, 0.95), '[10, 0]', 2), 3)", "0.091"},
+		params:  []param{objectParam("center"), lengthParam("major"), lengthParam("minor"), azimuthParam, confidenceParam},
+		scalar: builds(func(args []argument) (object.Object, error) {
+			return object.Ellipse(args[0].object, args[1].number, args[2].number, args[3].number, args[4].number)
+		}),
+	},
+	{
+		Name:    "dist_box",
+		Summary: "A value ± a margin: uniform around a point, with one half-width or a JSON array with one for each axis.",
+		Example: Example{"SELECT dist_prob_within(dist_box('[10]', 2), '[13]', 2)", "0.25"},
+		params:  []param{objectParam("center"), spreadParam("half_widths", false)},
+		scalar: builds(func(args []argument) (object.Object, error) {
+			return object.Box(args[0].object, args[1].list...)
+		}),
+	},
 }
 
 var (

@@ -2,6 +2,7 @@ package sqlfuncs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -57,7 +58,11 @@ func (c *call) read(params []param, args glue.Args) (null bool, err error) {
 		if value.Type() == glue.Null {
 			return true, nil
 		}
-		if problem := p.read(&c.args[i], value); problem != nil && err == nil {
+		switch problem := p.read(&c.args[i], value); {
+		case problem == nil:
+		case errors.Is(problem, errNullInside):
+			return true, nil
+		case err == nil:
 			err = fmt.Errorf("%s: argument %d (%s) is %s; %w", c.Name, i+1, p.name, describe(value), problem)
 		}
 	}

@@ -79,6 +79,50 @@ func scatter(t testing.TB, rng *rand.Rand, n, dims int, keep bool) []object.Obje
 	return objects
 }
 
+// zoo returns objects of every kind, or of those that have exact answers.
+func zoo(t testing.TB, rng *rand.Rand, n, dims int, exact bool) []object.Object {
+	kinds := testclouds.Kinds
+	if exact {
+		kinds = []string{"point", "samples", "gaussian", "few-gaussians"}
+	}
+	objects := make([]object.Object, n)
+	for i := range objects {
+		center, size := testclouds.Normal(rng, dims, 12/float64(dims)), math.Pow(10, 0.4*rng.NormFloat64()-0.5)
+		objects[i] = testclouds.NewModel(t, rng, kinds[i%len(kinds)], center, size).Object
+	}
+	return objects
+}
+
+// globe returns points, ellipses and clouds within metres of the date line.
+func globe(t testing.TB, rng *rand.Rand, n int, keep bool) []object.Object {
+	must := testclouds.Must(t)
+	objects := make([]object.Object, n)
+	for i := range objects {
+		lat, lon := 60+5e-5*rng.NormFloat64(), 180+1e-4*rng.NormFloat64()
+		switch objects[i] = must(object.Geo(lat, lon, rng.Float64())); i % 3 {
+		case 1:
+			objects[i] = must(object.Ellipse(objects[i], 3*rng.Float64(), 0.1, 360*rng.Float64(), 0.5))
+		case 2:
+			builder := object.Builder{KeepSamples: keep}
+			for range 50 {
+				if err := builder.AddGeo(1, lat+1e-5*rng.NormFloat64(), lon+1e-5*rng.NormFloat64()); err != nil {
+					t.Fatal(err)
+				}
+			}
+			objects[i] = builder.Object()
+		}
+	}
+	return objects
+}
+
+// populations makes n objects of each family that the searches must handle.
+func populations(t testing.TB, rng *rand.Rand, n int, exact bool) [][]object.Object {
+	return [][]object.Object{
+		scatter(t, rng, n, 1, exact), scatter(t, rng, n, 2, exact), scatter(t, rng, n, 4, exact),
+		zoo(t, rng, n/2, 2, exact), globe(t, rng, n/2, exact),
+	}
+}
+
 // store makes a table of objects, with ids from 1 in no particular order and a day from 0 to 2.
 func store(t testing.TB, db *sqlx.DB, table string, objects []object.Object) {
 	t.Helper()

@@ -33,9 +33,9 @@ func TestJoinsEqualPlainSQL(t *testing.T) {
 		t.Run(method.String(), func(t *testing.T) {
 			t.Parallel()
 			db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(1, uint64(method)))
-			for _, dims := range []int{1, 2, 4} {
-				store(t, db, "l", scatter(t, rng, 70, dims, method.NeedsSamples()))
-				store(t, db, "r", scatter(t, rng, 40, dims, method.NeedsSamples()))
+			for _, objects := range populations(t, rng, 110, method.NeedsSamples()) {
+				store(t, db, "l", objects[:len(objects)*2/3])
+				store(t, db, "r", objects[len(objects)*2/3:])
 				rows := checkJoins(t, db, 0, 0.5, method)
 				for _, p := range []float64{1e-9, 0.01, 0.5, 0.99, 1} {
 					rows += checkJoins(t, db, 8*rng.Float64(), p, method)

@@ -34,6 +34,8 @@ func repeated(p param) param {
 // An argument is a converted value. Its param says which field holds it.
 type argument struct {
 	number   float64
+	list     []float64
+	matrix   [][]float64
 	text     string
 	method   distance.Method
 	variance distance.VarianceMethod
@@ -61,6 +63,33 @@ func coordinateParam(name string) param {
 		func(x float64) bool { return math.Abs(x) <= object.MaxMagnitude })
 }
 
+func lengthParam(name string) param {
+	return numberParam(name, "a length: a finite number that is not negative",
+		func(x float64) bool { return 0 <= x && x <= object.MaxMagnitude })
+}
+
+// spreadParam is one size, a JSON array of sizes or, if allowed, a JSON matrix.
+func spreadParam(name string, allowMatrix bool) param {
+	problem := errors.New("want a number or a JSON array of numbers")
+	if allowMatrix {
+		problem = errors.New("want a σ, a JSON array of σ, or a JSON covariance matrix")
+	}
+	return param{name: name, read: func(into *argument, v glue.Value) error {
+		into.list, into.matrix = into.list[:0], nil
+		if t := v.Type(); t == glue.Integer || t == glue.Real {
+			into.list = append(into.list, v.Float())
+			return nil
+		}
+		if err := parseNumbers(v, &into.list); err == nil || errors.Is(err, errNullInside) {
+			return err
+		}
+		if err := parseNumbers(v, &into.matrix); allowMatrix && (err == nil || errors.Is(err, errNullInside)) {
+			return err
+		}
+		return problem
+	}}
+}
+
 func countParam(name string) param {
 	return numberParam(name, "a whole number of 1 or more", func(n float64) bool { return n >= 1 && n == math.Trunc(n) })
 }
@@ -75,6 +104,8 @@ var (
 	weightParam    = numberParam("weight", "a weight: a finite number that is not negative",
 		func(w float64) bool { return 0 <= w && w <= object.MaxMagnitude })
 
+	confidenceParam  = numberParam("confidence", "a share with 0 < confidence < 1, such as 0.68", func(p float64) bool { return 0 < p && p < 1 })
+	azimuthParam     = numberParam("azimuth", "an angle in degrees", func(a float64) bool { return !math.IsInf(a, 0) })
 	probabilityParam = numberParam("p", "a probability with 0 ≤ p ≤ 1", func(p float64) bool { return 0 <= p && p <= 1 })
 
 	methodParam = choiceParam(func(into *argument, name string) (err error) {
@@ -137,8 +168,11 @@ var errWantObject = errors.New("want an object, from a function such as dist_clo
 func decodeObject(v glue.Value, room func(words int) []float64) (object.Object, error) {
 	switch data := v.Bytes(); {
 	case v.Type() == glue.Text:
-		if coords, ok := parseNumbers(data); ok {
+		var coords []float64
+		if err := parseNumbers(v, &coords); err == nil {
 			return object.Point(coords...)
+		} else if errors.Is(err, errNullInside) {
+			return object.Object{}, err
 		}
 	case v.Type() == glue.Blob && object.IsEncoded(data):
 		return object.DecodeInto(room(object.WordsFor(data)), data)
@@ -148,11 +182,21 @@ func decodeObject(v glue.Value, room func(words int) []float64) (object.Object, 
 	return object.Object{}, errWantObject
 }
 
-// parseNumbers reads a JSON array of numbers.
-func parseNumbers(text []byte) (numbers []float64, ok bool) {
-	// Unmarshal would leave a null as 0.
-	ok = !bytes.Contains(text, []byte("null")) && json.Unmarshal(text, &numbers) == nil
-	return numbers, ok
+// errNullInside makes an argument count as NULL: json_array(x, y) with a missing
+// x is as missing as dist_point(x, y) is.
+var errNullInside = errors.New("a NULL inside an array")
+
+// parseNumbers reads a JSON array of numbers, or of arrays of them.
+func parseNumbers(v glue.Value, into any) error {
+	text := v.Bytes()
+	if v.Type() != glue.Text {
+		return errors.ErrUnsupported
+	}
+	err := json.Unmarshal(text, into)
+	if err == nil && bytes.Contains(text, []byte("null")) {
+		return errNullInside // Unmarshal has taken it for 0
+	}
+	return err
 }
 
 func jsonResult(out glue.Result, value any) error {

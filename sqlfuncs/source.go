@@ -1,6 +1,7 @@
 package sqlfuncs
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,7 +60,9 @@ func (c *conn) loadSource(name string) (*source, error) {
 			return nil
 		}
 		o, err := decodeObject(value, memory.take)
-		if err != nil {
+		if errors.Is(err, errNullInside) {
+			return nil
+		} else if err != nil {
 			return fmt.Errorf("in %q, the obj whose id is %s is %s; %w", name, describe(stmt.Column(0)), describe(value), err)
 		}
 		ids, objects = append(ids, datumOf(stmt.Column(0))), append(objects, o)

@@ -18,7 +18,7 @@ func (p *Pair) Bounds(r float64) (low, high float64) {
 	if r < 0 {
 		return 0, 0
 	}
-	b := p.bounds(p.squared(r))
+	b := p.bounds(p.squared(r).s)
 	return 1 - b.mostAbove, b.mostBelow
 }
 
@@ -26,10 +26,11 @@ func (p *Pair) bounds(s float64) bounds {
 	lowA, highA := p.a.Box()
 	lowB, highB := p.b.Box()
 	nearest, farthest := boxDistances(lowA, highA, lowB, highB)
+	blur := p.a.Blur() + p.b.Blur()
 	switch {
-	case farthest <= s:
+	case farthest <= s && blur == 0 || s > math.MaxFloat64:
 		return bounds{1, 0}
-	case nearest > s:
+	case nearest > s && blur == 0:
 		return bounds{0, 1}
 	}
 	r, mean, centers := math.Sqrt(s), p.gap.Mean(), math.Sqrt(p.gap.Centers)
@@ -42,6 +43,14 @@ func (p *Pair) bounds(s float64) bounds {
 	} else if centers > outer {
 		// The distance is at least its projection on the line between the centres.
 		b.mostBelow = min(b.mostBelow, cantelli(p.gap.Along/p.gap.Centers+varianceError*p.gap.Trace, centers-outer))
+	}
+	if blur > 0 {
+		// Only Gaussian noise can carry a point out of its box.
+		if short := math.Sqrt(nearest) - outer; short > 0 {
+			b.mostBelow = min(b.mostBelow, math.Exp(-short*short/(2*blur))/2)
+		} else if spare := inner - math.Sqrt(farthest) - math.Sqrt(blur*float64(len(lowA))); spare > 0 {
+			b.mostAbove = min(b.mostAbove, math.Exp(-spare*spare/(2*blur)))
+		}
 	}
 	return b
 }

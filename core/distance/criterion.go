@@ -14,6 +14,7 @@ type Criterion struct {
 	radius, prob float64
 	method       Method
 	deviations   float64 // by which a mean may exceed the limit and still reach prob
+	blurs        float64 // the same for Gaussian noise
 	zLow, zHigh  float64 // normal quantiles to either side of prob, for screenGamma
 }
 
@@ -28,6 +29,7 @@ func NewCriterion(radius, prob float64, method Method) (Criterion, error) {
 	c := Criterion{radius: radius, prob: prob, method: method}
 	least := prob * (1 - 1e-9)
 	c.deviations = math.Sqrt(1-least) / math.Sqrt(least) // Cantelli
+	c.blurs = math.Sqrt(max(0, -2*math.Log(2*least)))
 	if method.fitted() {
 		// The lower tail of either fit is no heavier than a Gaussian's.
 		c.deviations = min(c.deviations, math.Sqrt(-2*math.Log(least)))
@@ -44,7 +46,8 @@ func (c *Criterion) Method() Method { return c.method }
 // Test reports whether a pair meets the criterion. It returns the probability
 // too if wantProb is set.
 func (c *Criterion) Test(p *Pair, wantProb bool) (prob float64, ok bool) {
-	s := p.squared(c.radius)
+	at := p.squared(c.radius)
+	s := at.s
 	switch {
 	case p.law == lawGamma:
 		if met, sure := c.screenGamma(p, s); sure && (!met || !wantProb) {
@@ -61,7 +64,7 @@ func (c *Criterion) Test(p *Pair, wantProb bool) (prob float64, ok bool) {
 		if !wantProb && 1-b.mostAbove >= c.prob {
 			return 0, true
 		}
-		prob, _ = p.tailsWithin(b, s)
+		prob, _ = p.tailsWithin(b, at, wantBelow)
 	}
 	return prob, prob >= c.prob
 }
@@ -97,6 +100,7 @@ type Extent struct {
 	variance float64 // the most along any direction
 	kurt     float64 // at least the object's share of Var|Ua − Ub|², by either variance
 	radius   float64 // of a ball that holds its box
+	blur     float64 // the variance of Gaussian noise beyond that
 	slack    float64 // the rounding error in its centre
 }
 
@@ -120,6 +124,7 @@ func ExtentOf(o object.Object) Extent {
 		variance: trace/axes + spread + 10*varianceError*trace,
 		kurt:     max(m.Kurt(), 2*squares) + 2*squares,
 		radius:   math.Sqrt(radius),
+		blur:     o.Blur(),
 		slack:    4 * positionError * magnitude(low, high),
 	}
 }
@@ -130,7 +135,7 @@ func (e *Extent) Size() float64 { return math.Sqrt(e.variance) }
 // Cover widens e to hold other too.
 func (e *Extent) Cover(other *Extent) {
 	e.variance, e.kurt = max(e.variance, other.variance), max(e.kurt, other.kurt)
-	e.radius, e.slack = max(e.radius, other.radius), max(e.slack, other.slack)
+	e.radius, e.blur, e.slack = max(e.radius, other.radius), max(e.blur, other.blur), max(e.slack, other.slack)
 }
 
 // Reach is the distance between centres beyond which no objects of these extents
@@ -142,19 +147,14 @@ func (c *Criterion) Reach(a, b *Extent) float64 {
 		// At distance δ the mean is at least δ², and the deviation at most 2δσ + √κ.
 		reach = stray + math.Sqrt(stray*stray+c.radius*c.radius+c.deviations*math.Sqrt(a.kurt+b.kurt))
 	} else {
-		if boxes := a.radius + b.radius; boxes < stray {
+		boxes := a.radius + b.radius
+		if blur := a.blur + b.blur; blur > 0 {
+			boxes += c.blurs * math.Sqrt(blur)
+		}
+		if boxes < stray {
 			stray = boxes
 		}
 		reach = c.radius + stray
 	}
 	return reach*(1+1e-9) + a.slack + b.slack
-}
-
-// Check returns the error that Pair.Set would give for some pair, if either
-// side has an object of the given kind.
-func (c *Criterion) Check(kind object.Kind) error {
-	if c.method.NeedsSamples() && kind == object.Parts {
-		return ErrNotExact
-	}
-	return nil
 }

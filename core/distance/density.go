@@ -19,6 +19,10 @@ func (p *Pair) PDF(s float64) float64 {
 		return p.gamma().PDF(s)
 	case p.law == lawFolded:
 		return p.folded().PDF(s)
+	case p.law == lawShapes:
+		p.prepare()
+		density, _ := p.sumShapes(limit{s: s}, wantDensity)
+		return clamp(density, 0, math.Inf(1))
 	case p.law == lawParts && p.variance > 0:
 		return p.slope(s)
 	}

@@ -4,12 +4,12 @@ import "math"
 
 // Expected is the mean of the plain distance.
 func (p *Pair) Expected() float64 {
-	switch p.law {
-	case lawCertain:
+	switch {
+	case p.law == lawCertain:
 		return p.plain(p.gap.Mean())
-	case lawSamples:
+	case p.law == lawSamples:
 		return p.average(p.plain)
-	case lawGamma:
+	case p.law == lawGamma && !p.a.Space().Geographic:
 		return p.gamma().MeanRoot()
 	}
 	// The mean is the area under P(distance > r).

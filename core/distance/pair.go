@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 
 	"example.com/nearish/core/fit"
 	"example.com/nearish/core/moments"
@@ -38,6 +37,7 @@ type Pair struct {
 	binWidth     float64
 	treeA, treeB sampleTree
 	blocks       [2]blockSource
+	shapes       shapePairs
 }
 
 // A law is the way in which a Pair's distribution is computed.
@@ -45,6 +45,7 @@ type law uint8
 
 const (
 	lawSamples law = iota // a count over all pairs of samples
+	lawShapes             // a sum of formulas over all pairs of shapes
 	lawParts              // a sum over all pairs of parts
 	lawCertain            // a fit to no variance
 	lawGamma
@@ -54,6 +55,9 @@ const (
 // ErrNotExact is returned when a method needs samples that an object has not kept.
 var ErrNotExact = errors.New("an exact answer needs every sample, and an object is a summary; " +
 	"keep the samples with dist_samples() or nearish load --keep-samples")
+
+var errNoFormula = errors.New("a box has an exact answer only in one dimension, against intervals and samples; " +
+	"use the method auto, or draw samples from it and keep them with dist_samples()")
 
 // Between returns the Pair of two objects.
 func Between(a, b object.Object, method Method) (*Pair, error) {
@@ -76,10 +80,14 @@ func (p *Pair) Set(a, b object.Object, method Method) error {
 		p.law = p.chooseFit(method)
 	case a.Kind() == object.Samples && b.Kind() == object.Samples:
 		p.law = lawSamples
+	case hasFormula(a, b):
+		p.law = lawShapes
 	case method == Auto:
 		p.law = lawParts
-	default:
+	case a.Kind() == object.Parts || b.Kind() == object.Parts:
 		return ErrNotExact
+	default:
+		return errNoFormula
 	}
 	return nil
 }
@@ -100,65 +108,73 @@ func (p *Pair) gamma() fit.Gamma { return fit.Gamma{Mean: p.gap.Mean(), Variance
 
 func (p *Pair) folded() fit.Folded { return fit.Folded{Mean: p.gap.Mean(), Variance: p.variance} }
 
-// unbounded reports whether the law is smooth and has no greatest distance.
-func (p *Pair) unbounded() bool { return p.law == lawGamma || p.law == lawFolded }
+// unbounded reports whether there is no greatest distance.
+func (p *Pair) unbounded() bool {
+	return p.law == lawGamma || p.law == lawFolded || p.a.Blur()+p.b.Blur() > 0
+}
 
 // CDF is the probability that the squared distance is at most s.
 func (p *Pair) CDF(s float64) float64 {
-	below, _ := p.tails(s)
+	below, _ := p.tails(limit{s: s}, wantBelow)
 	return below
 }
 
 // Within is the probability that the distance is at most r.
-func (p *Pair) Within(r float64) float64 { return p.CDF(p.squared(r)) }
+func (p *Pair) Within(r float64) float64 {
+	below, _ := p.tails(p.squared(r), wantBelow)
+	return below
+}
 
 // Beyond is the probability that the distance is more than r. Unlike 1 − Within,
 // it keeps its digits when it is tiny.
 func (p *Pair) Beyond(r float64) float64 {
-	_, above := p.tails(p.squared(r))
+	_, above := p.tails(p.squared(r), wantAbove)
 	return above
 }
 
-func (p *Pair) plain(s float64) float64 { return math.Sqrt(s) }
+// wanted is the quantity that must be accurate even when it is tiny.
+type wanted uint8
 
-func (p *Pair) squared(r float64) float64 {
-	if r < 0 {
-		return -1
-	}
-	return r * r
-}
+const (
+	wantBelow wanted = iota
+	wantAbove
+	wantDensity
+)
 
-// tails returns the probability that the squared distance is at most s, and that it is more.
-func (p *Pair) tails(s float64) (below, above float64) {
+// tails returns the probability that the squared distance is at most a limit, and that it is more.
+func (p *Pair) tails(at limit, want wanted) (below, above float64) {
 	switch {
-	case s < 0:
+	case !(at.s >= 0):
 		return 0, 1
 	case p.law == lawGamma:
-		return p.gamma().Tails(s)
+		return p.gamma().Tails(at.s)
 	case p.law == lawFolded:
-		return p.folded().Tails(s)
-	case p.law == lawCertain && p.gap.Mean() <= s:
+		return p.folded().Tails(at.s)
+	case p.law == lawCertain && p.gap.Mean() <= at.s:
 		return 1, 0
 	case p.law == lawCertain:
 		return 0, 1
 	}
-	return p.tailsWithin(p.bounds(s), s)
+	return p.tailsWithin(p.bounds(at.s), at, want)
 }
 
 // tailsWithin computes the tails and holds them to the bounds, which is what
 // lets a search prune by the bounds and still agree with a scan.
-func (p *Pair) tailsWithin(b bounds, s float64) (below, above float64) {
+func (p *Pair) tailsWithin(b bounds, at limit, want wanted) (below, above float64) {
 	switch {
 	case b.mostBelow == 0:
 		return 0, 1
-	case b.mostAbove == 0:
+	case b.mostAbove == 0, want == wantBelow && 1-b.mostAbove == 1:
 		return 1, 0
 	}
 	p.prepare()
-	if p.law == lawSamples {
-		below, above = p.countSamples(s)
-	} else {
-		below = p.sumParts(s)
+	switch p.law {
+	case lawSamples:
+		below, above = p.countSamples(at.s)
+	case lawShapes:
+		below, above = p.sumShapes(at, want)
+	default:
+		below = p.sumParts(at.s)
 		above = 1 - below
 	}
 	return clamp(below, 1-b.mostAbove, b.mostBelow), clamp(above, 1-b.mostBelow, b.mostAbove)
@@ -184,12 +200,14 @@ func (p *Pair) prepare() {
 	if object.Compare(p.a, p.b) > 0 {
 		p.a, p.b = p.b, p.a
 	}
-	if p.law == lawSamples {
+	switch p.law {
+	case lawSamples:
 		p.treeA.set(p.a)
 		p.treeB.set(p.b)
-	} else {
-		p.blocks[0].set(p.a)
-		p.blocks[1].set(p.b)
+	case lawShapes:
+		p.shapes.formed = false
+	default:
+		p.setBlocks()
 	}
 }
 

@@ -1,12 +1,15 @@
 package distance
 
 import (
+	"bytes"
 	"math"
 	"slices"
 
 	"example.com/nearish/core/kernel"
+	"example.com/nearish/core/moments"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parts"
+	"example.com/nearish/core/shape"
 )
 
 // singlePrecisionRange is the squared ratio of distance to spread up to which
@@ -32,6 +35,14 @@ func (p *Pair) sumParts(s float64) float64 {
 	return sum
 }
 
+func (p *Pair) setBlocks() {
+	if p.blocks[0].holds(p.b) || p.blocks[1].holds(p.a) {
+		p.blocks[0], p.blocks[1] = p.blocks[1], p.blocks[0]
+	}
+	p.blocks[0].set(p.a)
+	p.blocks[1].set(p.b)
+}
+
 // A blockSource presents any object as blocks of parts.
 type blockSource struct {
 	object object.Object
@@ -41,15 +52,43 @@ type blockSource struct {
 	current kernel.Block
 	origin  []float64
 	data    []float32
+	// Shapes are cut into cells, which serve again while a search keeps the object.
+	cut      []byte // the object's encoding
+	cells    moments.List
+	cellData []float32
 }
 
+func (s *blockSource) holds(o object.Object) bool { return bytes.Equal(s.cut, o.Bytes()) }
+
 func (s *blockSource) set(o object.Object) {
-	s.object = o
-	if o.Kind() == object.Parts {
-		s.blocks = o.Blocks(s.blocks[:0])
-		s.count = len(s.blocks)
+	switch s.object = o; {
+	case o.Kind() == object.Samples:
+		s.setSamples(o)
 		return
+	case o.Kind() == object.Parts:
+		s.blocks, s.cut = o.Blocks(s.blocks[:0]), s.cut[:0]
+	case !s.holds(o):
+		s.cutShapes(o)
 	}
+	s.count = len(s.blocks)
+}
+
+func (s *blockSource) cutShapes(o object.Object) {
+	const fewestCells = 16
+	shapes := o.Shapes()
+	origin := slices.Clone(shapes.At(0).Center())
+	s.cells.Reset(shapes.Dims, 0)
+	for i := range shapes.Len() {
+		member := shapes.At(i)
+		member.AppendCells(&s.cells, origin, max(shape.MostCells/shapes.Len(), fewestCells), member.Weight()/o.Moments().Weight())
+	}
+	s.cellData = append(s.cellData[:0], make([]float32, kernel.BlocksLen(shapes.Dims, s.cells.Len()))...)
+	s.blocks = kernel.AppendBlocks(s.blocks[:0], origin, kernel.UnitOf(s.cells), s.cells.Len(), s.cellData)
+	kernel.Pack(s.blocks, s.cells)
+	s.cut = append(s.cut[:0], o.Bytes()...)
+}
+
+func (s *blockSource) setSamples(o object.Object) {
 	s.count = (o.Len() + kernel.Lanes - 1) / kernel.Lanes
 	axes := o.Space().Axes
 	if len(s.origin) != axes {

@@ -17,11 +17,11 @@ func (p *Pair) Quantile(prob float64) float64 {
 	}
 	prob = max(prob, math.SmallestNonzeroFloat64)
 	excess := func(s float64) float64 {
-		below, above := p.tails(s)
 		if prob > 0.5 && p.unbounded() {
+			_, above := p.tails(limit{s: s}, wantAbove)
 			return 1 - prob - above // keeps the digits of a small tail
 		}
-		return below - prob
+		return p.CDF(s) - prob
 	}
 
 	// Cantelli's inequality brackets the answer, but for rounding and folding.
@@ -46,7 +46,7 @@ func (p *Pair) Radius(prob float64) float64 {
 	s := p.Quantile(prob)
 	r := p.plain(s)
 	// Rounding must not lose the samples that lie at exactly this distance.
-	for step := r * 0x1p-53; p.squared(r) < s && step > 0 && step < r; step *= 2 {
+	for step := r * 0x1p-53; p.squared(r).s < s && step > 0 && step < r; step *= 2 {
 		r += step
 	}
 	return r
@@ -59,6 +59,8 @@ func (p *Pair) precision() float64 {
 		return 0
 	case lawParts:
 		return 1e-7
+	case lawShapes:
+		return 1e-12
 	}
 	return 1e-13
 }

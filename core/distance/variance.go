@@ -22,8 +22,10 @@ func (p *Pair) Variance(method VarianceMethod) (float64, error) {
 		return moments.VarianceFromAxes(p.a.Moments(), p.b.Moments()), nil
 	case method == VAS:
 		return p.gap.Variance, nil
-	case p.a.Kind() != object.Samples || p.b.Kind() != object.Samples:
+	case p.a.Kind() == object.Parts || p.b.Kind() == object.Parts:
 		return 0, ErrNotExact
+	case p.a.Kind() == object.Shapes || p.b.Kind() == object.Shapes:
+		return p.gap.Variance, nil // what ever more samples would tend to
 	}
 	// Subtracting what is left of the mean undoes its rounding at large offsets.
 	mean := p.gap.Mean()

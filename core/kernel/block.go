@@ -26,6 +26,17 @@ type Block struct {
 // BlockLen is the length of a Block's Data.
 func BlockLen(dims int) int { return Lanes * moments.Len(dims) }
 
+// BlocksLen is the length of the Data of enough blocks for some parts.
+func BlocksLen(dims, parts int) int { return (parts + Lanes - 1) / Lanes * BlockLen(dims) }
+
+// AppendBlocks appends the blocks whose Data lie one after another in data.
+func AppendBlocks(blocks []Block, origin []float64, unit float64, parts int, data []float32) []Block {
+	for size := BlockLen(len(origin)); parts > 0; parts, data = parts-Lanes, data[size:] {
+		blocks = append(blocks, Block{origin, unit, min(parts, Lanes), data[:size]})
+	}
+	return blocks
+}
+
 // UnitFor is the Unit of a block whose parts lie within extent of its Origin.
 func UnitFor(extent float64) float64 { return extent / unitsPerExtent }
 

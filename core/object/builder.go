@@ -8,7 +8,7 @@ import (
 
 	"example.com/nearish/core/kernel"
 	"example.com/nearish/core/moments"
-	"example.com/nearish/core/parts"
+	"example.com/nearish/core/shape"
 )
 
 // A Builder pools samples and objects into one object. Unless it keeps samples,
@@ -21,21 +21,31 @@ type Builder struct {
 	count       int64
 	coords      []float64 // of the samples not yet summarised, one after another
 	weights     []float64 // nil while every weight is 1
+	shapes      []float64 // not yet summarised
 	summary     *summary
 }
 
-// A summary is what a Builder no longer holds as samples.
-type summary struct {
-	*parts.Summary
-	low, high []float64
-}
+func (b *Builder) header() header { return header{axes: b.axes, flags: b.flags, count: b.count} }
 
 // Add adds a sample. One of weight 0 is left out.
 func (b *Builder) Add(weight float64, coords ...float64) error {
-	if err := errors.Join(checkCoords(coords), checkWeight(weight)); err != nil {
+	if err := checkCoords(coords); err != nil {
 		return err
 	}
-	if err := b.enter(header{axes: uint8(len(coords))}); err != nil || weight == 0 {
+	return b.add(&header{axes: uint8(len(coords))}, weight, coords)
+}
+
+// AddGeo adds a sample on Earth, as Geo describes it.
+func (b *Builder) AddGeo(weight, lat, lon float64, height ...float64) error {
+	h, place, err := locate(lat, lon, height)
+	if err != nil {
+		return err
+	}
+	return b.add(&h, weight, place[:])
+}
+
+func (b *Builder) add(h *header, weight float64, coords []float64) error {
+	if err := b.enter(h, weight); err != nil || weight == 0 {
 		return err
 	}
 	b.count++
@@ -44,10 +54,7 @@ func (b *Builder) Add(weight float64, coords ...float64) error {
 
 // Pool adds everything in an object, with its own weights multiplied by weight.
 func (b *Builder) Pool(o Object, weight float64) error {
-	if err := checkWeight(weight); err != nil {
-		return err
-	}
-	if err := b.enter(*o.header()); err != nil {
+	if err := b.enter(o.header(), weight); err != nil {
 		return err
 	}
 	whole := weight * o.Moments().Weight()
@@ -61,12 +68,30 @@ func (b *Builder) Pool(o Object, weight float64) error {
 		return errors.New("the object is a summary, whose samples are gone; build it with its samples kept")
 	}
 	b.count += o.Count()
-	if o.Kind() == Samples {
+	switch o.Kind() {
+	case Samples:
 		return b.poolSamples(o, weight)
+	case Shapes:
+		return b.poolShapes(o, weight)
 	}
-	low, high := o.Box()
-	blocks := o.Blocks(nil)
-	b.summarise(blocks[0].Origin).cover(low, high).AddBlocks(o.Moments(), whole, blocks)
+	b.summariseParts(o, whole)
+	return nil
+}
+
+func (b *Builder) poolShapes(o Object, weight float64) error {
+	added := shape.List{Dims: o.axes(), Values: slices.Clone(o.body())}
+	for i := range added.Len() {
+		if s := added.At(i); weight*s.Weight() > 0 {
+			s.SetWeight(weight * s.Weight())
+			b.shapes = append(b.shapes, s.Values...)
+		}
+	}
+	if b.KeepSamples {
+		return b.checkSize()
+	}
+	if b.summary != nil || len(b.shapes) > b.room() {
+		b.summariseShapes()
+	}
 	return nil
 }
 
@@ -84,19 +109,16 @@ func (b *Builder) poolSamples(o Object, weight float64) error {
 	return nil
 }
 
-func checkWeight(weight float64) error {
+// enter checks what is being added: its weight, and that it shares the space of what came before.
+func (b *Builder) enter(h *header, weight float64) error {
 	if !(0 <= weight && weight <= MaxMagnitude) {
 		return fmt.Errorf("weight is %v; want a number from 0 to %g", weight, MaxMagnitude)
 	}
-	return nil
-}
-
-// enter checks that what is being added shares the space of what came before.
-func (b *Builder) enter(h header) error {
-	if b.axes == 0 {
-		b.axes = h.axes
+	if own := (Space{int(b.axes), b.flags&flagGeographic != 0}); b.axes != 0 && own != h.space() {
+		return own.Check(h.space())
 	}
-	return Space{Axes: int(b.axes)}.Check(Space{Axes: int(h.axes)})
+	b.axes, b.flags = h.axes, b.flags|h.flags&(spaceFlags|flagShapes)
+	return nil
 }
 
 func (b *Builder) addSample(weight float64, coords []float64) error {
@@ -110,9 +132,7 @@ func (b *Builder) addSample(weight float64, coords []float64) error {
 	switch {
 	case len(b.coords) < batchSize(len(coords))*len(coords):
 	case b.KeepSamples:
-		if summaryWords(len(coords))+len(b.coords)+len(b.weights) > MaxBytes/wordBytes {
-			return fmt.Errorf("too many samples to keep: an object may take %d bytes", MaxBytes)
-		}
+		return b.checkSize()
 	case b.summary == nil && b.mergeRepeats():
 	default:
 		b.summarisePending().AddSamples(b.coords, b.pendingWeights())
@@ -121,16 +141,39 @@ func (b *Builder) addSample(weight float64, coords []float64) error {
 	return nil
 }
 
+func (b *Builder) wordsAsShapes() int {
+	return len(b.shapes) + len(b.coords)/int(b.axes)*shape.Len(int(b.axes))
+}
+
+func (b *Builder) checkSize() error {
+	words := len(b.coords) + len(b.weights)
+	if len(b.shapes) > 0 {
+		words = b.wordsAsShapes()
+	}
+	if summaryWords(int(b.axes))+words > MaxBytes/wordBytes {
+		return fmt.Errorf("too many samples to keep: an object may take %d bytes", MaxBytes)
+	}
+	return nil
+}
+
+// room is how many words the parts would take.
+func (b *Builder) room() int { return partsWords(int(b.axes), b.mostParts()) }
+
 // batchSize is how many samples are summarised at a time. It is above the number
 // that fit in the room of the parts.
-func batchSize(axes int) int { return max(512, 16*axes) }
+func batchSize(axes int) int { return max(512, 32*axes) }
 
-// mostParts is what the default's accuracy calls for: a volume needs more parts than an area.
+// mostParts is what the default's accuracy calls for. A volume needs more parts
+// than an area, and overlapping shapes need more than samples do.
 func (b *Builder) mostParts() int {
-	if b.axes <= 2 {
-		return kernel.Lanes
+	h, parts := b.header(), kernel.Lanes
+	if h.dims() > 2 {
+		parts *= 2
 	}
-	return 2 * kernel.Lanes
+	if b.flags&flagShapes != 0 {
+		parts *= 3
+	}
+	return parts
 }
 
 func (b *Builder) pendingWeights() []float64 {
@@ -144,7 +187,7 @@ func (b *Builder) pendingWeights() []float64 {
 // than parts would, and if so leaves one of each.
 func (b *Builder) mergeRepeats() bool {
 	axes := int(b.axes)
-	weights, room := b.pendingWeights(), partsWords(axes, b.mostParts())
+	weights, room := b.pendingWeights(), b.room()
 	if len(b.coords)+len(b.weights) <= room {
 		return true
 	}
@@ -168,77 +211,27 @@ func (b *Builder) mergeRepeats() bool {
 	return true
 }
 
-// summarise returns the summary, and starts one at origin if there is none.
-func (b *Builder) summarise(origin []float64) *summary {
-	if b.summary == nil {
-		b.summary = &summary{
-			Summary: parts.NewSummary(origin, b.mostParts()),
-			low:     slices.Repeat([]float64{math.Inf(1)}, len(origin)),
-			high:    slices.Repeat([]float64{math.Inf(-1)}, len(origin)),
-		}
-	}
-	return b.summary
-}
-
-// summarisePending returns the summary, with its box around the pending samples.
-func (b *Builder) summarisePending() *summary {
-	axes := int(b.axes)
-	if b.summary == nil {
-		origin := make([]float64, axes)
-		for k := range origin {
-			origin[k] = parts.Middle(b.coords[k:], axes)
-		}
-		b.summarise(origin)
-	}
-	for sample := range slices.Chunk(b.coords, axes) {
-		b.summary.cover(sample, sample)
-	}
-	return b.summary
-}
-
-func (s *summary) cover(low, high []float64) *summary {
-	for k := range s.low {
-		if low[k] < s.low[k] {
-			s.low[k] = low[k]
-		}
-		if high[k] > s.high[k] {
-			s.high[k] = high[k]
-		}
-	}
-	return s
-}
-
 // Object returns the pooled object, or the zero Object if nothing had any
 // weight, and empties the Builder.
 func (b *Builder) Object() Object {
-	defer func() { *b = Builder{KeepSamples: b.KeepSamples} }()
-	if len(b.coords) == 0 && b.summary == nil {
+	defer func() { *b = Builder{KeepSamples: b.KeepSamples, coords: b.coords[:0]} }()
+	h := b.header()
+	switch {
+	case b.summary != nil:
+	case len(b.coords) == 0 && len(b.shapes) == 0:
 		return Object{}
-	}
-	h := header{axes: b.axes, flags: b.flags, count: b.count}
-	if b.summary == nil && (b.KeepSamples || b.mergeRepeats()) {
+	case len(b.shapes) == 0 && (b.KeepSamples || b.mergeRepeats()):
 		return h.samples(b.coords, b.pendingWeights())
+	case len(b.shapes) > 0 && (b.KeepSamples || b.wordsAsShapes() <= b.room()):
+		for i, weight := range b.pendingWeights() {
+			point := shape.New(shape.Gaussian, b.coords[i*int(b.axes):][:b.axes])
+			point.SetWeight(weight)
+			b.shapes = append(b.shapes, point.Values...)
+		}
+		return h.shapes(shape.List{Dims: int(b.axes), Values: b.shapes})
 	}
+	b.summariseShapes()
 	whole, origin, pieces := b.summarisePending().Finish(b.coords, b.pendingWeights())
-	return h.parts(whole, b.summary.low, b.summary.high, origin, pieces)
-}
-
-// parts returns an object made of pieces, whose means are measured from origin
-// and whose weights add up to 1. It overwrites the pieces.
-func (h header) parts(whole moments.Moments, low, high, origin []float64, pieces moments.List) Object {
-	h.kind, h.items = Parts, uint32(pieces.Len())
-	o := h.allocate()
-	o.setSummary(whole, low, high)
-	o.body()[0] = kernel.UnitOf(pieces)
-	copy(o.body()[1:], origin)
-	var room [2]kernel.Block
-	kernel.Pack(o.Blocks(room[:0]), pieces)
-	return o.seal()
-}
-
-func (o Object) setSummary(whole moments.Moments, low, high []float64) {
-	copy(o.Moments().Values, whole.Values)
-	ownLow, ownHigh := o.Box()
-	copy(ownLow, low)
-	copy(ownHigh, high)
+	h.blur = b.summary.blur
+	return h.parts(whole, b.summary.low, b.summary.high, origin, kernel.UnitOf(pieces), pieces)
 }

@@ -7,8 +7,10 @@ import (
 	"math"
 	"unsafe"
 
+	"example.com/nearish/core/geo"
 	"example.com/nearish/core/kernel"
 	"example.com/nearish/core/moments"
+	"example.com/nearish/core/shape"
 )
 
 // An encoded object is a run of little-endian 8-byte words, used in place:
@@ -18,6 +20,7 @@ import (
 //	box      the low corner, then the high corner
 //	body     Samples: each axis of every sample, then the weights if they differ
 //	         Parts: unit, origin, then the float32 data of each kernel.Block
+//	         Shapes: each shape.Shape
 //
 // docs/storage.md has the details.
 type header struct {
@@ -46,8 +49,13 @@ const (
 )
 
 const (
-	flagWeighted = 1 << iota
-	knownFlags   = 1<<iota - 1
+	flagWeighted = 1 << iota // the samples' weights are stored
+	flagGeographic
+	flagHeight // a geographic object was given heights
+	flagBoxes  // a shape is uniform
+	flagShapes // shapes went into the object
+	knownFlags = 1<<iota - 1
+	spaceFlags = flagGeographic | flagHeight
 )
 
 var (
@@ -74,6 +82,10 @@ func (h *header) bodyWords() int64 {
 	switch {
 	case axes < 1 || axes > moments.MaxDims || items < 1 || h.flags&^knownFlags != 0:
 		return -1
+	case h.flags&flagGeographic != 0 && axes != geo.Axes:
+		return -1
+	case h.kind == Shapes:
+		return items * int64(shape.Len(axes))
 	case h.kind == Samples:
 		return items * int64(axes+int(h.flags&flagWeighted))
 	case h.kind == Parts && items <= maxParts:
@@ -82,9 +94,7 @@ func (h *header) bodyWords() int64 {
 	return -1
 }
 
-func partsWords(axes, parts int) int {
-	return 1 + axes + (parts+kernel.Lanes-1)/kernel.Lanes*kernel.BlockLen(axes)/2
-}
+func partsWords(axes, parts int) int { return 1 + axes + kernel.BlocksLen(axes, parts)/2 }
 
 // allocate returns a zeroed object with this header, to be filled in and sealed.
 func (h header) allocate() Object {

@@ -4,23 +4,43 @@ import (
 	"encoding/json"
 
 	"example.com/nearish/core/moments"
+	"example.com/nearish/core/shape"
 )
+
+const jsonVersion = 1
 
 // jsonObject is the JSON form of an object, as docs/storage.md describes it.
 type jsonObject struct {
-	Format int    `json:"nearish"`
-	Kind   string `json:"kind"`
-	Count  int64  `json:"count"`
+	Format     int       `json:"nearish"`
+	Kind       string    `json:"kind"`
+	Dims       int       `json:"dims"`
+	Geographic bool      `json:"geographic,omitempty"`
+	Center     []float64 `json:"center"`
+	Count      int64     `json:"count"`
 	jsonMoments
 	Low  []float64 `json:"low"`
 	High []float64 `json:"high"`
+	Blur float64   `json:"blur,omitempty"`
 
 	Samples [][]float64 `json:"samples,omitempty"`
 	Weights []float64   `json:"weights,omitempty"`
 
 	Origin []float64     `json:"origin,omitempty"`
+	Unit   float64       `json:"unit,omitempty"`
 	Parts  []jsonMoments `json:"parts,omitempty"`
+
+	Shapes []jsonShape `json:"shapes,omitempty"`
 }
+
+type jsonShape struct {
+	Profile string      `json:"profile"`
+	Weight  float64     `json:"weight"`
+	Center  []float64   `json:"center"`
+	Sizes   []float64   `json:"sizes"`
+	Axes    [][]float64 `json:"axes"`
+}
+
+var profileNames = []string{shape.Gaussian: "gaussian", shape.Uniform: "uniform"}
 
 type jsonMoments struct {
 	Weight float64     `json:"weight"`
@@ -45,7 +65,10 @@ func (o Object) MarshalJSON() ([]byte, error) {
 	if o.IsZero() {
 		return []byte("null"), nil
 	}
-	form := jsonObject{Format: FormatVersion, Kind: o.Kind().String(), Count: o.Count(), jsonMoments: momentsToJSON(o.Moments())}
+	form := jsonObject{
+		Format: jsonVersion, Kind: o.Kind().String(), Dims: o.Dims(), Geographic: o.Space().Geographic, Center: o.Center(),
+		Count: o.Count(), jsonMoments: momentsToJSON(o.Moments()), Blur: o.Blur(),
+	}
 	form.Low, form.High = o.Box()
 	switch o.Kind() {
 	case Samples:
@@ -57,13 +80,19 @@ func (o Object) MarshalJSON() ([]byte, error) {
 			}
 		}
 	case Parts:
-		for _, block := range o.Blocks(nil) {
-			form.Origin = block.Origin
-			for i := range block.Parts {
-				part := moments.New(o.axes())
-				block.Unpack(i, part)
-				form.Parts = append(form.Parts, momentsToJSON(part))
+		pieces, origin := o.Parts()
+		form.Origin, form.Unit = origin, o.body()[0]
+		for i := range pieces.Len() {
+			form.Parts = append(form.Parts, momentsToJSON(pieces.At(i)))
+		}
+	case Shapes:
+		for i := range o.Len() {
+			s := o.Shapes().At(i)
+			member := jsonShape{Profile: profileNames[s.Profile()], Weight: s.Weight(), Center: s.Center(), Sizes: s.Sizes()}
+			for k := range s.Dims {
+				member.Axes = append(member.Axes, s.Axis(k))
 			}
+			form.Shapes = append(form.Shapes, member)
 		}
 	}
 	return json.Marshal(form)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/nearish/core/geo"
 	"example.com/nearish/core/kernel"
 	"example.com/nearish/core/moments"
 )
@@ -26,18 +27,25 @@ type Kind uint8
 const (
 	Samples Kind = 1 // every sample; a point is one sample
 	Parts   Kind = 2 // the moments of a few parts
+	Shapes  Kind = 3 // Gaussians, boxes and points
 )
 
-var kindNames = map[Kind]string{Samples: "samples", Parts: "parts"}
+var kindNames = map[Kind]string{Samples: "samples", Parts: "parts", Shapes: "shapes"}
 
 func (k Kind) String() string { return kindNames[k] }
 
 // A Space is what two objects must share to have a distance.
 type Space struct {
-	Axes int
+	Axes       int // of the statistics; see package geo for those on Earth
+	Geographic bool
 }
 
-func (s Space) String() string { return fmt.Sprintf("%d-dimensional", s.Axes) }
+func (s Space) String() string {
+	if s.Geographic {
+		return "geographic"
+	}
+	return fmt.Sprintf("%d-dimensional", s.Axes)
+}
 
 // Check returns an error unless other is the same space.
 func (s Space) Check(other Space) error {
@@ -58,21 +66,40 @@ func (o Object) IsZero() bool { return o.words == nil }
 func (o Object) Kind() Kind { return o.header().kind }
 
 // Space is the space that the object's statistics are in.
-func (o Object) Space() Space { return Space{Axes: o.axes()} }
+func (o Object) Space() Space { return o.header().space() }
+
+func (h *header) space() Space { return Space{int(h.axes), h.flags&flagGeographic != 0} }
 
 func (o Object) axes() int { return int(o.header().axes) }
 
 // Dims is the number of coordinates of the object's centre.
-func (o Object) Dims() int { return o.axes() }
+func (o Object) Dims() int { return o.header().dims() }
+
+func (h *header) dims() int {
+	switch h.flags & spaceFlags {
+	case flagGeographic:
+		return 2
+	case flagGeographic | flagHeight:
+		return 3
+	}
+	return int(h.axes)
+}
 
 // Count is the number of samples that went into the object.
 func (o Object) Count() int64 { return o.header().count }
 
-// Len is the number of samples or parts that the object keeps.
+// Len is the number of samples, parts or shapes that the object keeps.
 func (o Object) Len() int { return int(o.header().items) }
 
-// Center returns the mean position.
-func (o Object) Center() []float64 { return slices.Clone(o.Moments().Mean()) }
+// Center returns the mean position. On Earth that is a latitude, a longitude and,
+// if the object was given one, a height.
+func (o Object) Center() []float64 {
+	if !o.Space().Geographic {
+		return slices.Clone(o.Moments().Mean())
+	}
+	lat, lon, height := geo.Locate(geo.Point(o.Moments().Mean()))
+	return []float64{lat, lon, height}[:o.Dims()]
+}
 
 // Spread is the root mean square distance from the centre.
 func (o Object) Spread() float64 { return math.Sqrt(o.Moments().Trace()) }
@@ -97,11 +124,7 @@ func (o Object) body() []float64 { return o.words[summaryWords(o.axes()):] }
 // Origin and one Unit.
 func (o Object) Blocks(blocks []kernel.Block) []kernel.Block {
 	axes, body := o.axes(), o.body()
-	data, size := singles(body[1+axes:]), kernel.BlockLen(axes)
-	for left := o.Len(); left > 0; left, data = left-kernel.Lanes, data[size:] {
-		blocks = append(blocks, kernel.Block{Unit: body[0], Origin: body[1 : 1+axes], Parts: min(left, kernel.Lanes), Data: data[:size]})
-	}
-	return blocks
+	return kernel.AppendBlocks(blocks, body[1:1+axes], body[0], o.Len(), singles(body[1+axes:]))
 }
 
 // Compare orders objects by centre, and those with one centre arbitrarily. It
@@ -127,13 +150,20 @@ func (o Object) String() string {
 		}
 		coords = append(coords, strconv.FormatFloat(x, 'g', 9, 64))
 	}
-	center := "(" + strings.Join(coords, ", ") + ")"
-	if o.Count() == 1 && o.Kind() == Samples {
+	center, unit := "("+strings.Join(coords, ", ")+")", ""
+	if o.Space().Geographic {
+		center, unit = "geo"+center, " m"
+	}
+	name := map[Kind]string{Samples: "samples", Parts: "cloud", Shapes: "mixture"}[o.Kind()]
+	switch {
+	case o.Count() > 1 || o.Kind() == Parts:
+		return fmt.Sprintf("%s %s ± %.4g%s, n=%d", name, center, o.Spread(), unit, o.Count())
+	case o.Kind() == Samples:
 		return "point " + center
+	case o.HasBoxes():
+		name = "box"
+	default:
+		name = "gaussian"
 	}
-	name := "cloud"
-	if o.Kind() == Samples {
-		name = "samples"
-	}
-	return fmt.Sprintf("%s %s ± %.4g, n=%d", name, center, o.Spread(), o.Count())
+	return fmt.Sprintf("%s %s ± %.4g%s", name, center, o.Spread(), unit)
 }

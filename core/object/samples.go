@@ -95,7 +95,7 @@ func (h header) samples(coords, weights []float64) Object {
 	}
 	o := h.allocate()
 	points := kd.NewPoints(axes, coords)
-	o.Moments().SetSamples(coords, weights, points.Rows, make([]float64, axes))
+	o.Moments().SetSamples(coords, weights, points.Rows, zeroOrigin[:axes])
 	arrange(points)
 
 	low, high := o.Box()

@@ -8,29 +8,30 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/nearish/core/kernel"
 	"example.com/nearish/core/moments"
 )
 
 // While more may be added, a Summary keeps finer parts than it will end with.
 const (
 	finer   = 3  // times as many, after regrouping
-	crowded = 12 // times as many, before it must regroup
+	crowded = 24 // times as many, before it must regroup
 )
 
 // A Summary holds the parts of everything added to it, in bounded memory.
 type Summary struct {
-	most   int       // parts at the end
+	// Most is how many parts there may be at the end. It must be set before anything
+	// is added, and may be raised later.
+	Most int
+
 	origin []float64 // of every mean below, so that large offsets cost no digits
 	parts  moments.List
 	total  moments.Moments
 }
 
-// NewSummary returns an empty summary of things that lie near origin, to end as
-// at most most parts.
-func NewSummary(origin []float64, most int) *Summary {
+// NewSummary returns an empty summary of things that lie near origin.
+func NewSummary(origin []float64) *Summary {
 	dims := len(origin)
-	return &Summary{most: most, origin: slices.Clone(origin), parts: moments.List{Dims: dims}, total: moments.New(dims)}
+	return &Summary{origin: slices.Clone(origin), parts: moments.List{Dims: dims}, total: moments.New(dims)}
 }
 
 // append adds a copy of m, whose mean is measured from origin, and returns it.
@@ -44,35 +45,32 @@ func (s *Summary) append(m moments.Moments, origin []float64, weight float64) mo
 	return added
 }
 
-var zeroOrigin [moments.MaxDims]float64
+// Origin is where the summary measures from.
+func (s *Summary) Origin() []float64 { return s.origin }
 
-// AddBlocks adds an object that is already in parts. whole is its exact moments,
-// and weight replaces its own.
-func (s *Summary) AddBlocks(whole moments.Moments, weight float64, blocks []kernel.Block) {
-	s.total.Merge(s.append(whole, zeroOrigin[:whole.Dims], weight))
+// AddParts adds something that is already in parts, whose weights add up to 1.
+// whole is its exact moments, and weight replaces its own. Each has an origin
+// that its means are measured from.
+func (s *Summary) AddParts(whole moments.Moments, wholeOrigin []float64, weight float64, parts moments.List, partsOrigin []float64) {
+	s.total.Merge(s.append(whole, wholeOrigin, weight))
 	s.parts.Values = s.parts.Values[:len(s.parts.Values)-len(whole.Values)]
-
-	part := moments.New(whole.Dims)
-	for _, block := range blocks {
-		for i := range block.Parts {
-			block.Unpack(i, part)
-			s.append(part, block.Origin, weight*part.Weight())
-		}
+	for i := range parts.Len() {
+		s.append(parts.At(i), partsOrigin, weight*parts.At(i).Weight())
 	}
-	if s.parts.Len() > crowded*s.most {
-		s.regroup(nil, nil, finer*s.most)
+	if s.parts.Len() > crowded*s.Most {
+		s.regroup(nil, nil, finer*s.Most)
 	}
 }
 
 // AddSamples adds a batch of samples, whose coordinates lie one after another.
 // Larger batches give better parts.
-func (s *Summary) AddSamples(coords, weights []float64) { s.regroup(coords, weights, finer*s.most) }
+func (s *Summary) AddSamples(coords, weights []float64) { s.regroup(coords, weights, finer*s.Most) }
 
 // Finish adds the last samples, if any. It returns the exact moments of everything
 // and its parts, which are measured from origin and whose weights add up to 1.
 // The summary cannot be used afterwards.
 func (s *Summary) Finish(coords, weights []float64) (whole moments.Moments, origin []float64, parts moments.List) {
-	s.regroup(coords, weights, s.most)
+	s.regroup(coords, weights, s.Most)
 
 	// Single precision is finest near the origin, so that goes where the weight is.
 	heaviest := s.parts.At(0)

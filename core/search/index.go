@@ -25,7 +25,8 @@ const leafSize = 16
 type Index struct {
 	objects []object.Object
 	space   object.Space
-	summary bool // whether any object is of kind Parts
+	// One object of each sort, to find the pairs that a method refuses even if they are pruned.
+	sorts []object.Object
 
 	// In the order of the tree. A point is a centre and then the object's size.
 	points  kd.Points
@@ -68,10 +69,31 @@ func NewIndex(ctx context.Context, objects []object.Object) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	ix.summary = slices.ContainsFunc(objects, func(o object.Object) bool { return o.Kind() == object.Parts })
+	for _, o := range objects {
+		if !slices.ContainsFunc(ix.sorts, func(seen object.Object) bool { return sameSort(o, seen) }) {
+			ix.sorts = append(ix.sorts, o)
+		}
+	}
 	ix.extents = make([]distance.Extent, len(objects))
 	ix.root = ix.build(ctx, 0, len(objects), byRow)
 	return ix, ctx.Err()
+}
+
+func sameSort(a, b object.Object) bool {
+	return a.Kind() == b.Kind() && a.HasBoxes() == b.HasBoxes() && a.Blur() > 0 == (b.Blur() > 0)
+}
+
+// check returns the error, if any, that pairing others with every object would give.
+func (ix *Index) check(method distance.Method, others ...object.Object) error {
+	var pair distance.Pair
+	for _, other := range others {
+		for _, o := range ix.sorts {
+			if err := pair.Set(other, o, method); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Objects returns the indexed objects, by row.

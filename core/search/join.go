@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"errors"
 	"iter"
 
 	"example.com/nearish/core/distance"
@@ -42,7 +41,7 @@ type leafPair struct{ left, right *node }
 const leafPairsPerTask = 32
 
 func (j *join) run(ctx context.Context) Matches {
-	if err := j.check(); err != nil {
+	if err := j.right.check(j.criterion.Method(), j.left.sorts...); err != nil {
 		return func(yield func([]Match, error) bool) { yield(nil, err) }
 	}
 	return parallel.Ordered(ctx, j.tasks, func() parallel.Worker[[]leafPair, []Match] {
@@ -58,17 +57,6 @@ func (j *join) run(ctx context.Context) Matches {
 			return append(matches, found...), nil
 		}
 	})
-}
-
-// check finds the errors that trying every pair would, even among pruned pairs.
-func (j *join) check() error {
-	if j.left.root == nil || j.right.root == nil {
-		return nil
-	}
-	if j.left.summary || j.right.summary {
-		return errors.Join(j.left.space.Check(j.right.space), j.criterion.Check(object.Parts))
-	}
-	return j.left.space.Check(j.right.space)
 }
 
 // tasks yields the pairs of leaves that may hold a match.

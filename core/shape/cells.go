@@ -1,0 +1,113 @@
+package shape
+
+import (
+	"math"
+	"sync"
+
+	"example.com/nearish/core/moments"
+)
+
+// MostCells is the most cells that a shape is cut into.
+const MostCells = 64
+
+// A slab is a stretch of one axis of a shape of size 1: its share of the weight,
+// its mean, and its second, third and fourth central moments.
+type slab struct{ share, mean, second, third, fourth float64 }
+
+var slabTables = sync.OnceValue(func() (tables [2][MostCells + 1][]slab) {
+	for n := 1; n <= MostCells; n++ {
+		half := 1 / float64(n)
+		for i := range n {
+			tables[Gaussian][n] = append(tables[Gaussian][n], gaussianSlab(gaussianCut(i, n), gaussianCut(i+1, n)))
+			tables[Uniform][n] = append(tables[Uniform][n],
+				slab{share: half, mean: float64(2*i+1)*half - 1, second: half * half / 3, fourth: half * half * half * half / 5})
+		}
+	}
+	return tables
+})
+
+// slabs cuts an axis in n.
+func slabs(profile Profile, n int) []slab { return slabTables()[profile][n] }
+
+// gaussianCut spaces the cuts as the quantiles of a wider Gaussian, which keeps
+// the outer slabs light.
+func gaussianCut(i, n int) float64 {
+	const widening, edge = 1.5, 40
+	return max(-edge, min(edge, widening*math.Sqrt2*math.Erfinv(2*float64(i)/float64(n)-1)))
+}
+
+func gaussianSlab(from, to float64) slab {
+	density := func(z float64) float64 { return math.Exp(-z*z/2) / (math.Sqrt2 * math.SqrtPi) }
+	share := (math.Erf(to/math.Sqrt2) - math.Erf(from/math.Sqrt2)) / 2
+	atFrom, atTo := density(from)/share, density(to)/share
+	mean := atFrom - atTo
+	// Integrating by parts: cₖ₊₁ = k·cₖ₋₁ − mean·cₖ + [−(z − mean)ᵏ φ(z)].
+	central := [5]float64{1, 0}
+	for k := 1; k < 4; k++ {
+		atFrom, atTo = atFrom*(from-mean), atTo*(to-mean)
+		central[k+1] = float64(k)*central[k-1] - mean*central[k] + atFrom - atTo
+	}
+	return slab{share, mean, central[2], central[3], central[4]}
+}
+
+// AppendCells cuts the shape along its axes into at most most cells of similar
+// width and appends their moments, with means measured from origin and weights
+// that add up to weight.
+func (s Shape) AppendCells(cells *moments.List, origin []float64, most int, weight float64) {
+	var cuts [moments.MaxDims]int
+	count, sizes := 1, s.Sizes()
+	for k := range sizes {
+		cuts[k] = 1
+	}
+	for {
+		widest, width := 0, 0.0
+		for k, size := range sizes {
+			if size/float64(cuts[k]) > width && count/cuts[k]*(cuts[k]+1) <= most {
+				widest, width = k, size/float64(cuts[k])
+			}
+		}
+		if width == 0 {
+			break
+		}
+		count = count / cuts[widest] * (cuts[widest] + 1)
+		cuts[widest]++
+	}
+
+	first := cells.Len()
+	cells.Values = append(cells.Values, make([]float64, count*moments.Len(s.Dims))...)
+	var chosen [moments.MaxDims]*slab
+	for i := range count {
+		rest := i
+		for k := range sizes {
+			chosen[k], rest = &slabs(s.Profile(), cuts[k])[rest%cuts[k]], rest/cuts[k]
+		}
+		s.cell(cells.At(first+i), origin, chosen[:s.Dims], weight)
+	}
+}
+
+// cell sets m to the moments of the cell in which one slab of each axis meets.
+func (s Shape) cell(m moments.Moments, origin []float64, chosen []*slab, weight float64) {
+	clear(m.Values)
+	mean, cov, skew, kurt := m.Mean(), m.Cov(), m.Skew(), 0.0
+	for i, center := range s.Center() {
+		mean[i] = center - origin[i]
+	}
+	for k, size := range s.Sizes() {
+		slab, squared, axis := chosen[k], size*size, s.Axis(k)
+		weight *= slab.share
+		kurt += squared * squared * (slab.fourth - slab.second*slab.second)
+		for i, component := range axis {
+			if component == 0 || size == 0 {
+				continue
+			}
+			mean[i] += size * slab.mean * component
+			skew[i] += squared * size * slab.third * component
+			row := cov[moments.Triangle(i):][:i+1]
+			for j := range row {
+				row[j] += squared * slab.second * component * axis[j]
+			}
+		}
+	}
+	m.SetWeight(weight)
+	m.SetKurt(max(kurt, 0))
+}

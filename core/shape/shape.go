@@ -1,0 +1,103 @@
+// Package shape holds distributions that are given by a formula: Gaussians and
+// uniform boxes. Both are independent along a set of orthogonal axes.
+package shape
+
+import (
+	"math"
+
+	"example.com/nearish/core/moments"
+)
+
+// A Profile is how a shape is distributed along each of its axes.
+type Profile uint8
+
+// The profiles. Their values are stored.
+const (
+	Gaussian Profile = 0 // a size is σ
+	Uniform  Profile = 1 // a size is a half-width
+)
+
+// A Shape is a view of Len(dims) numbers: weight, profile, centre, a size for
+// each axis, and the axes as unit vectors. With every size 0 it is a point.
+type Shape struct {
+	Dims   int
+	Values []float64
+}
+
+// Len is how many numbers a shape in dims dimensions takes.
+func Len(dims int) int { return 2 + dims*(dims+2) }
+
+// New returns a shape of weight 1 and no size, whose axes are those of the coordinates.
+func New(profile Profile, center []float64) Shape {
+	s := Shape{len(center), make([]float64, Len(len(center)))}
+	s.Values[0], s.Values[1] = 1, float64(profile)
+	copy(s.Center(), center)
+	for k := range center {
+		s.Axis(k)[k] = 1
+	}
+	return s
+}
+
+// Weight is the shape's weight among others.
+func (s Shape) Weight() float64 { return s.Values[0] }
+
+// SetWeight changes the weight.
+func (s Shape) SetWeight(weight float64) { s.Values[0] = weight }
+
+// Profile says what the sizes mean.
+func (s Shape) Profile() Profile {
+	if s.Values[1] == float64(Uniform) {
+		return Uniform
+	}
+	return Gaussian
+}
+
+// Center is the mean.
+func (s Shape) Center() []float64 { return s.Values[2 : 2+s.Dims] }
+
+// Sizes has a size for each axis.
+func (s Shape) Sizes() []float64 { return s.Values[2+s.Dims : 2+2*s.Dims] }
+
+// Axis is the direction of axis k.
+func (s Shape) Axis(k int) []float64 { return s.Values[2+(2+k)*s.Dims:][:s.Dims] }
+
+// Moments sets m to the shape's moments, with its mean measured from origin.
+func (s Shape) Moments(m moments.Moments, origin []float64) {
+	var whole [moments.MaxDims]*slab
+	for k := range s.Dims {
+		whole[k] = &slabs(s.Profile(), 1)[0]
+	}
+	s.cell(m, origin, whole[:s.Dims], s.Weight())
+}
+
+// Cover widens a box to hold a uniform shape or the centre of a Gaussian. It
+// returns a Gaussian's greatest variance.
+func (s Shape) Cover(low, high []float64) (blur float64) {
+	for i, center := range s.Center() {
+		reach := 0.0
+		for k, size := range s.Sizes() {
+			if s.Profile() == Uniform {
+				reach += size * math.Abs(s.Axis(k)[i])
+			} else {
+				blur = max(blur, size*size)
+			}
+		}
+		low[i], high[i] = min(low[i], center-reach), max(high[i], center+reach)
+	}
+	return blur
+}
+
+// A List is a view of several Shapes, one after another.
+type List struct {
+	Dims   int
+	Values []float64
+}
+
+// Len is the number of shapes in the list.
+func (l List) Len() int { return len(l.Values) / Len(l.Dims) }
+
+// At returns a view of the i-th shape.
+func (l List) At(i int) Shape {
+	size := Len(l.Dims)
+	return Shape{l.Dims, l.Values[i*size:][:size]}
+}
