@@ -19,7 +19,11 @@ type call struct {
 	fewest int
 	pair   distance.Pair
 	method distance.Method // of pair
-	used   glue.Set        // the columns of a table function that the statement reads
+
+	// A table function has a call for each statement that uses it.
+	used    glue.Set // the columns that the statement reads
+	calls   int
+	sources map[sourceName]*source
 }
 
 func (f *Function) newCall(on *conn) *call { return &call{Function: f, conn: on, fewest: f.required()} }

@@ -41,16 +41,21 @@ type innerRows interface {
 type conn struct {
 	innerConn
 	direct  *glue.Conn
-	loading []string // the sources being read, innermost last
+	cache   cache
+	reading []string // the sources being read, innermost last
 }
 
 func (c *conn) Close() error {
+	c.cache.clear()
 	c.direct.Detach()
 	return c.innerConn.Close()
 }
 
 // enter and leave bracket every call that runs SQL.
-func (c *conn) enter(ctx context.Context) { c.direct.Context = ctx }
+func (c *conn) enter(ctx context.Context) {
+	c.direct.Context = ctx
+	c.cache.settle()
+}
 
 func (c *conn) leave(err error) error {
 	ctx := c.direct.Context

@@ -2,6 +2,7 @@ package sqlfuncs
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"strings"
 
@@ -14,6 +15,8 @@ type datum struct {
 	bits  uint64 // of an integer or a real
 	bytes string // of text or a BLOB
 }
+
+const datumBytes = 32 // beside those of its text
 
 func datumOf(v glue.Value) datum {
 	d := datum{class: v.Type()}
@@ -41,8 +44,8 @@ func (d *datum) result(out glue.Result) {
 	}
 }
 
-// compare orders values that are not NULL as SQL's < does: numbers, then text,
-// then BLOBs.
+// compare orders values that are not NULL as SQL's < does: numbers, then text by
+// its bytes, then BLOBs.
 func (d *datum) compare(other *datum) int {
 	switch {
 	case d.class == glue.Integer && other.class == glue.Integer:
@@ -61,4 +64,13 @@ func (d *datum) compare(other *datum) int {
 		return -other.compare(d)
 	}
 	return cmp.Compare(d.class, other.class)
+}
+
+// key is the same for two values exactly when SQL's = holds.
+func (d *datum) key() string {
+	class, bits := d.class, d.bits
+	if x := math.Float64frombits(bits); class == glue.Real && x == math.Trunc(x) && math.MinInt64 <= x && x < math.MaxInt64 {
+		class, bits = glue.Integer, uint64(int64(x))
+	}
+	return string(binary.LittleEndian.AppendUint64([]byte{byte(class)}, bits)) + d.bytes
 }

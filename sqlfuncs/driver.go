@@ -18,6 +18,7 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -48,8 +49,9 @@ func (nearishDriver) Open(name string) (driver.Conn, error) {
 func (nearishDriver) OpenConnector(name string) (driver.Connector, error) { return newConnector(name) }
 
 type connector struct {
-	name   string
-	memory bool
+	name        string
+	memory      bool
+	indexMemory int64
 
 	// A shared in-memory database lasts as long as some connection to it.
 	mutex  sync.Mutex
@@ -68,7 +70,12 @@ func newConnector(name string) (*connector, error) {
 	if !params.Has("_busy_timeout") && !params.Has("_timeout") && !strings.Contains(strings.ToLower(query), "busy_timeout") {
 		params.Set("_busy_timeout", "30000")
 	}
-	c := &connector{memory: path == ":memory:" || path == ""}
+	c := &connector{memory: path == ":memory:" || path == "", indexMemory: DefaultIndexMemory}
+	if params.Has("_index_memory") {
+		if c.indexMemory, err = strconv.ParseInt(params.Get("_index_memory"), 10, 64); err != nil || c.indexMemory < 0 {
+			return nil, fmt.Errorf("_index_memory is %q; want a number of bytes", params.Get("_index_memory"))
+		}
+	}
 	if c.memory {
 		path = "file:/" + rand.Text()
 		params.Set("vfs", "memdb")
@@ -123,7 +130,7 @@ func (c *connector) open() (driver.Conn, error) {
 		_ = inner.Close()
 		return nil, err
 	}
-	result := &conn{innerConn: inner, direct: direct}
+	result := &conn{innerConn: inner, direct: direct, cache: cache{conn: direct, budget: c.indexMemory}}
 	for _, f := range Functions() {
 		if err := f.register(result); err != nil {
 			_ = result.Close()

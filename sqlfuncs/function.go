@@ -46,6 +46,7 @@ func Topics() []Topic {
 		{"Squared distance", squaredFunctions},
 		{"Plain distance", plainFunctions},
 		{"Searching", searchFunctions},
+		{"Mining", miningFunctions},
 	}
 }
 

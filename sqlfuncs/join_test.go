@@ -14,8 +14,10 @@ import (
 func checkJoins(t *testing.T, db *sqlx.DB, r, p float64, method distance.Method) (rows int) {
 	t.Helper()
 	for function, plain := range map[string]string{
-		"dist_join('l', 'r', ?1, ?2, ?3)": "l AS x, r AS y",
-		"dist_pairs('l', ?1, ?2, ?3)":     "l AS x JOIN l AS y ON x.id < y.id",
+		"dist_join('l', 'r', ?1, ?2, ?3)":        "l AS x, r AS y",
+		"dist_pairs('l', ?1, ?2, ?3)":            "l AS x JOIN l AS y ON x.id < y.id",
+		"dist_join('l', 'r', ?1, ?2, ?3, 'day')": "l AS x JOIN r AS y USING (day)",
+		"dist_pairs('l', ?1, ?2, ?3, 'day')":     "l AS x JOIN l AS y ON x.id < y.id AND x.day = y.day",
 	} {
 		db.MustExec(`DROP TABLE IF EXISTS truth; CREATE TABLE truth AS SELECT x.id AS a, y.id AS b,
 			dist_prob_within(x.obj, y.obj, ?1, ?3) AS prob FROM `+plain+" WHERE prob >= ?2", r, p, method.String())
@@ -69,5 +71,6 @@ func TestSourcesOfAnyNameAndIDsOfAnyType(t *testing.T) {
 	want := mustQuery(t, db, `SELECT quote(x.id), quote(y.id) FROM "a""; b.c" AS x, "a""; b.c" AS y
 		WHERE x.id < y.id AND dist_prob_within(x.obj, y.obj, 1) >= 1 ORDER BY 1, 2`)
 	expect(t, db, `SELECT quote(a), quote(b) FROM dist_pairs('a"; b.c', 1, 1) ORDER BY 1, 2`, want)
+	expect(t, db, `SELECT count(*) FROM dist_join('a"; b.c', 'a"; b.c', 1, 1, 'auto', 'ID')`, "7") // 2 = 2.0, and NULL equals nothing
 	expect(t, db, "SELECT * FROM dist_join('other.db.t', 'V', 1, 1) ORDER BY a", "p | q | 1\nq | q | 1\nr | r | 1")
 }

@@ -105,6 +105,7 @@ var (
 		func(w float64) bool { return 0 <= w && w <= object.MaxMagnitude })
 
 	confidenceParam  = numberParam("confidence", "a share with 0 < confidence < 1, such as 0.68", func(p float64) bool { return 0 < p && p < 1 })
+	seedParam        = numberParam("seed", "a whole number", func(n float64) bool { return n == math.Trunc(n) })
 	azimuthParam     = numberParam("azimuth", "an angle in degrees", func(a float64) bool { return !math.IsInf(a, 0) })
 	probabilityParam = numberParam("p", "a probability with 0 ≤ p ≤ 1", func(p float64) bool { return 0 <= p && p <= 1 })
 
@@ -152,14 +153,16 @@ func (a *argument) readObject(v glue.Value) (err error) {
 		return nil
 	}
 	a.paired = false
-	a.object, err = decodeObject(v, func(words int) []float64 {
-		a.buffer = slices.Grow(a.buffer[:0], words)
-		return a.buffer[:words]
-	})
+	a.object, err = decodeObject(v, a.room)
 	if a.text = ""; v.Type() != glue.Blob {
 		a.text = string(data)
 	}
 	return err
+}
+
+func (a *argument) room(words int) []float64 {
+	a.buffer = slices.Grow(a.buffer[:0], words)
+	return a.buffer[:words]
 }
 
 var errWantObject = errors.New("want an object, from a function such as dist_cloud or dist_point, or a JSON array such as '[1, 2]'")

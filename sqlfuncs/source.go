@@ -11,68 +11,136 @@ import (
 	"example.com/nearish/sqlfuncs/internal/glue"
 )
 
+// A sourceName is a table or view, and the column that groups it, if any.
+type sourceName struct {
+	table, by string
+	grouped   bool
+}
+
 // A source is the objects of a table or view, indexed.
 type source struct {
 	ids   []datum // by row of the index
 	index *search.Index
+	bytes int64
 }
 
 func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
-// openSource selects id and obj from a table or view. A name with a dot in it
-// may also be a schema and a table.
-func (c *conn) openSource(name string) (*glue.Stmt, error) {
-	open := func(table string) (*glue.Stmt, error) {
-		return c.direct.Query("SELECT source.id, source.obj FROM " + table + " AS source")
+// source returns a source that is current. A statement keeps the one that it
+// first got, so it is not disturbed by its own changes.
+func (c *call) source(name sourceName) (*source, error) {
+	if s := c.sources[name]; s != nil {
+		return s, nil
 	}
-	missing := func(err error) bool { return err != nil && strings.HasPrefix(err.Error(), "no such table") }
-	stmt, err := open(quote(name))
-	for dot := range len(name) {
-		if name[dot] == '.' && missing(err) {
-			stmt, err = open(quote(name[:dot]) + "." + quote(name[dot+1:]))
+	entry, err := c.conn.cache.find(name)
+	if err != nil {
+		return nil, err
+	}
+	var s *source
+	if entry != nil && entry.source != nil {
+		s = entry.source
+	} else if s, err = c.conn.loadSource(name); err != nil {
+		return nil, err
+	}
+	if c.sources == nil || len(c.sources) >= 2 { // a correlated name must not pile them up
+		c.sources = map[sourceName]*source{}
+	}
+	c.sources[name] = s
+	return s, nil
+}
+
+func (c *conn) loadSource(name sourceName) (*source, error) {
+	reader, err := c.readSource(name)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	var objects []object.Object
+	var groups []string
+	var memory arena
+	s := new(source)
+	for {
+		o, err := reader.next(memory.take)
+		if err != nil {
+			return nil, err
+		}
+		if o.IsZero() {
+			break
+		}
+		if name.grouped {
+			group := datumOf(reader.Column(2))
+			if group.class == glue.Null {
+				continue // equal to nothing
+			}
+			groups = append(groups, group.key())
+		}
+		id := datumOf(reader.Column(0))
+		s.ids, objects = append(s.ids, id), append(objects, o)
+		s.bytes += int64(len(o.Bytes()) + len(id.bytes) + datumBytes)
+	}
+	if s.index, err = search.NewGroupedIndex(c.direct.Context, objects, groups); err != nil {
+		return nil, err
+	}
+	s.bytes += s.index.Bytes()
+	return s, c.cache.add(name, reader.query, s)
+}
+
+// A sourceReader steps through the id, obj and group of a source's rows.
+type sourceReader struct {
+	*glue.Stmt
+	conn         *conn
+	table, query string
+}
+
+// readSource opens a source. A name with a dot in it may also be a schema and a table.
+func (c *conn) readSource(name sourceName) (*sourceReader, error) {
+	if slices.Contains(c.reading, name.table) {
+		return nil, fmt.Errorf("source %q refers to itself", name.table)
+	}
+	columns := "source.id, source.obj"
+	if name.grouped {
+		columns += ", source." + quote(name.by)
+	}
+	r := &sourceReader{conn: c, table: name.table}
+	var err error
+	open := func(table string) {
+		r.query = "SELECT " + columns + " FROM " + table + " AS source"
+		r.Stmt, err = c.direct.Query(r.query)
+	}
+	open(quote(name.table))
+	for dot := range len(name.table) {
+		if name.table[dot] == '.' && err != nil && strings.HasPrefix(err.Error(), "no such table") {
+			open(quote(name.table[:dot]) + "." + quote(name.table[dot+1:]))
 		}
 	}
 	if err != nil {
 		if column, ok := strings.CutPrefix(err.Error(), "no such column: source."); ok {
-			return nil, fmt.Errorf("source %q has no such column: %s; it needs id and obj", name, column)
+			return nil, fmt.Errorf("source %q has no such column: %s (every source needs id and obj)", name.table, column)
 		}
 	}
-	return stmt, err
+	return r, err
 }
 
-func (c *conn) loadSource(name string) (*source, error) {
-	if slices.Contains(c.loading, name) {
-		return nil, fmt.Errorf("source %q refers to itself", name)
-	}
-	c.loading = append(c.loading, name)
-	defer func() { c.loading = c.loading[:len(c.loading)-1] }()
-	stmt, err := c.openSource(name)
-	if err != nil {
-		return nil, err
-	}
-	defer stmt.Close()
-	var ids []datum
-	var objects []object.Object
-	var memory arena
-	err = stmt.Each(func() error {
-		value := stmt.Column(1)
+// next returns the next object that is not NULL, in memory from room, or the
+// zero Object at the end.
+func (r *sourceReader) next(room func(words int) []float64) (object.Object, error) {
+	r.conn.reading = append(r.conn.reading, r.table)
+	defer func() { r.conn.reading = r.conn.reading[:len(r.conn.reading)-1] }()
+	for {
+		if more, err := r.Step(); !more {
+			return object.Object{}, err
+		}
+		value := r.Column(1)
 		if value.Type() == glue.Null {
-			return nil
+			continue
 		}
-		o, err := decodeObject(value, memory.take)
-		if errors.Is(err, errNullInside) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("in %q, the obj whose id is %s is %s; %w", name, describe(stmt.Column(0)), describe(value), err)
+		switch o, err := decodeObject(value, room); {
+		case err == nil:
+			return o, nil
+		case !errors.Is(err, errNullInside):
+			return o, fmt.Errorf("in %q, the obj whose id is %s is %s; %w", r.table, describe(r.Column(0)), describe(value), err)
 		}
-		ids, objects = append(ids, datumOf(stmt.Column(0))), append(objects, o)
-		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	index, err := search.NewIndex(c.direct.Context, objects)
-	return &source{ids, index}, err
 }
 
 // An arena hands out memory from large blocks, which the garbage collector need not scan.

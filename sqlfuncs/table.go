@@ -77,6 +77,11 @@ func streamed[T any](batches iter.Seq2[[]T, error], value func(row *T, column in
 	return rows
 }
 
+// listed returns rows that are all there already.
+func listed[T any](all []T, value func(row *T, column int, out glue.Result)) resultRows {
+	return &batchRows[T]{batch: all, at: -1, value: value}
+}
+
 func (r *batchRows[T]) next() (more bool, err error) {
 	for r.at++; r.at >= len(r.batch); r.at = 0 {
 		if r.pull == nil {

@@ -106,3 +106,12 @@ func (p Points) Select(axis, n int) {
 
 // Half is where to cut n points so that the first side fills whole leaves.
 func Half(n, leaf int) int { return ((n+leaf-1)/leaf + 1) / 2 * leaf }
+
+// Squared is the squared distance between a and the start of b.
+func Squared(a, b []float64) float64 {
+	sum := 0.0
+	for k, x := range a {
+		sum += (x - b[k]) * (x - b[k])
+	}
+	return sum
+}

@@ -65,6 +65,9 @@ func Ordered[T, R any](ctx context.Context, tasks iter.Seq[T], newWorker func() 
 				return
 			}
 		}
+		if err := ctx.Err(); err != nil { // the tasks may have stopped short too
+			yield(*new(R), err)
+		}
 	}
 }
 

@@ -31,7 +31,12 @@ type Index struct {
 	// In the order of the tree. A point is a centre and then the object's size.
 	points  kd.Points
 	extents []distance.Extent
-	root    *node
+	groups  []group // a tree for each
+}
+
+type group struct {
+	name string
+	root *node
 }
 
 type node struct {
@@ -43,6 +48,12 @@ type node struct {
 
 // NewIndex indexes objects, which must share a space. It keeps the slice.
 func NewIndex(ctx context.Context, objects []object.Object) (*Index, error) {
+	return NewGroupedIndex(ctx, objects, nil)
+}
+
+// NewGroupedIndex is NewIndex with the name of a group for each object. Joins
+// pair only objects whose groups have the same name.
+func NewGroupedIndex(ctx context.Context, objects []object.Object, names []string) (*Index, error) {
 	ix := &Index{objects: objects}
 	if len(objects) == 0 {
 		return ix, nil
@@ -53,14 +64,15 @@ func NewIndex(ctx context.Context, objects []object.Object) (*Index, error) {
 	ix.space = objects[0].Space()
 	axes := ix.space.Axes
 	ix.points = kd.NewPoints(axes+1, make([]float64, len(objects)*(axes+1)))
+	starts := ix.sortByGroup(names)
 	byRow := make([]distance.Extent, len(objects))
 	err := parallel.Each(ctx, len(objects), 4096, func() func(int) error {
-		return func(row int) error {
+		return func(position int) error {
+			row, point := ix.points.Rows[position], ix.points.At(position)
 			if err := ix.space.Check(objects[row].Space()); err != nil {
 				return err
 			}
 			byRow[row] = distance.ExtentOf(objects[row])
-			point := ix.points.At(row)
 			copy(point, objects[row].Moments().Mean())
 			point[axes] = byRow[row].Size()
 			return nil
@@ -75,8 +87,40 @@ func NewIndex(ctx context.Context, objects []object.Object) (*Index, error) {
 		}
 	}
 	ix.extents = make([]distance.Extent, len(objects))
-	ix.root = ix.build(ctx, 0, len(objects), byRow)
-	return ix, ctx.Err()
+	return ix, parallel.Each(ctx, len(ix.groups), 1+len(ix.groups)/256, func() func(int) error {
+		return func(i int) error {
+			ix.groups[i].root = ix.build(ctx, starts[i], starts[i+1], byRow)
+			return nil
+		}
+	})
+}
+
+// sortByGroup puts each group's rows together, and returns where each starts and the last ends.
+func (ix *Index) sortByGroup(names []string) (starts []int) {
+	if names == nil {
+		ix.groups = []group{{}}
+		return []int{0, len(ix.objects)}
+	}
+	numbers, groupOf := map[string]int{}, make([]int32, len(names))
+	starts = []int{0}
+	for row, name := range names {
+		number, ok := numbers[name]
+		if !ok {
+			number, numbers[name] = len(ix.groups), len(ix.groups)
+			ix.groups, starts = append(ix.groups, group{name: name}), append(starts, 0)
+		}
+		groupOf[row] = int32(number)
+		starts[number+1]++
+	}
+	for i := range ix.groups {
+		starts[i+1] += starts[i]
+	}
+	next := slices.Clone(starts)
+	for row, number := range groupOf {
+		ix.points.Rows[next[number]] = int32(row)
+		next[number]++
+	}
+	return starts
 }
 
 func sameSort(a, b object.Object) bool {
@@ -98,6 +142,12 @@ func (ix *Index) check(method distance.Method, others ...object.Object) error {
 
 // Objects returns the indexed objects, by row.
 func (ix *Index) Objects() []object.Object { return ix.objects }
+
+// Bytes is about how much memory the index takes, beside its objects' own.
+func (ix *Index) Bytes() int64 {
+	const perObject, perAxis = 90, 10
+	return int64(len(ix.objects)) * int64(perObject+perAxis*ix.space.Axes)
+}
 
 // forkSize is the number of objects that is worth a goroutine.
 const forkSize = 8192
@@ -168,18 +218,10 @@ func (n *node) gap(low, high []float64) float64 {
 	return sum / 4
 }
 
-func squaredDistance(a, b []float64) float64 {
-	sum := 0.0
-	for k, x := range a {
-		sum += (x - b[k]) * (x - b[k])
-	}
-	return sum
-}
-
 // leaves yields the leaves under n, in order, except under nodes that skip rejects.
 func (n *node) leaves(skip func(*node) bool, yield func(*node) bool) bool {
 	switch {
-	case n == nil || skip(n):
+	case skip(n):
 		return true
 	case n.isLeaf():
 		return yield(n)

@@ -5,7 +5,6 @@ import (
 	"iter"
 
 	"example.com/nearish/core/distance"
-	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 )
 
@@ -42,9 +41,10 @@ const leafPairsPerTask = 32
 
 func (j *join) run(ctx context.Context) Matches {
 	if err := j.right.check(j.criterion.Method(), j.left.sorts...); err != nil {
-		return func(yield func([]Match, error) bool) { yield(nil, err) }
+		return failed[[]Match](err)
 	}
-	return parallel.Ordered(ctx, j.tasks, func() parallel.Worker[[]leafPair, []Match] {
+	tasks := func(yield func([]leafPair) bool) { j.tasks(ctx, yield) }
+	return parallel.Ordered(ctx, tasks, func() parallel.Worker[[]leafPair, []Match] {
 		var pair distance.Pair
 		var found []Match
 		return func(ctx context.Context, task []leafPair) (matches []Match, err error) {
@@ -59,10 +59,40 @@ func (j *join) run(ctx context.Context) Matches {
 	})
 }
 
+func failed[T any](err error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) { yield(*new(T), err) }
+}
+
 // tasks yields the pairs of leaves that may hold a match.
-func (j *join) tasks(yield func([]leafPair) bool) {
+func (j *join) tasks(ctx context.Context, yield func([]leafPair) bool) {
 	var task []leafPair
-	finished := j.left.root.leaves(func(*node) bool { return false }, func(left *node) bool {
+	add := func(left, right *node) bool {
+		if task == nil {
+			task = make([]leafPair, 0, leafPairsPerTask)
+		}
+		if task = append(task, leafPair{left, right}); len(task) < leafPairsPerTask {
+			return true
+		}
+		full := task
+		task = nil
+		return yield(full)
+	}
+	rightRoots := map[string]*node{}
+	for _, g := range j.right.groups {
+		rightRoots[g.name] = g.root
+	}
+	for _, g := range j.left.groups {
+		if right := rightRoots[g.name]; right != nil && !j.leafPairs(ctx, g.root, right, add) {
+			return
+		}
+	}
+	if task != nil {
+		yield(task)
+	}
+}
+
+func (j *join) leafPairs(ctx context.Context, leftRoot, rightRoot *node, yield func(left, right *node) bool) bool {
+	return leftRoot.leaves(func(*node) bool { return false }, func(left *node) bool {
 		skip := func(right *node) bool {
 			if j.self && right.to <= left.from {
 				return true
@@ -70,21 +100,8 @@ func (j *join) tasks(yield func([]leafPair) bool) {
 			reach := j.criterion.Reach(&left.extent, &right.extent)
 			return right.gap(left.low, left.high) > reach*reach
 		}
-		return j.right.root.leaves(skip, func(right *node) bool {
-			if task == nil {
-				task = make([]leafPair, 0, leafPairsPerTask)
-			}
-			if task = append(task, leafPair{left, right}); len(task) < leafPairsPerTask {
-				return true
-			}
-			full := task
-			task = nil
-			return yield(full)
-		})
+		return ctx.Err() == nil && rightRoot.leaves(skip, func(right *node) bool { return yield(left, right) })
 	})
-	if finished && task != nil {
-		yield(task)
-	}
 }
 
 func (j *join) compare(pair *distance.Pair, leaves leafPair, found []Match) (_ []Match, err error) {
@@ -93,44 +110,17 @@ func (j *join) compare(pair *distance.Pair, leaves leafPair, found []Match) (_ [
 		if j.self {
 			from = max(from, i+1)
 		}
-		q := probe{j.left.object(i), j.left.points.Rows[i], j.left.center(i), &j.left.extents[i], &j.criterion, j.wantProb}
-		found, err = q.scan(pair, j.right, leaves.right, from, found)
+		q := probe{j.left.center(i), &j.left.extents[i], &j.criterion}
+		var room [leafSize]int32
+		for _, position := range q.candidates(j.right, leaves.right, from, room[:0]) {
+			if err := pair.Set(j.left.object(i), j.right.object(int(position)), j.criterion.Method()); err != nil {
+				return nil, err
+			}
+			if prob, ok := j.criterion.Test(pair, j.wantProb); ok {
+				found = append(found, Match{j.left.points.Rows[i], j.right.points.Rows[position], prob})
+			}
+		}
+		err = pair.Context.Err()
 	}
 	return found, err
-}
-
-// A probe is one object in search of its matches.
-type probe struct {
-	object    object.Object
-	row       int32
-	center    []float64
-	extent    *distance.Extent
-	criterion *distance.Criterion
-	wantProb  bool
-}
-
-// reach is the squared distance between centres beyond which nothing matches.
-func (q *probe) reach(other *distance.Extent) float64 {
-	reach := q.criterion.Reach(q.extent, other)
-	return reach * reach
-}
-
-// scan appends the matches in a leaf, starting at a position.
-func (q *probe) scan(pair *distance.Pair, ix *Index, leaf *node, from int, found []Match) ([]Match, error) {
-	reach := q.reach(&leaf.extent)
-	if leaf.gap(q.center, q.center) > reach {
-		return found, nil
-	}
-	for i := from; i < leaf.to; i++ {
-		if gap := squaredDistance(q.center, ix.center(i)); gap > reach || gap > q.reach(&ix.extents[i]) {
-			continue
-		}
-		if err := pair.Set(q.object, ix.object(i), q.criterion.Method()); err != nil {
-			return nil, err
-		}
-		if prob, ok := q.criterion.Test(pair, q.wantProb); ok {
-			found = append(found, Match{q.row, ix.points.Rows[i], prob})
-		}
-	}
-	return found, pair.Context.Err()
 }

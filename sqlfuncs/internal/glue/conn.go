@@ -19,6 +19,7 @@ type Conn struct {
 
 	tls        *libc.TLS
 	db, handle uintptr
+	changes    changes
 }
 
 var conns handles[Conn]
@@ -62,6 +63,7 @@ func Attach(owner driver.ExecerContext) (*Conn, error) {
 		return nil, err
 	}
 	c.tls, c.handle = libc.NewTLS(), conns.add(c)
+	c.countChanges()
 	if err := c.check(defineAddressFunction(c.tls, c.db, 0)); err != nil {
 		c.Detach()
 		return nil, err
@@ -72,6 +74,7 @@ func Attach(owner driver.ExecerContext) (*Conn, error) {
 // Detach must be called before the owner closes the connection.
 func (c *Conn) Detach() {
 	sqlite3.Xsqlite3_progress_handler(c.tls, c.db, 0, 0, 0)
+	sqlite3.Xsqlite3_preupdate_hook(c.tls, c.db, 0, 0)
 	conns.remove(c.handle)
 	c.tls.Close()
 }

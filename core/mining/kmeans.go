@@ -1,0 +1,163 @@
+package mining
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/nearish/core/kd"
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/parallel"
+)
+
+// An Assignment is one object's place in a k-means clustering.
+type Assignment struct {
+	Row     int32
+	Cluster int32   // from 1, in the order of each cluster's first row
+	Mean    float64 // of the squared distance to the cluster's centre
+}
+
+// KMeans divides objects into at most k clusters so that the sum of their mean
+// squared distances to the centres is low. That mean is the squared distance from
+// the object's own centre plus a constant, so only the centres decide. It keeps
+// the best of several k-means++ starts.
+func KMeans(ctx context.Context, objects []object.Object, k int, seed uint64) ([]Assignment, error) {
+	const starts = 4
+	if k < 1 {
+		return nil, fmt.Errorf("k is %d; want 1 or more", k)
+	}
+	if len(objects) == 0 {
+		return nil, nil
+	}
+	points := kd.Points{Dims: objects[0].Space().Axes}
+	for _, o := range objects {
+		if err := objects[0].Space().Check(o.Space()); err != nil {
+			return nil, err
+		}
+		points.Coords = append(points.Coords, o.Moments().Mean()...)
+	}
+	runs := make([]lloyd, starts)
+	err := parallel.Each(ctx, starts, 1, func() func(int) error {
+		return func(i int) error {
+			runs[i] = lloyd{points: points, states: make([]pointState, len(objects))}
+			runs[i].seed(ctx, k, rand.New(rand.NewPCG(seed, uint64(i))))
+			runs[i].converge(ctx)
+			return nil
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	best := slices.MinFunc(runs, func(a, b lloyd) int { return cmp.Compare(a.cost, b.cost) })
+	assignments, numbers := make([]Assignment, len(objects)), map[int]int32{}
+	for i, state := range best.states {
+		if numbers[state.center] == 0 {
+			numbers[state.center] = int32(len(numbers) + 1)
+		}
+		assignments[i] = Assignment{int32(i), numbers[state.center], best.squared(i, state.center) + objects[i].Moments().Trace()}
+	}
+	return assignments, nil
+}
+
+// lloyd is one run of Lloyd's algorithm, with Hamerly's bounds to skip the points
+// that cannot have changed centre.
+type lloyd struct {
+	points, centers kd.Points
+	states          []pointState
+	cost            float64
+}
+
+type pointState struct {
+	center int
+	// At least the distance to that centre, and at most the distance to any other.
+	own, other float64
+}
+
+func (l *lloyd) squared(point, center int) float64 {
+	return kd.Squared(l.points.At(point), l.centers.At(center))
+}
+
+func (l *lloyd) count() int { return len(l.centers.Coords) / l.centers.Dims }
+
+// seed picks each centre with a chance in proportion to its squared distance from those before.
+func (l *lloyd) seed(ctx context.Context, k int, rng *rand.Rand) {
+	l.centers.Dims = l.points.Dims
+	for i := range l.states {
+		l.states[i] = pointState{own: math.Inf(1), other: math.Inf(1)}
+	}
+	cumulative := make([]float64, len(l.states))
+	for chosen := rng.IntN(len(l.states)); l.count() < k && ctx.Err() == nil; {
+		l.centers.Coords = append(l.centers.Coords, l.points.At(chosen)...)
+		total, newest := 0.0, l.count()-1
+		for i := range l.states {
+			l.states[i].consider(newest, math.Sqrt(l.squared(i, newest)))
+			total += l.states[i].own * l.states[i].own
+			cumulative[i] = total
+		}
+		if total == 0 {
+			return // every point is at a centre
+		}
+		chosen, _ = slices.BinarySearch(cumulative, total*(1-rng.Float64()))
+	}
+}
+
+func (s *pointState) consider(center int, distance float64) {
+	if distance < s.own {
+		s.center, s.own, s.other = center, distance, s.own
+	} else if distance < s.other {
+		s.other = distance
+	}
+}
+
+func (l *lloyd) converge(ctx context.Context) {
+	const mostRounds = 300
+	for round, changed := 0, true; changed && round < mostRounds && ctx.Err() == nil; round++ {
+		moves := l.moveCenters()
+		farthest := slices.Max(moves)
+		changed = false
+		for i := range l.states {
+			s := &l.states[i]
+			if s.own, s.other = s.own+moves[s.center], s.other-farthest; s.own <= s.other {
+				continue
+			}
+			if s.own = math.Sqrt(l.squared(i, s.center)); s.own <= s.other || ctx.Err() != nil {
+				continue
+			}
+			before := s.center
+			s.other = math.Inf(1)
+			for center := range moves {
+				if squared := l.squared(i, center); center != before && squared < s.other*s.other {
+					s.consider(center, math.Sqrt(squared))
+				}
+			}
+			changed = changed || s.center != before
+		}
+	}
+	for i := 0; i < len(l.states) && ctx.Err() == nil; i++ {
+		l.cost += l.squared(i, l.states[i].center)
+	}
+}
+
+// moveCenters puts each centre at the mean of its points, and returns how far each moved.
+func (l *lloyd) moveCenters() []float64 {
+	sizes, steps := make([]float64, l.count()), kd.Points{Dims: l.centers.Dims, Coords: make([]float64, len(l.centers.Coords))}
+	for i, s := range l.states {
+		sizes[s.center]++
+		step, center := steps.At(s.center), l.centers.At(s.center)
+		for k, x := range l.points.At(i) {
+			step[k] += x - center[k]
+		}
+	}
+	moves := make([]float64, len(sizes))
+	for center, size := range sizes {
+		floats.Scale(1/max(size, 1), steps.At(center))
+		floats.Add(l.centers.At(center), steps.At(center))
+		moves[center] = floats.Norm(steps.At(center), 2)
+	}
+	return moves
+}

@@ -1,0 +1,182 @@
+package mining
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/nearish/core/distance"
+	"example.com/nearish/core/moments"
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/parallel"
+	"example.com/nearish/core/search"
+)
+
+// An Outlier is how alone one object is.
+type Outlier struct {
+	Row       int32
+	Neighbors float64 // the expected number of others within the radius
+	Prob      float64 // that there are fewer than k
+}
+
+// Outliers yields an Outlier for every object, by row. Prob is 0 without wantProb.
+//
+// An object's distances to the others all depend on where it is. Given that,
+// they are independent, so Prob is the mean over its positions of a
+// Poisson–binomial tail.
+func Outliers(ctx context.Context, ix *search.Index, radius float64, k int, wantProb bool) iter.Seq2[[]Outlier, error] {
+	c, err := distance.NewCriterion(radius, negligible, distance.Auto)
+	if err != nil {
+		return func(yield func([]Outlier, error) bool) { yield(nil, err) }
+	}
+	const rowsPerTask = 16
+	return parallel.Ordered(ctx, parallel.Spans(len(ix.Objects()), rowsPerTask), func() parallel.Worker[parallel.Span, []Outlier] {
+		n := &neighborhood{ix: ix, criterion: &c, radius: radius, k: k}
+		return func(ctx context.Context, span parallel.Span) (outliers []Outlier, err error) {
+			n.pair.Context = ctx
+			for row := int32(span.From); int(row) < span.To; row++ {
+				outlier := Outlier{Row: row}
+				if outlier.Neighbors, err = n.gather(row); err != nil {
+					return nil, err
+				}
+				if wantProb {
+					outlier.Prob = n.fewer(row, outlier.Neighbors)
+				}
+				outliers = append(outliers, outlier)
+			}
+			return outliers, nil
+		}
+	})
+}
+
+// A neighborhood is the possible neighbours of one object at a time.
+type neighborhood struct {
+	ix        *search.Index
+	criterion *distance.Criterion
+	radius    float64
+	k         int
+
+	pair      distance.Pair
+	rows      []int32
+	neighbors []search.Hit // likeliest first
+	counts    []float64
+}
+
+// gather finds the neighbours and returns their expected number.
+func (n *neighborhood) gather(row int32) (expected float64, err error) {
+	o := n.ix.Objects()[row]
+	n.rows = slices.DeleteFunc(n.ix.Candidates(o, n.criterion, n.rows[:0]), func(other int32) bool { return other == row })
+	n.neighbors, err = n.ix.Test(&n.pair, o, n.criterion, true, n.rows, n.neighbors[:0])
+	for _, neighbor := range n.neighbors {
+		expected += neighbor.Value
+	}
+	return expected, err
+}
+
+// tolerance is the error in probability that any one shortcut may make.
+const tolerance = 1e-3
+
+// fewer is the probability of fewer than k neighbours.
+func (n *neighborhood) fewer(row int32, expected float64) float64 {
+	if len(n.neighbors) < n.k {
+		return 1
+	}
+	slices.SortFunc(n.neighbors, func(a, b search.Hit) int { return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(a.Row, b.Row)) })
+	// Markov's inequality, on the neighbours that are there and on the likeliest that are not.
+	low, high, missing := max(0, 1-expected/float64(n.k)), 1.0, 0.0
+	for i, neighbor := range n.neighbors {
+		if missing += 1 - neighbor.Value; i+1 >= n.k {
+			high = min(high, missing/float64(i+2-n.k))
+		}
+	}
+	if high-low < tolerance {
+		return (low + high) / 2
+	}
+	for dropped := 0.0; len(n.neighbors) > 0; n.neighbors = n.neighbors[:len(n.neighbors)-1] {
+		if dropped += n.neighbors[len(n.neighbors)-1].Value; dropped > tolerance {
+			break
+		}
+	}
+	return min(max(n.overPositions(row), low), high)
+}
+
+// overPositions averages fewerAt: over every sample if they are few, and else
+// over randomly shifted lattices until those agree.
+func (n *neighborhood) overPositions(row int32) (mean float64) {
+	const latticeSize, fewestLattices, mostLattices, standardError = 64, 6, 256, 0.0025
+	o := n.ix.Objects()[row]
+	position := make([]float64, o.Space().Axes)
+	if o.Kind() == object.Samples && o.Len() <= latticeSize*fewestLattices {
+		for i := range o.Len() {
+			o.Sample(i, position)
+			mean += o.SampleWeight(i) / o.Moments().Weight() * n.fewerAt(o.PointAt(position))
+		}
+		return mean
+	}
+	sampler, rng := object.NewSampler(o), rand.New(rand.NewPCG(2, uint64(row)))
+	coordinates, squares := make([]float64, len(position)), 0.0
+	for count := 1.0; ; count++ {
+		for k := range coordinates {
+			coordinates[k] = rng.Float64()
+		}
+		estimate, shift := 0.0, rng.Float64()
+		for i := range latticeSize {
+			axis := -1
+			sampler.Draw(position, (float64(i)+shift)/latticeSize, func() float64 {
+				axis++
+				_, coordinates[axis] = math.Modf(coordinates[axis] + latticeSteps[axis])
+				return coordinates[axis]
+			})
+			estimate += n.fewerAt(o.PointAt(position)) / latticeSize
+		}
+		squares += (estimate - mean) * (estimate - mean) * (count - 1) / count
+		mean += (estimate - mean) / count
+		if count >= fewestLattices && squares <= standardError*standardError*count*(count-1) || count == mostLattices {
+			return mean
+		}
+	}
+}
+
+// latticeSteps are the square roots of the primes, whose multiples fill a cube evenly.
+var latticeSteps = func() (steps [moments.MaxDims]float64) {
+	for n, found := 2, 0; found < len(steps); n++ {
+		divisor := 2
+		for n%divisor != 0 {
+			divisor++
+		}
+		if divisor == n {
+			steps[found], found = math.Sqrt(float64(n)), found+1
+		}
+	}
+	return steps
+}()
+
+// fewerAt is the probability that a certain point has fewer than k neighbours.
+func (n *neighborhood) fewerAt(point object.Object) float64 {
+	// counts[i] is the probability of exactly i among the neighbours that are in doubt.
+	counts, needed, fewer := append(n.counts[:0], 1), n.k, 1.0
+	for _, neighbor := range n.neighbors {
+		if fewer < tolerance || n.pair.Context.Err() != nil || n.pair.Set(point, n.ix.Objects()[neighbor.Row], distance.Auto) != nil {
+			break
+		}
+		switch p := n.pair.Within(n.radius); p {
+		case 0:
+		case 1:
+			needed--
+		default:
+			counts = append(counts, 0)
+			for i := len(counts) - 1; i > 0; i-- {
+				counts[i] += p * (counts[i-1] - counts[i])
+			}
+			counts[0] *= 1 - p
+		}
+		if len(counts) > needed {
+			fewer, counts = fewer-counts[needed], counts[:needed]
+		}
+	}
+	n.counts = counts
+	return max(fewer, 0)
+}
