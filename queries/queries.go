@@ -1,0 +1,41 @@
+// Package queries is the cookbook: commented SQL that runs as it is.
+//
+// Each recipe makes its own data, in temporary tables whose names start with
+// "demo_". Its first line says what it shows, and a line that starts with "-->"
+// is a line of its output as CSV, which a test checks.
+package queries
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
+)
+
+//go:embed *.sql
+var files embed.FS
+
+// A Recipe is one file of the cookbook.
+type Recipe struct{ Name, Title, SQL string }
+
+// Recipes returns the cookbook, by name.
+func Recipes() (recipes []Recipe) {
+	names, _ := fs.Glob(files, "*.sql") // fails only on a bad pattern
+	for _, name := range names {
+		text, _ := files.ReadFile(name) // it is embedded
+		title, _, _ := strings.Cut(strings.TrimPrefix(string(text), "-- "), "\n")
+		recipes = append(recipes, Recipe{strings.TrimSuffix(name, ".sql"), strings.TrimSpace(title), string(text)})
+	}
+	return recipes
+}
+
+// Find returns the recipe of a name.
+func Find(name string) (Recipe, error) {
+	var names []string
+	for _, recipe := range Recipes() {
+		if names = append(names, recipe.Name); recipe.Name == strings.TrimSuffix(name, ".sql") {
+			return recipe, nil
+		}
+	}
+	return Recipe{}, fmt.Errorf("no recipe %q; the cookbook has %s", name, strings.Join(names, ", "))
+}
