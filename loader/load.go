@@ -1,153 +1,250 @@
-// Package loader turns files of samples into tables of objects.
 package loader
 
 import (
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/jmoiron/sqlx"
 
-	"example.com/nearish/core/object"
+	"example.com/nearish/core/moments"
+	"example.com/nearish/loader/tabular"
 	"example.com/nearish/schema"
 )
 
-// Options say which columns make which objects.
-type Options struct {
-	Table       string
-	ID, Coords  []string
-	Weight      string
-	KeepSamples bool
-}
-
-// A Report says what a load did.
-type Report struct{ RowsRead, RowsSkipped, Objects int64 }
-
+// A load is one call of Load.
 type load struct {
 	Options
-	ids      [][]string
-	builders map[string]*object.Builder
-	sources  []schema.Source
+	target      store
+	entry       schema.Table
+	bucket      *bucket
+	reader      *tabular.Reader
+	expressions *expressions // nil without --object and --where
+	pool        pool
+	report      Report
+
+	// firstRows holds the row, counted over all files, of each object, for as long
+	// as none has a second.
+	firstRows []int64
+	repeats   bool
+	lastID    int64 // of the rows that are numbered and already in the table
 }
 
-// Load reads CSV files into a new table, all or nothing.
-func Load(ctx context.Context, db *sqlx.Conn, paths []string, options Options) (report Report, err error) {
-	l := &load{Options: options, builders: map[string]*object.Builder{}}
-	for _, path := range paths {
-		source := schema.Source{Table: l.Table, Path: path}
-		if err := l.read(&source); err != nil {
-			return report, fmt.Errorf("%s: %w", path, err)
-		}
-		l.sources = append(l.sources, source)
-		report.RowsRead, report.RowsSkipped = report.RowsRead+source.RowsRead, report.RowsSkipped+source.RowsSkipped
+// Load reads files, globs and folders into a table of objects, with the columns id
+// and obj. Rows may come in any order. Its memory grows with the objects and not
+// with the rows, and it takes no lock until it has read them all.
+func Load(ctx context.Context, conn *sqlx.Conn, paths []string, options Options) (_ *Report, err error) {
+	l := &load{Options: options}
+	l.target = store{conn, &l.Common}
+	if err := l.plan(ctx); err != nil {
+		return nil, err
 	}
-	report.Objects = int64(len(l.ids))
-	return report, l.store(ctx, db)
+	l.Reading.Expect = slices.DeleteFunc(append(l.idColumns(), l.Coords...), func(name string) bool { return name == tabular.FileColumn })
+	if l.reader, err = tabular.Open(ctx, paths, l.Stdin, l.Reading); err != nil {
+		return nil, err
+	}
+	defer l.reader.Close()
+	if l.Object != "" || l.Where != "" {
+		if l.expressions, err = newExpressions(ctx, conn, l.reader, &l.Options); err != nil {
+			return nil, err
+		}
+		defer l.expressions.close()
+	}
+	if err := l.gather(ctx); err != nil {
+		return nil, err
+	}
+	if err := l.write(ctx); err != nil {
+		return nil, err
+	}
+	l.report.Objects, l.report.Guesses = int64(len(l.pool.ids)), l.reader.Guesses()
+	return &l.report, nil
 }
 
-func (l *load) read(source *schema.Source) error {
-	file, err := os.Open(source.Path)
-	if err != nil {
+// plan checks the options against each other and against the table.
+func (l *load) plan(ctx context.Context) (err error) {
+	if err := l.check(); err != nil {
 		return err
 	}
-	defer file.Close()
-	reader := csv.NewReader(file)
-	header, err := reader.Read()
-	if err != nil {
-		return err
-	}
-	var columns []int
-	for _, name := range slices.Concat(l.ID, l.Coords, strings.Fields(l.Weight)) {
-		if columns = append(columns, slices.Index(header, name)); !slices.Contains(header, name) {
-			return fmt.Errorf("no column %q; it has %s", name, strings.Join(header, ", "))
-		}
-	}
-	for {
-		record, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
+	if l.Bucket != "" {
+		parsed, err := parseBucket(l.Bucket)
+		if l.bucket = &parsed; err != nil {
 			return err
 		}
-		var cells []string
-		for _, column := range columns {
-			cells = append(cells, record[column])
-		}
-		if source.RowsRead++; slices.Contains(cells, "") || slices.Contains(cells[len(l.ID):], "NA") {
-			source.RowsSkipped++
-		} else if err := l.add(cells[:len(l.ID)], cells[len(l.ID):]); err != nil {
-			line, _ := reader.FieldPos(0)
-			return fmt.Errorf("line %d: %w", line, err)
-		}
 	}
+	if l.entry, err = l.Options.entry(); err != nil {
+		return err
+	}
+	_, err = l.checkTable(ctx)
+	return err
 }
 
-func (l *load) add(id, cells []string) (err error) {
-	numbers := slices.Repeat([]float64{1}, len(l.Coords)+1)
-	for i, cell := range cells {
-		if numbers[i], err = strconv.ParseFloat(cell, 64); err != nil {
-			return fmt.Errorf("%q is not a number", cell)
+// checkTable reports whether the load appends, and if so adopts what the catalogue records.
+func (l *load) checkTable(ctx context.Context) (appending bool, err error) {
+	if appending, err = l.target.appending(ctx); !appending {
+		return false, err
+	}
+	recorded, err := schema.Lookup(ctx, l.target.conn, l.Table)
+	if recorded != nil && err == nil {
+		l.entry, err = l.agree(l.entry, recorded)
+	}
+	if len(l.idColumns()) == 0 && err == nil {
+		err = l.target.conn.GetContext(ctx, &l.lastID, "SELECT ifnull(max(id), 0) FROM "+l.target.name())
+	}
+	return true, err
+}
+
+// idColumns are the columns that the id is made of.
+func (l *load) idColumns() []string {
+	if l.bucket != nil {
+		return append(slices.Clone(l.ID), l.bucket.column)
+	}
+	return slices.Clone(l.ID)
+}
+
+func (l *load) newRecipe(ctx context.Context) (*recipe, error) {
+	switch {
+	case l.Moments:
+		return momentsRecipe(l.reader)
+	case l.Object != "":
+		r := new(recipe)
+		r.addWeight(l.Weight)
+		return r, nil
+	case l.entry.Scales == nil:
+		if err := l.standardize(ctx); err != nil {
+			return nil, err
 		}
+	case len(l.entry.Scales) == 0: // appending to objects that were not made from coordinates
+		return sampleRecipe(&l.Options, slices.Repeat([]float64{1}, len(l.Coords)))
 	}
-	key := joinID(id)
-	if l.builders[key] == nil {
-		l.builders[key], l.ids = &object.Builder{KeepSamples: l.KeepSamples}, append(l.ids, id)
-	}
-	return l.builders[key].Add(numbers[len(l.Coords)], numbers[:len(l.Coords)]...)
+	return sampleRecipe(&l.Options, l.entry.Scales)
 }
 
-var escapeID = strings.NewReplacer(`\`, `\\`, `/`, `\/`)
-
-func joinID(parts []string) string {
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	var escaped []string
-	for _, part := range parts {
-		escaped = append(escaped, escapeID.Replace(part))
-	}
-	return strings.Join(escaped, "/")
-}
-
-func (l *load) store(ctx context.Context, db *sqlx.Conn) error {
-	tx, err := db.BeginTxx(ctx, nil)
+// standardize finds the scales that give every axis a standard deviation of 1.
+func (l *load) standardize(ctx context.Context) error {
+	axes := len(l.Coords)
+	l.entry.Scales = slices.Repeat([]float64{1}, axes)
+	r, err := sampleRecipe(&l.Options, l.entry.Scales)
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback()
-	columns := []string{"id PRIMARY KEY"}
-	if len(l.ID) > 1 {
-		for _, name := range l.ID {
-			columns = append(columns, schema.Quote(name))
-		}
-	}
-	table := schema.Quote(l.Table)
-	if _, err := tx.ExecContext(ctx, fmt.Sprintf("CREATE TABLE %s (%s, obj BLOB)", table, strings.Join(columns, ", "))); err != nil {
-		return err
-	}
-	for _, id := range l.ids {
-		var row []any
-		for _, part := range append([]string{joinID(id)}, id...)[:len(columns)] {
-			if n, err := strconv.ParseInt(part, 10, 64); err == nil && strconv.FormatInt(n, 10) == part {
-				row = append(row, n)
-			} else {
-				row = append(row, part)
+	var totals moments.List
+	totals.Reset(1, axes)
+	one, quiet := moments.New(1), l.Common
+	quiet.OnSkip = nil
+	err = l.scan(ctx, r, func(s *samples) error {
+		for row, leftOut := range s.leftOut {
+			values := s.values[row*len(r.numbers):][:len(r.numbers)]
+			for k := 0; k < axes && !leftOut; k++ {
+				one.SetWeight(r.weight(values))
+				one.Mean()[0] = values[k]
+				totals.At(k).Merge(one)
 			}
 		}
-		row = append(row, l.builders[joinID(id)].Object().Bytes())
-		if _, err := tx.ExecContext(ctx, "INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(columns))+")", row...); err != nil {
-			return err
+		return new(Report).count(&quiet, s.batch, s.skips)
+	})
+	for k := range axes {
+		if variance := totals.At(k).Trace(); variance > 0 {
+			l.entry.Scales[k] = 1 / math.Sqrt(variance)
 		}
 	}
-	entry := schema.Table{Name: l.Table, IDColumns: l.ID, Axes: l.Coords, Scales: slices.Repeat([]float64{1}, len(l.Coords)), KeepSamples: l.KeepSamples}
-	if err := schema.Record(ctx, tx, entry, l.sources); err != nil {
+	return err
+}
+
+// scan reads all the files, and passes each batch's samples to use.
+func (l *load) scan(ctx context.Context, r *recipe, use func(*samples) error) error {
+	type parsed struct {
+		*samples
+		*extractor
+	}
+	prepare := func(f *tabular.File) (func(*tabular.Batch) (parsed, error), error) {
+		e, err := l.newExtractor(f, r)
+		return func(b *tabular.Batch) (parsed, error) {
+			s := newSamples(b)
+			if l.expressions != nil {
+				s.typed = l.expressions.table.Convert(b)
+			} else {
+				e.extract(s)
+			}
+			return parsed{s, e}, nil
+		}, err
+	}
+	for p, err := range tabular.Each(l.reader, prepare) {
+		// SQL runs on this goroutine alone, and first, so that --where can leave out bad rows.
+		if err == nil && l.expressions != nil {
+			err = l.expressions.evaluate(ctx, p.samples)
+			p.extract(p.samples)
+		}
+		if err == nil {
+			err = use(p.samples)
+		}
+		if err != nil {
+			return err
+		}
+		sampleBuffers.Put(p.samples)
+	}
+	return l.reader.CheckRules()
+}
+
+// gather reads the rows into the pool.
+func (l *load) gather(ctx context.Context) error {
+	r, err := l.newRecipe(ctx)
+	if err != nil {
 		return err
 	}
-	return tx.Commit()
+	l.pool = pool{recipe: r, keepSamples: l.entry.KeepSamples, logger: logger{width: len(r.numbers)}}
+	var before int64
+	err = l.scan(ctx, r, func(s *samples) error {
+		if err := l.report.count(&l.Common, s.batch, s.skips); err != nil {
+			return err
+		}
+		if err := l.addRows(s, before); err != nil {
+			return err
+		}
+		before += int64(s.batch.Len())
+		return l.pool.drainFull(ctx)
+	})
+	if err == nil && len(l.pool.ids) == 0 && (!l.Append || l.report.RowsRead > l.report.Skipped[Filtered]) {
+		return errors.New("no row can be used: " + l.report.Summary())
+	}
+	return err
+}
+
+func (l *load) addRows(s *samples, before int64) error {
+	width := len(l.pool.recipe.numbers)
+	if before == 0 {
+		l.pool.logger.chooseScale(s.values)
+	}
+	for row, leftOut := range s.leftOut {
+		if leftOut {
+			continue
+		}
+		var number int32
+		if len(s.keys) > 0 {
+			number = l.pool.number(s.keys[row], s.ids)
+		} else {
+			number = int32(len(l.pool.ids))
+			l.pool.ids = append(l.pool.ids, strconv.FormatInt(l.lastID+before+int64(row)+1, 10))
+		}
+		if !l.repeats {
+			l.noteRow(number, before+int64(row))
+		}
+		if values := s.values[row*width:][:width]; s.objects == nil {
+			l.pool.add(number, values)
+		} else if err := l.pool.addObject(number, s.objects[row], l.pool.recipe.weight(values)); err != nil {
+			return fmt.Errorf("%v: %w", s.batch.Place(row), err)
+		}
+	}
+	return nil
+}
+
+func (l *load) noteRow(number int32, row int64) {
+	if l.repeats = int(number) < len(l.firstRows); l.repeats {
+		l.firstRows = nil
+		l.reader.LastPass()
+	} else {
+		l.firstRows = append(l.firstRows, row)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/nearish/core/arena"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/glue"
@@ -57,10 +58,10 @@ func (c *conn) loadSource(name sourceName) (*source, error) {
 	defer reader.Close()
 	var objects []object.Object
 	var groups []string
-	var memory arena
+	var memory arena.Arena[float64]
 	s := new(source)
 	for {
-		o, err := reader.next(memory.take)
+		o, err := reader.next(memory.Take)
 		if err != nil {
 			return nil, err
 		}
@@ -141,20 +142,4 @@ func (r *sourceReader) next(room func(words int) []float64) (object.Object, erro
 			return o, fmt.Errorf("in %q, the obj whose id is %s is %s; %w", r.table, describe(r.Column(0)), describe(value), err)
 		}
 	}
-}
-
-// An arena hands out memory from large blocks, which the garbage collector need not scan.
-type arena struct {
-	free  []float64
-	taken int
-}
-
-func (a *arena) take(words int) []float64 {
-	const largestBlock = 1 << 20
-	if words > len(a.free) {
-		a.free = make([]float64, max(words, min(a.taken, largestBlock)))
-	}
-	room := a.free[:words]
-	a.free, a.taken = a.free[words:], a.taken+words
-	return room
 }

@@ -22,8 +22,10 @@ const (
 	// MeanRadius is that of the sphere on which chords become arcs.
 	MeanRadius = equatorialRadius * (1 - flattening/3)
 
-	mostHeight = 1e9
-	degree     = math.Pi / 180
+	// MaxHeight is the greatest height or depth, in metres.
+	MaxHeight = 1e9
+
+	degree = math.Pi / 180
 )
 
 // A Point is a position or a direction in the space.
@@ -36,8 +38,8 @@ func Place(lat, lon, height float64) (Point, error) {
 		return Point{}, fmt.Errorf("latitude is %v; want -90 to 90 (latitude comes first: are the two swapped?)", lat)
 	case !(math.Abs(lon) <= 360):
 		return Point{}, fmt.Errorf("longitude is %v; want degrees, from -360 to 360", lon)
-	case !(math.Abs(height) <= mostHeight):
-		return Point{}, fmt.Errorf("height is %v; want metres, within ±%g", height, mostHeight)
+	case !(math.Abs(height) <= MaxHeight):
+		return Point{}, fmt.Errorf("height is %v; want metres, within ±%g", height, MaxHeight)
 	}
 	if lon > 180 || lon <= -180 {
 		lon -= math.Copysign(360, lon) // so that one meridian has one position

@@ -786,3 +786,46 @@ end_22:
 	VZEROUPPER
 	MOVSD        X1, ret+48(FP)
 	RET
+
+// func markAVX2(marks *uint64, words int, text *byte, separator uint32)
+// Requires: AVX, AVX2
+TEXT ·markAVX2(SB), NOSPLIT, $0-28
+	MOVQ         marks+0(FP), AX
+	MOVQ         text+16(FP), CX
+	VMOVUPS      splat22222222<>+0(SB), Y1
+	MOVL         separator+24(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         words+8(FP), DX
+	TESTQ        DX, DX
+	JLE          end_26
+
+loop_25:
+	VMOVUPS   (CX), Y2
+	VPMINUB   Y1, Y2, Y3
+	VPCMPEQB  Y3, Y2, Y3
+	VPCMPEQB  Y0, Y2, Y2
+	VPOR      Y3, Y2, Y2
+	VPMOVMSKB Y2, BX
+	MOVL      BX, (AX)
+	VMOVUPS   32(CX), Y2
+	VPMINUB   Y1, Y2, Y3
+	VPCMPEQB  Y3, Y2, Y3
+	VPCMPEQB  Y0, Y2, Y2
+	VPOR      Y3, Y2, Y2
+	VPMOVMSKB Y2, BX
+	MOVL      BX, 4(AX)
+	ADDQ      $0x40, CX
+	ADDQ      $0x08, AX
+	DECQ      DX
+	JNZ       loop_25
+
+end_26:
+	VZEROUPPER
+	RET
+
+DATA splat22222222<>+0(SB)/8, $0x2222222222222222
+DATA splat22222222<>+8(SB)/8, $0x2222222222222222
+DATA splat22222222<>+16(SB)/8, $0x2222222222222222
+DATA splat22222222<>+24(SB)/8, $0x2222222222222222
+GLOBL splat22222222<>(SB), RODATA|NOPTR, $32

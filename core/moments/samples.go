@@ -1,13 +1,12 @@
 package moments
 
+import "math"
+
 // SetSamples makes m the moments of some samples, measured from origin. Sample
 // i has weight weights[i] and its coordinates at coords[i*dims:]; which lists
 // the samples to use and must not be empty.
 func (m Moments) SetSamples(coords, weights []float64, which []int32, origin []float64) {
-	clear(m.Values)
 	dims := m.Dims
-	mean, cov, skew := m.Mean(), m.Cov(), m.Skew()
-
 	// Measuring from a sample leaves equal samples with exactly no spread.
 	total, heaviest := 0.0, which[0]
 	for _, i := range which {
@@ -17,42 +16,77 @@ func (m Moments) SetSamples(coords, weights []float64, which []int32, origin []f
 		}
 	}
 	base := coords[int(heaviest)*dims:][:dims]
+	if dims == 2 && 1/total <= math.MaxFloat64 {
+		setPlanar((*[9]float64)(m.Values), coords, weights, which, base, total)
+	} else {
+		m.setAny(coords, weights, which, base, total)
+	}
+	for k := range base {
+		m.Mean()[k] += base[k] - origin[k]
+	}
+	m.SetWeight(total)
+}
+
+func (m Moments) setAny(coords, weights []float64, which []int32, base []float64, total float64) {
+	clear(m.Values)
+	dims, mean, cov, skew := m.Dims, m.Mean(), m.Cov(), m.Skew()
 	for _, i := range which {
 		share := weights[i] / total
 		for k, x := range coords[int(i)*dims:][:dims] {
 			mean[k] += share * (x - base[k])
 		}
 	}
-
 	var centred [MaxDims]float64
-	var seen, radialMean, kurt float64
 	for _, i := range which {
-		share := weights[i] / total
-		radial, at := 0.0, 0
+		share, at := weights[i]/total, 0
 		for k, x := range coords[int(i)*dims:][:dims] {
-			u := x - base[k] - mean[k]
-			centred[k] = u
-			radial += u * u
-			for _, earlier := range centred[:k+1] {
-				cov[at] += share * u * earlier
-				at++
+			centred[k] = x - base[k] - mean[k]
+			pull, row := share*centred[k], cov[at:at+k+1]
+			for j := range row {
+				row[j] += pull * centred[j]
 			}
+			at += k + 1
 		}
+	}
+	// A third pass, because E|U|⁴ − (E|U|²)² would cancel on a ring.
+	trace, kurt := m.Trace(), 0.0
+	for _, i := range which {
+		excess := -trace
+		for k, x := range coords[int(i)*dims:][:dims] {
+			centred[k] = x - base[k] - mean[k]
+			excess += centred[k] * centred[k]
+		}
+		pull := weights[i] / total * excess
 		for k := range skew {
-			skew[k] += share * radial * centred[k]
+			skew[k] += pull * centred[k]
 		}
-		// Welford's update: E|U|⁴ − (E|U|²)² would cancel on a ring.
-		if share > 0 {
-			step := radial - radialMean
-			moved := share / (seen + share) * step
-			kurt += seen * step * moved
-			radialMean += moved
-			seen += share
-		}
+		kurt += pull * excess
 	}
-	for k := range mean {
-		mean[k] += base[k] - origin[k]
-	}
-	m.SetWeight(total)
 	m.SetKurt(kurt)
+}
+
+// setPlanar is setAny with its sums in registers, for two dimensions.
+func setPlanar(m *[9]float64, coords, weights []float64, which []int32, base []float64, total float64) {
+	var x, y, xx, xy, yy, skewX, skewY, kurt float64
+	inverse, baseX, baseY := 1/total, base[0], base[1]
+	at := func(i int32) (share, dx, dy float64) {
+		sample := (*[2]float64)(coords[2*int(i):])
+		return weights[i] * inverse, sample[0] - baseX, sample[1] - baseY
+	}
+	for _, i := range which {
+		share, dx, dy := at(i)
+		x, y = x+share*dx, y+share*dy
+	}
+	for _, i := range which {
+		share, dx, dy := at(i)
+		dx, dy = dx-x, dy-y
+		xx, xy, yy = xx+share*dx*dx, xy+share*dx*dy, yy+share*dy*dy
+	}
+	for _, i := range which {
+		share, dx, dy := at(i)
+		dx, dy = dx-x, dy-y
+		excess := dx*dx + dy*dy - (xx + yy)
+		skewX, skewY, kurt = skewX+share*excess*dx, skewY+share*excess*dy, kurt+share*excess*excess
+	}
+	*m = [9]float64{total, x, y, xx, xy, yy, skewX, skewY, kurt}
 }

@@ -35,6 +35,26 @@ func (b *Builder) Add(weight float64, coords ...float64) error {
 	return b.add(&header{axes: uint8(len(coords))}, weight, coords)
 }
 
+// AddEach adds samples of weight 1 to several builders, sooner than Add would.
+// Sample i starts at coords[i*dims] and belongs to builders[owners[i]].
+func AddEach(builders []Builder, owners []uint8, coords []float64, dims int) error {
+	limit := (batchSize(dims) - 1) * dims
+	for i, owner := range owners {
+		b, sample := &builders[owner], coords[i*dims:][:dims]
+		n := len(b.coords)
+		easy := int(b.axes) == dims && b.flags == 0 && b.weights == nil && n < limit && n+dims <= cap(b.coords)
+		for k := 0; k < dims && easy; k++ {
+			b.coords[:n+dims][n+k], easy = sample[k], math.Abs(sample[k]) <= MaxMagnitude
+		}
+		if easy {
+			b.coords, b.count = b.coords[:n+dims], b.count+1
+		} else if err := b.Add(1, sample...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // AddGeo adds a sample on Earth, as Geo describes it.
 func (b *Builder) AddGeo(weight, lat, lon float64, height ...float64) error {
 	h, place, err := locate(lat, lon, height)
@@ -65,7 +85,7 @@ func (b *Builder) Pool(o Object, weight float64) error {
 		return errors.New("the pooled weight or count is too large")
 	}
 	if o.Kind() == Parts && b.KeepSamples {
-		return errors.New("the object is a summary, whose samples are gone; build it with its samples kept")
+		return errSamplesGone
 	}
 	b.count += o.Count()
 	switch o.Kind() {
@@ -77,6 +97,8 @@ func (b *Builder) Pool(o Object, weight float64) error {
 	b.summariseParts(o, whole)
 	return nil
 }
+
+var errSamplesGone = errors.New("the object is a summary, whose samples are gone; build it with its samples kept")
 
 func (b *Builder) poolShapes(o Object, weight float64) error {
 	added := shape.List{Dims: o.axes(), Values: slices.Clone(o.body())}
@@ -171,7 +193,7 @@ func (b *Builder) mostParts() int {
 		parts *= 2
 	}
 	if b.flags&flagShapes != 0 {
-		parts *= 3
+		parts *= 4
 	}
 	return parts
 }
@@ -191,23 +213,25 @@ func (b *Builder) mergeRepeats() bool {
 	if len(b.coords)+len(b.weights) <= room {
 		return true
 	}
-	var firsts []int // where each distinct sample starts in coords
-	var totals []float64
+	// Where each distinct sample starts in coords, its first coordinate, and its weight.
+	firsts, leads, totals := make([]int, 0, 64), make([]float64, 0, 64), make([]float64, 0, 64)
+samples:
 	for i, weight := range weights {
 		sample := b.coords[i*axes:][:axes]
-		at := slices.IndexFunc(firsts, func(first int) bool {
-			return b.coords[first] == sample[0] && slices.Equal(b.coords[first:][:axes], sample)
-		})
-		if at >= 0 {
-			totals[at] += weight
-		} else if firsts, totals = append(firsts, i*axes), append(totals, weight); len(firsts)*(axes+1) > room {
+		for at, lead := range leads {
+			if lead == sample[0] && slices.Equal(b.coords[firsts[at]:][:axes], sample) {
+				totals[at] += weight
+				continue samples
+			}
+		}
+		if firsts, leads, totals = append(firsts, i*axes), append(leads, sample[0]), append(totals, weight); len(firsts)*(axes+1) > room {
 			return false
 		}
 	}
 	for i, first := range firsts {
 		copy(b.coords[i*axes:], b.coords[first:][:axes])
 	}
-	b.coords, b.weights = b.coords[:len(firsts)*axes], totals
+	b.coords, b.weights = b.coords[:len(firsts)*axes], slices.Clone(totals)
 	return true
 }
 

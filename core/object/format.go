@@ -43,6 +43,8 @@ const (
 	// MaxMagnitude limits coordinates and weights, so that fourth powers stay finite.
 	MaxMagnitude = 1e60
 
+	mostLength, mostMoment = 1e3 * MaxMagnitude, 1e270
+
 	maxParts    = 256 // more than this release writes
 	headerWords = 4
 	wordBytes   = 8
@@ -165,7 +167,6 @@ func (o Object) validate(size int) error {
 // plausible checks what the bounds and the index rely on. Nothing in the body
 // can move an answer outside the bounds or a read outside the object.
 func (o Object) plausible() bool {
-	const mostLength, mostMoment = 1e3 * MaxMagnitude, 1e270
 	m, h := o.Moments(), o.header()
 	for _, x := range m.Values {
 		if !(math.Abs(x) <= mostMoment) {

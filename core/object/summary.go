@@ -1,8 +1,7 @@
 package object
 
 import (
-	"slices"
-
+	"example.com/nearish/core/kd"
 	"example.com/nearish/core/kernel"
 	"example.com/nearish/core/moments"
 	"example.com/nearish/core/parts"
@@ -37,20 +36,16 @@ func (b *Builder) summarisePending() *summary {
 		origin = append(origin, parts.Middle(b.coords[k:], axes))
 	}
 	s := b.summarise(origin)
-	for sample := range slices.Chunk(b.coords, axes) {
-		s.cover(sample, sample)
+	for k := range axes {
+		low, high := kd.Points{Dims: axes, Coords: b.coords}.Range(k)
+		s.low[k], s.high[k] = min(s.low[k], low), max(s.high[k], high)
 	}
 	return s
 }
 
 func (s *summary) cover(low, high []float64) {
 	for k := range s.low {
-		if low[k] < s.low[k] {
-			s.low[k] = low[k]
-		}
-		if high[k] > s.high[k] {
-			s.high[k] = high[k]
-		}
+		s.low[k], s.high[k] = min(s.low[k], low[k]), max(s.high[k], high[k])
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/nearish/core/kernel"
 )
 
@@ -98,28 +100,23 @@ func (s *splitter) split(most int) []group {
 // normalize scales the axes to ±1 and rounds them, so that gridded data breaks
 // its ties the same way in any unit. It also finds the core.
 func (s *splitter) normalize() {
-	extent, total := math.SmallestNonzeroFloat64, 0.0
+	const tiny = 1e-300
+	var largest uint64 // a size's bits sort as it does, and compare without a branch
 	for _, x := range s.values[:s.axes*s.items] {
-		if math.Abs(x) > extent {
-			extent = math.Abs(x)
-		}
+		largest = max(largest, math.Float64bits(x)<<1>>1)
 	}
+	scale := 1 / max(math.Float64frombits(largest), tiny)
 	radial, weights := s.radial(), s.weights()
 	clear(radial)
 	for k := range s.axes {
 		column := s.column(k)
 		for i, x := range column {
-			x = float64(float32(x / extent))
+			x = float64(float32(x * scale))
 			column[i] = x
 			radial[i] += x * x
 		}
 	}
-	for _, weight := range weights {
-		total += weight
-	}
-	for i := range weights {
-		weights[i] /= total
-	}
+	floats.Scale(1/max(floats.Sum(weights), tiny), weights)
 	squaredCore := roughMedian(radial, weights)
 	s.core = math.Sqrt(squaredCore)
 	for i := range radial {

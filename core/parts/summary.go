@@ -160,12 +160,28 @@ func (s *Summary) lay(into *splitter, coords, weights []float64) {
 
 // Middle is one of every stride-th value, near their median. Strays do not move it.
 func Middle(values []float64, stride int) float64 {
-	var probes [15]float64
+	var room [11]float64
 	n := (len(values) + stride - 1) / stride
-	used := min(n, len(probes))
-	for i := range used {
-		probes[i] = values[(2*i+1)*n/(2*used)*stride]
+	probes := room[:min(n, len(room))]
+	for i := range probes {
+		probes[i] = values[(2*i+1)*n/(2*len(probes))*stride]
 	}
-	slices.Sort(probes[:used])
-	return probes[used/2]
+	// Counting has no branches to mispredict, as a sort has.
+	for _, x := range probes {
+		below, notAbove := 0, 0
+		for _, other := range probes {
+			below, notAbove = below+count(other < x), notAbove+count(other <= x)
+		}
+		if below <= len(probes)/2 && len(probes)/2 < notAbove {
+			return x
+		}
+	}
+	return probes[0]
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

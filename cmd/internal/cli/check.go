@@ -30,8 +30,8 @@ objects keep their samples.`,
 			switch {
 			case pairs < 1:
 				return errors.New("--pairs must be 1 or more")
-			case len(options.Coords) > 0:
-				options.Table, options.KeepSamples = "samples", true
+			case len(options.Coords) > 0 || options.Object != "":
+				options.Table, options.KeepSamples, options.Stdin = "samples", true, cmd.InOrStdin()
 			case len(args) == 1 && options.Table != "":
 				database, files = args[0], nil
 			default:
@@ -55,7 +55,9 @@ objects keep their samples.`,
 			})
 		},
 	}
-	addLoadFlags(cmd, &options)
+	addObjectFlags(cmd, &options)
+	addReadingFlags(cmd, &options.Common)
+	cmd.Flags().StringVar(&options.Table, "table", "", "the `name` of the table to check")
 	cmd.Flags().IntVar(&pairs, "pairs", 300, "how many objects to test, each with its nearest neighbour")
 	return cmd
 }

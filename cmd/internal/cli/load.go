@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/spf13/cobra"
@@ -14,26 +16,42 @@ func loadCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "load DB FILE… --table T --id COLS --coords COLS",
 		Short: "Turn files of samples into a table of objects",
-		Args:  cobra.MinimumNArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return withConn(cmd.Context(), args[0], openOptions{}, func(conn *sqlx.Conn) error {
-				report, err := loader.Load(cmd.Context(), conn, args[1:], options)
-				if err == nil {
-					fmt.Fprintf(cmd.OutOrStdout(), "%d rows read, %d skipped, %d objects\n", report.RowsRead, report.RowsSkipped, report.Objects)
-				}
-				return err
-			})
-		},
+		Long: `Turn files of samples into a table of objects, all or nothing.
+
+A FILE may be a glob, a folder, or - for standard input: delimited text, JSON, xlsx or
+Parquet, with gzip or zstd or without. The column _file is each file's path.`,
+		Example: `  nearish load w.db weather.csv --table days --id origin,month,day --coords temp,dewp
+  nearish load b.db gps.csv.gz --table days --id bird --bucket time=1d --coords lat,lon --latlon`,
+		Args: databaseAndFiles,
 	}
-	addLoadFlags(cmd, &options)
+	addObjectFlags(cmd, &options)
+	cmd.RunE = writeTable(cmd, &options.Common, func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
+		// Most of the heap holds no pointers, so collecting it more often costs little.
+		defer debug.SetGCPercent(debug.SetGCPercent(20))
+		return loader.Load(ctx, conn, files, options)
+	})
 	return cmd
 }
 
-func addLoadFlags(cmd *cobra.Command, options *loader.Options) {
+func databaseAndFiles(cmd *cobra.Command, args []string) error {
+	if len(args) < 2 {
+		return fmt.Errorf("want a database and at least one file: nearish %s", cmd.Use)
+	}
+	return nil
+}
+
+func addObjectFlags(cmd *cobra.Command, o *loader.Options) {
 	flags := cmd.Flags()
-	flags.StringVar(&options.Table, "table", "", "the table to make")
-	flags.StringSliceVar(&options.ID, "id", nil, "the columns that say which object a row belongs to")
-	flags.StringSliceVar(&options.Coords, "coords", nil, "the columns of the coordinates")
-	flags.StringVar(&options.Weight, "weight", "", "the column of each sample's weight")
-	flags.BoolVar(&options.KeepSamples, "keep-samples", false, "keep every sample, for exact answers")
+	flags.SortFlags = false
+	flags.StringSliceVar(&o.ID, "id", nil, "the `columns` that say which object a row belongs to (default: each row is one)")
+	flags.StringVar(&o.Bucket, "bucket", "", "make a period part of the id, as `COLUMN=DURATION`, such as time=15m")
+	flags.StringSliceVar(&o.Coords, "coords", nil, "the `columns` of the coordinates")
+	flags.BoolVar(&o.LatLon, "latlon", false, "--coords are latitude, longitude and perhaps height")
+	flags.StringSliceVar(&o.SD, "sd", nil, "each row is a Gaussian with this σ: `columns` or numbers, one or one for each axis")
+	flags.StringSliceVar(&o.Scale, "scale", nil, "multiply the axes by these `factors`, or \"standard\" for a standard deviation of 1")
+	flags.StringVar(&o.Weight, "weight", "", "the `column` of each row's weight")
+	flags.StringVar(&o.Object, "object", "", "instead of --coords, an `SQL` expression that gives each row's object")
+	flags.BoolVar(&o.Moments, "moments", false, "instead of --coords, read the rows that nearish warehouse's query writes")
+	flags.StringVar(&o.Where, "where", "", "use only the rows for which this `SQL` condition holds")
+	flags.BoolVar(&o.KeepSamples, "keep-samples", false, "keep every sample, for exact answers")
 }

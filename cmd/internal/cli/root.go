@@ -21,7 +21,7 @@ import (
 // Run runs a command line and returns its exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := shellCommand()
-	root.AddCommand(loadCommand(), generateCommand(), checkCommand(), reproduceCommand())
+	root.AddCommand(loadCommand(), importCommand(), generateCommand(), checkCommand(), reproduceCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetArgs(args)
 	root.SetIn(stdin)

@@ -24,6 +24,7 @@ func main() {
 	count()
 	selectRows()
 	sumColumns()
+	mark()
 	Generate()
 }
 

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"example.com/nearish/cmd/internal/output"
+	"example.com/nearish/cmd/internal/shell"
+	"example.com/nearish/loader"
+	"example.com/nearish/loader/value"
+)
+
+// What load, import and check share.
+
+func addReadingFlags(cmd *cobra.Command, c *loader.Common) {
+	flags, o := cmd.Flags(), &c.Reading
+	flags.SortFlags = false
+	flags.StringArrayVar(&o.Missing, "missing", nil, "a `value` that stands for missing, or COLUMNS=VALUE; may be repeated")
+	flags.BoolVar(&c.SkipBad, "skip-bad", false, "leave out rows that cannot be read, instead of stopping")
+	flags.StringVar(&o.Format, "format", "", "csv (any delimited text), json, xlsx or parquet")
+	flags.StringVar(&o.Encoding, "encoding", "", "such as windows-1252 (default: UTF-8, or what a byte-order mark says)")
+	flags.StringVar(&o.Separator, "separator", "", "a character, or comma, semicolon, tab, bar or space")
+	flags.StringVar(&o.Decimal, "decimal", "", "the decimal mark: point or comma")
+	flags.StringVar(&o.DateOrder, "date-order", "", "dmy, mdy or ymd; hms reads 18.00.00 as a time of day")
+	flags.StringVar(&o.Comment, "comment", "", "what starts a comment line, or none")
+	flags.IntVar(&o.SkipLines, "skip-lines", 0, "how many lines come before the table")
+	flags.BoolVar(&o.Header, "header", false, "the table's first line names the columns")
+	flags.BoolVar(&o.NoHeader, "no-header", false, "the table's first line is data; the columns are c1, c2, …")
+	flags.BoolVar(&o.PadRows, "pad-rows", false, "rows may leave out their last fields")
+	flags.BoolVar(&o.KeepTotal, "keep-total", false, "a last row called Total is data")
+	flags.StringVar(&o.Sheet, "sheet", "", "the sheet of a workbook")
+	flags.StringArrayVar(&o.Types, "type", nil, "`COLUMNS=TYPE`: integer, real, time or text; may be repeated")
+}
+
+// writeTable adds the flags of a command that writes files to a table, and returns its action.
+func writeTable(cmd *cobra.Command, c *loader.Common, write func(context.Context, *sqlx.Conn, []string) (*loader.Report, error)) func(*cobra.Command, []string) error {
+	var listSkipped bool
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&c.Table, "table", "", "the `name` of the table to write")
+	flags.BoolVar(&c.Append, "append", false, "add to the table if it exists")
+	flags.BoolVar(&c.Replace, "replace", false, "overwrite the table if it exists")
+	flags.BoolVar(&listSkipped, "list-skipped", false, "print each row that is left out, and why")
+	addReadingFlags(cmd, c)
+	return func(cmd *cobra.Command, args []string) error {
+		out := bufio.NewWriter(cmd.OutOrStdout())
+		if c.Stdin = cmd.InOrStdin(); listSkipped {
+			c.OnSkip = func(skip loader.Skip) error {
+				_, err := fmt.Fprintln(out, output.Safe(strings.TrimSuffix(fmt.Sprintf("%v: %s: %s", skip.Place, skip.Reason, skip.Detail), ": ")))
+				return err
+			}
+		}
+		clearBar := showProgress(cmd.ErrOrStderr(), c)
+		err := withConn(cmd.Context(), args[0], openOptions{}, func(conn *sqlx.Conn) error {
+			report, err := write(cmd.Context(), conn, args[1:])
+			if clearBar(); err == nil {
+				printReport(out, c.Table, report)
+			}
+			return err
+		})
+		return errors.Join(err, out.Flush())
+	}
+}
+
+// showProgress draws a bar if to is a terminal, and returns what removes it.
+func showProgress(to io.Writer, c *loader.Common) (clear func()) {
+	if !shell.IsTerminal(to) {
+		return func() {}
+	}
+	var bar *progressbar.ProgressBar
+	c.Reading.Progress = func(done, total int64) {
+		if bar == nil {
+			bar = progressbar.NewOptions64(cmp.Or(total, -1), progressbar.OptionSetWriter(to), progressbar.OptionSetDescription("reading"),
+				progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
+		}
+		// A bar that reaches its end is done for good, and there may be another pass.
+		_ = bar.Set64(max(0, done-1))
+	}
+	return func() {
+		if bar != nil {
+			_ = bar.Clear()
+		}
+	}
+}
+
+func printReport(to io.Writer, table string, report *loader.Report) {
+	for _, guess := range report.Guesses {
+		fmt.Fprintln(to, output.Safe(strings.TrimSuffix(fmt.Sprintf("guessed: %s (%s)", guess.What, guess.Flag), " ()")))
+	}
+	var columns, mixed []string
+	for _, c := range report.Columns {
+		if columns = append(columns, c.Name); c.Kind != value.Empty {
+			columns[len(columns)-1] += " " + c.Kind.String()
+		}
+		if c.Kind == value.Mixed {
+			mixed = append(mixed, c.Name)
+		}
+	}
+	fmt.Fprintln(to, output.Safe("columns: "+strings.Join(columns, ", ")))
+	if mixed != nil {
+		fmt.Fprintln(to, output.Safe("note: in "+strings.Join(mixed, ", ")+", what is not a plain number stays text, which avg() and sum() take as 0; see --missing"))
+	}
+	summary := fmt.Sprintf("%s: %s", table, report.Summary())
+	if report.Objects > 0 {
+		summary += ", " + loader.Count(report.Objects, "object")
+	}
+	fmt.Fprintln(to, output.Safe(summary))
+}

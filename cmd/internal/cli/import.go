@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/spf13/cobra"
+
+	"example.com/nearish/loader"
+)
+
+func importCommand() *cobra.Command {
+	var options loader.Common
+	cmd := &cobra.Command{
+		Use:   "import DB FILE… --table T",
+		Short: "Copy the rows of files into a typed table",
+		Long: `Copy the rows of files into a typed table, all or nothing, for building objects in SQL.
+
+It reads the same files as load. Missing values become NULL and times ISO 8601, and
+ids such as 007 stay as they are.`,
+		Example: "  nearish import air.db AirQualityUCI.csv --table air --missing -200",
+		Args:    databaseAndFiles,
+	}
+	cmd.RunE = writeTable(cmd, &options, func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
+		return loader.Import(ctx, conn, files, options)
+	})
+	return cmd
+}

@@ -1,0 +1,45 @@
+package object
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/nearish/core/moments"
+)
+
+// AddCell adds count samples of which only the moments and a box are known.
+func (b *Builder) AddCell(count int64, cell moments.Moments, low, high []float64) error {
+	if err := cmp.Or(CheckCell(count, cell, low, high), b.enter(&header{axes: uint8(cell.Dims)}, cell.Weight())); err != nil {
+		return err
+	}
+	if b.KeepSamples {
+		return errSamplesGone
+	}
+	b.count += count
+	s, weight := b.summarise(cell.Mean()), cell.Weight()
+	s.cover(low, high)
+	part := moments.List{Dims: cell.Dims, Values: slices.Clone(cell.Values)}
+	part.At(0).SetWeight(1)
+	s.AddParts(cell, zeroOrigin[:cell.Dims], weight, part, zeroOrigin[:cell.Dims])
+	return nil
+}
+
+// CheckCell returns an error unless some samples could have these moments and this box.
+func CheckCell(count int64, cell moments.Moments, low, high []float64) error {
+	if err := cmp.Or(checkCoords(cell.Mean()), checkCoords(low), checkCoords(high)); err != nil {
+		return err
+	}
+	if count < 1 || !(cell.Weight() > 0) || !(cell.Kurt() >= 0) || slices.ContainsFunc(cell.Values, func(x float64) bool { return !(math.Abs(x) <= mostMoment) }) {
+		return errors.New("the count and the weight must be positive, kurt not negative, and every moment finite")
+	}
+	for k, mean := range cell.Mean() {
+		slack, width := 1e-9*(math.Abs(low[k])+math.Abs(high[k])), high[k]-low[k]
+		if variance := cell.AxisVariance(k); width < 0 || mean < low[k]-slack || mean > high[k]+slack || variance < 0 || math.Sqrt(variance) > width/2+slack {
+			return fmt.Errorf("on axis %d, no samples from %v to %v have the mean %v and the variance %v", k+1, low[k], high[k], mean, variance)
+		}
+	}
+	return nil
+}

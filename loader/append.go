@@ -1,0 +1,59 @@
+package loader
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"example.com/nearish/core/object"
+)
+
+// existingObjects pools new objects into those that a table has.
+type existingObjects struct {
+	read, update *sql.Stmt
+	some         object.Object // which shows the table's space
+	keepSamples  bool
+}
+
+func (l *load) openExisting(ctx context.Context) (e *existingObjects, err error) {
+	e = &existingObjects{keepSamples: l.entry.KeepSamples}
+	conn, table := l.target.conn, l.target.name()
+	if err := conn.GetContext(ctx, &e.some, "SELECT (SELECT obj FROM "+table+" WHERE obj IS NOT NULL)"); err != nil {
+		return nil, err
+	}
+	if e.read, err = conn.PrepareContext(ctx, "SELECT obj, count(*) FROM "+table+" WHERE id = ?"); err != nil {
+		return nil, err
+	}
+	if e.update, err = conn.PrepareContext(ctx, "UPDATE "+table+" SET obj = ? WHERE id = ?"); err != nil {
+		return nil, errors.Join(err, e.read.Close())
+	}
+	return e, nil
+}
+
+func (e *existingObjects) close() { _, _ = e.read.Close(), e.update.Close() }
+
+// poolInto reports whether the table has the id, and if so pools o into its object.
+func (e *existingObjects) poolInto(ctx context.Context, id any, o object.Object) (pooled bool, err error) {
+	if !e.some.IsZero() && e.some.Space() != o.Space() {
+		return false, fmt.Errorf("the table's objects are %v and the new ones are %v", e.some.Space(), o.Space())
+	}
+	ctx = context.WithoutCancel(ctx) // watching it would cost a goroutine a row
+	var old object.Object
+	var rows int
+	if err := e.read.QueryRowContext(ctx, id).Scan(&old, &rows); err != nil || rows == 0 {
+		return false, err
+	}
+	if rows > 1 {
+		return false, fmt.Errorf("the table has %d rows whose id is %v, so --append cannot tell which to add to", rows, id)
+	}
+	if !old.IsZero() {
+		builder := object.Builder{KeepSamples: e.keepSamples}
+		if err := errors.Join(builder.Pool(old, 1), builder.Pool(o, 1)); err != nil {
+			return false, fmt.Errorf("object %v: %w", id, err)
+		}
+		o = builder.Object()
+	}
+	_, err = e.update.ExecContext(ctx, o, id)
+	return true, err
+}

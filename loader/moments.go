@@ -1,0 +1,56 @@
+package loader
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"example.com/nearish/core/moments"
+	"example.com/nearish/core/object"
+	"example.com/nearish/loader/tabular"
+)
+
+// momentsRecipe reads rows that each summarise a cell of samples. Their columns are
+// n, weight, mean_1…, cov_1_1, cov_2_1, cov_2_2…, skew_1…, kurt, low_1… and high_1….
+func momentsRecipe(reader *tabular.Reader) (*recipe, error) {
+	first, err := reader.FirstWithRows()
+	if err != nil {
+		return nil, err
+	}
+	dims := 0
+	for first != nil && dims < moments.MaxDims && first.Column(fmt.Sprint("mean_", dims+1)) != nil {
+		dims++
+	}
+	if dims == 0 {
+		return nil, errors.New("--moments wants the rows that the query from nearish warehouse writes, and there is no column mean_1")
+	}
+	r := new(recipe)
+	add := func(format string, args ...any) {
+		r.numbers = append(r.numbers, number{fmt.Sprintf(format, args...), MissingCoordinate, "a finite number", -math.MaxFloat64, math.MaxFloat64, 1})
+	}
+	eachAxis := func(format string) {
+		for k := range dims {
+			add(format, k+1)
+		}
+	}
+	add("weight")
+	eachAxis("mean_%d")
+	for i := range dims {
+		for j := range i + 1 {
+			add("cov_%d_%d", i+1, j+1)
+		}
+	}
+	eachAxis("skew_%d")
+	add("kurt")
+	eachAxis("low_%d")
+	eachAxis("high_%d")
+	r.numbers = append(r.numbers, number{"n", MissingWeight, "a number of samples", 1, 1 << 53, 1})
+
+	size := moments.Len(dims)
+	cell := func(values []float64) (count int64, cell moments.Moments, low, high []float64) {
+		return int64(values[size+2*dims]), moments.Moments{Dims: dims, Values: values[:size]}, values[size:][:dims], values[size+dims:][:dims]
+	}
+	r.check = func(values []float64) error { return object.CheckCell(cell(values)) }
+	r.add = func(b *object.Builder, values []float64) error { return b.AddCell(cell(values)) }
+	return r, nil
+}

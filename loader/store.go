@@ -1,0 +1,176 @@
+package loader
+
+import (
+	"cmp"
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"example.com/nearish/loader/tabular"
+	"example.com/nearish/loader/value"
+	"example.com/nearish/schema"
+)
+
+// A Column is a column of a table that is written.
+type Column struct {
+	Name string
+	Kind value.Kind
+
+	declaration string // if the kind's own will not do
+}
+
+// Times are TEXT, because the driver would rewrite what a DATETIME column holds.
+// Mixed has no type, so that SQLite converts nothing.
+var declarations = map[value.Kind]string{value.Integer: "INTEGER", value.Real: "REAL", value.Times: "TEXT", value.Text: "TEXT"}
+
+func (c Column) definition() string {
+	return strings.TrimSpace(schema.Quote(c.Name) + " " + cmp.Or(c.declaration, declarations[c.Kind]))
+}
+
+func definitions(columns []Column) string {
+	var list []string
+	for _, c := range columns {
+		list = append(list, c.definition())
+	}
+	return strings.Join(list, ", ")
+}
+
+func columnsOf(table *tabular.Table) (columns []Column) {
+	for i, name := range table.Names {
+		columns = append(columns, Column{Name: name, Kind: table.Kinds[i]})
+	}
+	return columns
+}
+
+// A store is the table that a Load or an Import writes.
+type store struct {
+	conn    *sqlx.Conn
+	options *Common
+}
+
+func (s store) name() string { return "main." + schema.Quote(s.options.Table) }
+
+// appending reports whether the table exists and is to be added to. It is an error
+// for it to exist unasked.
+func (s store) appending(ctx context.Context) (bool, error) {
+	if _, err := schema.Version(ctx, s.conn); err != nil {
+		return false, err
+	}
+	exists, err := schema.Exists(ctx, s.conn, s.options.Table)
+	if exists && !s.options.Append && !s.options.Replace {
+		return false, fmt.Errorf("table %q already exists; use --append to add to it or --replace to overwrite it", s.options.Table)
+	}
+	return exists && s.options.Append, err
+}
+
+// transact runs write in one transaction. A database that it starts is left in
+// WAL mode, in which later writes keep no reader waiting.
+func (s store) transact(ctx context.Context, write func() error) (err error) {
+	var pages, spill int64
+	var mode string
+	for pragma, into := range map[string]any{"page_count": &pages, "cache_spill": &spill, "journal_mode": &mode} {
+		if err := s.conn.GetContext(ctx, into, "PRAGMA main."+pragma); err != nil {
+			return err
+		}
+	}
+	tidy := func(sql string) { _, _ = s.conn.ExecContext(context.WithoutCancel(ctx), sql) }
+	if pages == 0 {
+		tidy("PRAGMA main.page_size = 16384") // wastes less room on 720-byte rows
+	} else if mode != "wal" {
+		// Spilling the cache would lock readers out until the commit.
+		const unspilledKiB = 512 << 10
+		tidy(fmt.Sprint("PRAGMA main.cache_spill = ", -unspilledKiB))
+		defer tidy(fmt.Sprint("PRAGMA main.cache_spill = ", spill))
+	}
+	if _, err := s.conn.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
+		return err
+	}
+	if err = cmp.Or(write(), ctx.Err()); err == nil {
+		_, err = s.conn.ExecContext(context.WithoutCancel(ctx), "COMMIT")
+	}
+	if err != nil {
+		tidy("ROLLBACK") // which fails if SQLite has already done it
+	} else if pages == 0 {
+		tidy("PRAGMA main.journal_mode = WAL")
+	}
+	return err
+}
+
+// prepare makes the table, or gives it the columns that it lacks. It renames
+// columns as an existing table spells them.
+func (s store) prepare(ctx context.Context, columns []Column, appending bool) error {
+	if !appending {
+		if err := schema.Forget(ctx, s.conn, s.options.Table); err != nil {
+			return err
+		}
+		_, err := s.conn.ExecContext(ctx, fmt.Sprintf("DROP TABLE IF EXISTS %s; CREATE TABLE %[1]s (%s)", s.name(), definitions(columns)))
+		return err
+	}
+	type declared struct{ Name, Type string }
+	var existing []declared
+	if err := s.conn.SelectContext(ctx, &existing, "SELECT name, upper(type) AS type FROM pragma_table_info(?, 'main')", s.options.Table); err != nil {
+		return err
+	}
+	for i, c := range columns {
+		at := slices.IndexFunc(existing, func(d declared) bool { return strings.EqualFold(d.Name, c.Name) })
+		if at < 0 {
+			at = slices.IndexFunc(existing, func(d declared) bool { return tabular.Fold(d.Name) == tabular.Fold(c.Name) })
+		}
+		if at < 0 {
+			if _, err := s.conn.ExecContext(ctx, "ALTER TABLE "+s.name()+" ADD COLUMN "+c.definition()); err != nil {
+				return fmt.Errorf("adding column %q to table %q: %w", c.Name, s.options.Table, err)
+			}
+			continue
+		}
+		if old := existing[at].Type; (old == "INTEGER" || old == "REAL") && c.Kind >= value.Mixed {
+			return fmt.Errorf("column %q of table %q is %s, which could change the text of the new rows; load all the files together with --replace",
+				c.Name, s.options.Table, old)
+		}
+		columns[i].Name = existing[at].Name
+		existing = slices.Delete(existing, at, at+1)
+	}
+	return nil
+}
+
+// insert adds rows to a table. values holds them one after another.
+func insert(conn *sqlx.Conn, table string, columns []Column, values []any) error {
+	// Many rows to a statement, and no database/sql in between, are twice as fast.
+	const valuesPerStatement = 500
+	var names []string
+	for _, c := range columns {
+		names = append(names, schema.Quote(c.Name))
+	}
+	row := "(?" + strings.Repeat(",?", len(columns)-1) + ")"
+	args := make([]driver.NamedValue, max(1, valuesPerStatement/len(columns))*len(columns))
+	for i := range args {
+		args[i].Ordinal = i + 1
+	}
+	return conn.Raw(func(raw any) (err error) {
+		for len(values) > 0 && err == nil {
+			args = args[:min(len(args), len(values))]
+			sql := fmt.Sprintf("INSERT INTO %s (%s) VALUES %s", table, strings.Join(names, ","), row+strings.Repeat(","+row, len(args)/len(columns)-1))
+			values, err = insertWhole(raw.(driver.ConnPrepareContext), sql, args, values)
+		}
+		return err
+	})
+}
+
+// insertWhole runs a statement for as long as values fill it, and returns the rest.
+func insertWhole(conn driver.ConnPrepareContext, sql string, args []driver.NamedValue, values []any) (rest []any, err error) {
+	stmt, err := conn.PrepareContext(context.Background(), sql)
+	if err != nil {
+		return nil, err
+	}
+	for ; len(values) >= len(args) && err == nil; values = values[len(args):] {
+		for i := range args {
+			args[i].Value = values[i]
+		}
+		_, err = stmt.(driver.StmtExecContext).ExecContext(context.Background(), args)
+	}
+	return values, errors.Join(err, stmt.Close())
+}
