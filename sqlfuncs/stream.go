@@ -76,8 +76,8 @@ func (c *conn) stream(statement string, params map[string]Cell, sink Sink) error
 		}
 		return sink.Row(cells)
 	}
-	if err := row(); err != nil {
-		return err
+	if err = row(); err == nil {
+		err = stmt.Each(row)
 	}
-	return stmt.Each(row)
+	return err
 }

@@ -213,6 +213,9 @@ func (b *Builder) mergeRepeats() bool {
 	if len(b.coords)+len(b.weights) <= room {
 		return true
 	}
+	if hasManyLeads(b.coords, axes, room/(axes+1)) {
+		return false
+	}
 	// Where each distinct sample starts in coords, its first coordinate, and its weight.
 	firsts, leads, totals := make([]int, 0, 64), make([]float64, 0, 64), make([]float64, 0, 64)
 samples:
@@ -258,4 +261,16 @@ func (b *Builder) Object() Object {
 	whole, origin, pieces := b.summarisePending().Finish(b.coords, b.pendingWeights())
 	h.blur = b.summary.blur
 	return h.parts(whole, b.summary.low, b.summary.high, origin, kernel.UnitOf(pieces), pieces)
+}
+
+// hasManyLeads is a quick way to see that more than limit samples are distinct: if
+// their first coordinates hash to more than that many values.
+func hasManyLeads(coords []float64, axes, limit int) bool {
+	var seen [16]uint64
+	for i := 0; i < len(coords) && limit >= 0; i += axes {
+		hash := math.Float64bits(coords[i]+0) * 0x9e3779b97f4a7c15 >> 54 // −0 + 0 is 0
+		limit -= int(^seen[hash/64] >> (hash % 64) & 1)
+		seen[hash/64] |= 1 << (hash % 64)
+	}
+	return limit < 0
 }

@@ -2,6 +2,7 @@ package object_test
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -87,5 +88,24 @@ func TestBadSamplesAreRefused(t *testing.T) {
 		if err := add(&builder); err == nil || !strings.Contains(err.Error(), want) || builder.Object().Count() != 1 {
 			t.Errorf("got %v; want %q and nothing added", err, want)
 		}
+	}
+}
+
+func BenchmarkBuild(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, dims := range []int{2, 3, 8} {
+		var clouds [500][]float64
+		for i := range clouds {
+			clouds[i] = slices.Concat(testclouds.Generate(rng, testclouds.Shapes[i%4], dims, 200)...)
+		}
+		builders, owners := make([]object.Builder, 1), make([]uint8, 200)
+		b.Run(fmt.Sprintf("%d-D", dims), func(b *testing.B) {
+			for i := range b.N {
+				if err := object.AddEach(builders, owners, clouds[i%len(clouds)], dims); err != nil {
+					b.Fatal(err)
+				}
+				builders[0].Object()
+			}
+		})
 	}
 }

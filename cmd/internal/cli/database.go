@@ -11,6 +11,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"example.com/nearish/cmd/internal/shell"
 	"example.com/nearish/schema"
 	"example.com/nearish/sqlfuncs"
 )
@@ -41,6 +42,9 @@ func dataSource(path string, options openOptions) string {
 // withConn opens a database for the length of use. If use fails and leaves a new
 // file empty, the file is removed.
 func withConn(ctx context.Context, path string, options openOptions, use func(*sqlx.Conn) error) (err error) {
+	if s, ok := ctx.Value(shellKey{}).(*shell.Shell); ok {
+		return use(s.Conn)
+	}
 	_, statErr := os.Stat(path)
 	if isFile := path != ":memory:" && !strings.HasPrefix(path, "file:"); isFile && errors.Is(statErr, os.ErrNotExist) {
 		if options.mustExist || options.readOnly {

@@ -8,29 +8,22 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
+	"slices"
 	"strings"
-	"syscall"
 
-	"github.com/jmoiron/sqlx"
 	"github.com/spf13/cobra"
 
 	"example.com/nearish/cmd/internal/output"
-	"example.com/nearish/cmd/internal/shell"
+	"example.com/nearish/loader/tabular"
 )
 
 // Run runs a command line and returns its exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := shellCommand()
-	root.AddCommand(loadCommand(), importCommand(), generateCommand(), checkCommand(), reproduceCommand())
-	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetArgs(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	switch err := root.ExecuteContext(ctx); {
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends what is waiting for input
+	switch err := execute(ctx, args, stdin, stdout, stderr); {
 	case err == nil:
 		return 0
 	case errors.Is(err, context.Canceled):
@@ -42,34 +35,58 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 }
 
-func shellCommand() *cobra.Command {
-	var file string
-	var csv bool
-	cmd := &cobra.Command{
-		Use:  "nearish [DB] [SQL]",
-		Args: cobra.MaximumNArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return withConn(cmd.Context(), args[0], openOptions{}, func(conn *sqlx.Conn) error {
-				s := &shell.Shell{Conn: conn, Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Output: output.Options{Format: "box"}}
-				if csv {
-					s.Output.Format = "csv"
-				}
-				if len(args) > 1 {
-					return s.RunScript(cmd.Context(), "", strings.NewReader(args[1]))
-				}
-				if file == "" {
-					return s.RunScript(cmd.Context(), "", cmd.InOrStdin())
-				}
-				script, err := os.Open(file)
-				if err != nil {
-					return err
-				}
-				defer script.Close()
-				return s.RunScript(cmd.Context(), file, script)
-			})
-		},
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
+	root := shellCommand()
+	root.AddCommand(loadCommand(), importCommand(), plotCommand(), checkCommand(), generateCommand(), reproduceCommand(),
+		cookbookCommand(), warehouseCommand())
+	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, version()
+	root.InitDefaultVersionFlag()
+	root.InitDefaultHelpFlag()
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if err := checkCommandName(root, args); err != nil {
+		return err
 	}
-	cmd.Flags().StringVarP(&file, "file", "f", "", "run the SQL in this file")
-	cmd.Flags().BoolVar(&csv, "csv", false, "print CSV")
-	return cmd
+	root.SetArgs(respell(root, args))
+	return root.ExecuteContext(ctx)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// checkCommandName keeps a misspelt subcommand from being made a database.
+func checkCommandName(root *cobra.Command, args []string) error {
+	if len(args) == 0 || strings.ContainsAny(args[0], `./\:- `) {
+		return nil
+	}
+	names := []string{"help", "completion", cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd}
+	for _, command := range root.Commands() {
+		names = append(names, command.Name())
+	}
+	if _, err := os.Stat(args[0]); err == nil || slices.Contains(names, args[0]) {
+		return nil
+	}
+	if near := tabular.Nearest(names, args[0]); near != "" && len(args) != 2 {
+		return fmt.Errorf("unknown command %q (did you mean %s?); for a database of that name, write ./%[1]s", args[0], near)
+	}
+	return nil
+}
+
+// respell takes sqlite3's spellings, such as -csv, and keeps SQL that starts with
+// a comment from being read as a flag.
+func respell(root *cobra.Command, args []string) []string {
+	args = append([]string{}, args...)
+	for i, arg := range args {
+		if name, ok := strings.CutPrefix(arg, "-"); ok && len(name) > 1 && root.Flags().Lookup(name) != nil {
+			args[i] = "-" + arg
+		} else if strings.HasPrefix(arg, "-- ") || strings.HasPrefix(arg, "--") && strings.Contains(strings.Split(arg, "=")[0], "\n") {
+			args[i] = " " + arg
+		}
+	}
+	return args
 }

@@ -2,7 +2,6 @@
 package output
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -39,6 +38,7 @@ var formats = map[string]func(Options) format{
 	"line":     func(Options) format { return new(lines) },
 	"csv":      func(o Options) format { return csv(o) },
 	"json":     func(Options) format { return &jsonRows{array: true} },
+	"geojson":  func(Options) format { return &features{jsonRows: jsonRows{array: true}} },
 	"jsonl":    func(Options) format { return new(jsonRows) },
 }
 
@@ -59,7 +59,8 @@ var ErrCapped = errors.New("too many rows for a terminal")
 // A Writer is the sqlfuncs.Sink for one result.
 type Writer struct {
 	format   format
-	to       *bufio.Writer
+	to       io.Writer
+	text     []byte // not yet written
 	terminal bool
 	started  bool
 	rows     int
@@ -67,12 +68,12 @@ type Writer struct {
 
 // NewWriter returns a Writer, which must be closed. The format must exist.
 func NewWriter(to io.Writer, options Options) *Writer {
-	return &Writer{format: formats[options.Format](options), to: bufio.NewWriterSize(to, 1<<16), terminal: options.Terminal}
+	return &Writer{format: formats[options.Format](options), to: to, terminal: options.Terminal}
 }
 
 // Header starts the result.
 func (w *Writer) Header(columns []string) error {
-	text, err := w.format.header(w.to.AvailableBuffer(), columns)
+	text, err := w.format.header(w.text, columns)
 	w.started = err == nil
 	return w.write(text, err)
 }
@@ -82,7 +83,7 @@ func (w *Writer) Row(cells []sqlfuncs.Cell) error {
 	if w.rows++; w.terminal && w.rows > TerminalRows {
 		return ErrCapped
 	}
-	return w.write(w.format.row(w.to.AvailableBuffer(), cells))
+	return w.write(w.format.row(w.text, cells))
 }
 
 // Close ends the result, if there was one.
@@ -90,23 +91,31 @@ func (w *Writer) Close() error {
 	if !w.started {
 		return nil
 	}
-	if err := w.write(w.format.end(w.to.AvailableBuffer()), nil); err != nil {
-		return err
-	}
-	return w.to.Flush()
+	w.text = w.format.end(w.text)
+	return w.flush()
 }
 
 func (w *Writer) write(text []byte, err error) error {
-	if w.terminal {
+	const bufferBytes = 1 << 16
+	if err != nil {
+		return err
+	}
+	if w.text = text; len(text) >= bufferBytes || w.terminal {
+		return w.flush()
+	}
+	return nil
+}
+
+func (w *Writer) flush() error {
+	text := w.text
+	if w.text = w.text[:0]; w.terminal {
 		text = []byte(SafeLines(string(text)))
 	}
-	if err == nil {
-		_, err = w.to.Write(text)
-	}
+	_, err := w.to.Write(text)
 	return err
 }
 
-// Table writes rows of strings, ints and float64s.
+// Table writes rows of strings, ints, float64s and cells.
 func Table(to io.Writer, options Options, columns []string, rows [][]any) error {
 	w := NewWriter(to, options)
 	err := w.Header(columns)
@@ -116,6 +125,8 @@ func Table(to io.Writer, options Options, columns []string, rows [][]any) error 
 			switch value := value.(type) {
 			case string:
 				cells[i] = sqlfuncs.Cell{Type: sqlfuncs.Text, Bytes: []byte(value)}
+			case sqlfuncs.Cell:
+				cells[i] = value
 			case int:
 				cells[i] = sqlfuncs.Cell{Type: sqlfuncs.Integer, Int: int64(value)}
 			case float64:

@@ -68,7 +68,7 @@ func (t *table) header(text []byte, columns []string) ([]byte, error) {
 func (t *table) row(text []byte, cells []sqlfuncs.Cell) ([]byte, error) {
 	row := make([]tableCell, len(cells))
 	for i := range cells {
-		row[i] = t.cell(readable(&cells[i]), cells[i].Type == sqlfuncs.Integer || cells[i].Type == sqlfuncs.Real)
+		row[i] = t.cell(Readable(&cells[i]), cells[i].Type == sqlfuncs.Integer || cells[i].Type == sqlfuncs.Real)
 	}
 	if t.flowing {
 		return t.line(text, row), nil
@@ -149,7 +149,7 @@ func (l *lines) row(text []byte, cells []sqlfuncs.Cell) ([]byte, error) {
 	}
 	l.later = true
 	for i := range cells {
-		text = fmt.Appendf(text, "%s = %s\n", l.labels[i], readable(&cells[i]))
+		text = fmt.Appendf(text, "%s = %s\n", l.labels[i], Readable(&cells[i]))
 	}
 	return text, nil
 }

@@ -62,8 +62,8 @@ func appendReal(text []byte, x float64, digits int) []byte {
 
 func blobLiteral(data []byte) string { return fmt.Sprintf("x'%x'", data) }
 
-// readable is a cell as people want to see it.
-func readable(cell *sqlfuncs.Cell) string {
+// Readable is a cell as people want to see it.
+func Readable(cell *sqlfuncs.Cell) string {
 	switch cell.Type {
 	case sqlfuncs.Integer:
 		return strconv.FormatInt(cell.Int, 10)

@@ -3,11 +3,15 @@ package shell
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 	"golang.org/x/term"
@@ -15,15 +19,28 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/nearish/cmd/internal/output"
+	"example.com/nearish/loader/tabular"
 	"example.com/nearish/sqlfuncs"
 )
 
-// A Shell is one connection and its settings.
+// A Shell is one connection and its settings. It must be closed.
 type Shell struct {
 	Conn           *sqlx.Conn
 	Stdout, Stderr io.Writer
 	Output         output.Options
+	// Subcommand runs a subcommand of the program on Conn, without its DB argument.
+	Subcommand func(ctx context.Context, to io.Writer, args []string) error
+
+	params   map[string]sqlfuncs.Cell
+	timer    bool
+	redirect *os.File
+	once     bool // the redirection ends after one result
+	printed  bool
+	depth    int // of .read
 }
+
+// errQuit ends the shell without a fault.
+var errQuit = errors.New("quit")
 
 // IsTerminal reports whether a reader or a writer is a terminal.
 func IsTerminal(stream any) bool {
@@ -31,9 +48,32 @@ func IsTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+// Close ends any redirection of the output.
+func (s *Shell) Close() (err error) {
+	if s.redirect != nil {
+		err, s.redirect, s.once = s.redirect.Close(), nil, false
+	}
+	return err
+}
+
+// out is where the current statement or command prints.
+func (s *Shell) out() io.Writer {
+	if s.printed = true; s.redirect != nil {
+		return s.redirect
+	}
+	return s.Stdout
+}
+
 // RunScript runs a script up to its first error, which it reports with the
-// script's name, if it has one, and the line.
-func (s *Shell) RunScript(ctx context.Context, name string, script io.Reader) error {
+// script's name, if it has one, and the line. done is set after .quit.
+func (s *Shell) RunScript(ctx context.Context, name string, script io.Reader) (done bool, err error) {
+	if err = s.runScript(ctx, name, script); errors.Is(err, errQuit) {
+		return true, nil
+	}
+	return false, err
+}
+
+func (s *Shell) runScript(ctx context.Context, name string, script io.Reader) error {
 	lines := bufio.NewReader(transform.NewReader(script, unicode.BOMOverride(transform.Nop)))
 	var split splitter
 	for {
@@ -66,9 +106,75 @@ func locate(err error, name string, line int, onlyLine bool) error {
 	return fmt.Errorf("line %d: %w", line, err)
 }
 
-func (s *Shell) run(ctx context.Context, p piece) error {
+func (s *Shell) run(ctx context.Context, p piece) (err error) {
+	s.printed = false
+	if err = ctx.Err(); err == nil && p.command {
+		err = s.runCommand(ctx, p.text)
+	} else if err == nil {
+		start := time.Now()
+		if err = s.runSQL(ctx, p.text); s.timer {
+			fmt.Fprintf(s.Stderr, "Time: %v\n", time.Since(start).Round(time.Microsecond))
+		}
+	}
+	if s.once && s.printed {
+		err = errors.Join(err, s.Close())
+	}
+	return err
+}
+
+func (s *Shell) runSQL(ctx context.Context, statement string) error {
 	options := s.Output
-	options.Terminal = IsTerminal(s.Stdout)
-	writer := output.NewWriter(s.Stdout, options)
-	return errors.Join(sqlfuncs.Stream(ctx, s.Conn.Conn, p.text, nil, writer), writer.Close())
+	options.Terminal = IsTerminal(s.out())
+	writer := output.NewWriter(s.out(), options)
+	err := sqlfuncs.Stream(ctx, s.Conn.Conn, statement, s.params, writer)
+	if closeErr := writer.Close(); !errors.Is(err, output.ErrCapped) {
+		return cmp.Or(s.explain(ctx, err), closeErr)
+	}
+	fmt.Fprintf(s.Stderr, "Only the first %d rows are shown. For all of them, use .once FILE or a pipe.\n", output.TerminalRows)
+	return nil
+}
+
+// explain adds the name that a misspelt one was probably meant to be.
+func (s *Shell) explain(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	for what, names := range map[string]func(context.Context) []string{"function": s.functionNames, "table": s.tableNames, "column": s.columnNames} {
+		if _, misspelt, ok := strings.Cut(err.Error(), "no such "+what+": "); ok {
+			misspelt, _, _ = strings.Cut(misspelt, " - should this")
+			misspelt = strings.Trim(misspelt[strings.LastIndexByte(misspelt, '.')+1:], `"`)
+			if f := findFunction(misspelt); f != nil && what != "column" {
+				return fmt.Errorf("%w (it goes %s)", err, map[bool]string{true: "after FROM", false: "in an expression, not after FROM"}[f.Columns != nil])
+			}
+			return withSuggestion(err, names(ctx), misspelt)
+		}
+	}
+	return err
+}
+
+func withSuggestion(err error, names []string, misspelt string) error {
+	if near := tabular.Nearest(names, misspelt); near != "" && near != misspelt {
+		return fmt.Errorf("%w (did you mean %s?)", err, near)
+	}
+	return err
+}
+
+// Params returns the values of the named parameters.
+func (s *Shell) Params() map[string]sqlfuncs.Cell { return s.params }
+
+// SetParam gives a named parameter a value: a number if it reads as one, else text,
+// with or without single quotes.
+func (s *Shell) SetParam(name, value string) {
+	cell := sqlfuncs.Cell{Type: sqlfuncs.Text, Bytes: []byte(value)}
+	if n, err := strconv.ParseInt(value, 10, 64); err == nil && strconv.FormatInt(n, 10) == value {
+		cell = sqlfuncs.Cell{Type: sqlfuncs.Integer, Int: n}
+	} else if x, err := strconv.ParseFloat(value, 64); err == nil && strings.ContainsAny(value, ".eE") {
+		cell = sqlfuncs.Cell{Type: sqlfuncs.Real, Real: x}
+	} else if len(value) >= 2 && value[0] == '\'' && value[len(value)-1] == '\'' {
+		cell.Bytes = []byte(strings.ReplaceAll(value[1:len(value)-1], "''", "'"))
+	}
+	if s.params == nil {
+		s.params = map[string]sqlfuncs.Cell{}
+	}
+	s.params[strings.TrimLeft(name, ":@$")] = cell
 }

@@ -4,8 +4,9 @@ import "strings"
 
 // A piece is one SQL statement or one dot command, and the line that it starts on.
 type piece struct {
-	text string
-	line int
+	text    string
+	line    int
+	command bool
 }
 
 // A splitter cuts a script into pieces as its lines arrive, reading each byte
@@ -27,7 +28,7 @@ func (s *splitter) idle() bool { return s.pending.Len() == 0 && s.closer == "" }
 func (s *splitter) feed(line string) (pieces []piece) {
 	s.line++
 	if trimmed := strings.TrimSpace(line); s.idle() && strings.HasPrefix(trimmed, ".") {
-		return []piece{{trimmed, s.line}}
+		return []piece{{trimmed, s.line, true}}
 	}
 	for line != "" {
 		size, significant := s.scan(line)
@@ -50,7 +51,7 @@ func (s *splitter) feed(line string) (pieces []piece) {
 // flush returns the unfinished statement, if there is one.
 func (s *splitter) flush() (pieces []piece) {
 	if s.pending.Len() > 0 {
-		pieces = []piece{{s.pending.String(), s.start}}
+		pieces = []piece{{s.pending.String(), s.start, false}}
 	}
 	*s = splitter{line: s.line}
 	return pieces
