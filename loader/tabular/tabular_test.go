@@ -73,7 +73,7 @@ func compressed(newWriter func(io.Writer) io.WriteCloser) string {
 	return buffer.String()
 }
 
-func workbook(t *testing.T) string {
+func workbookText(t *testing.T) string {
 	book := excelize.NewFile()
 	date, _ := book.NewStyle(&excelize.Style{NumFmt: 14})
 	_, _ = book.NewSheet("Data")
@@ -126,7 +126,7 @@ func TestOneTableSavedInManyWays(t *testing.T) {
 		"json-wrapped":  `{"n":2,"data":[{"id":"a","day":"2020-04-13","x":1.5},{"id":"b","day":"2020-04-03","x":-20.25}]}`,
 		"gzip":          compressed(func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }),
 		"zstd":          compressed(func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z }),
-		"xlsx":          workbook(t),
+		"xlsx":          workbookText(t),
 		"parquet":       parquetOf(t, row{"a", 18365, 1.5}, row{"b", 18355, -20.25}),
 	} {
 		if got := dumpText(t, Options{}, text); got != want {

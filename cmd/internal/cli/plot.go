@@ -21,7 +21,7 @@ import (
 
 type plotOptions struct {
 	out, color, unit string
-	methods          []string
+	methods, axes    []string
 	squared          bool
 }
 
@@ -54,6 +54,7 @@ one object each give a map of the centres and their 1σ ellipses, on the first t
 	cmd.Flags().BoolVar(&o.squared, "squared", false, "show a pair's squared distance, as the paper does")
 	cmd.Flags().StringVar(&o.color, "color", "", "the `column` to colour a map by")
 	cmd.Flags().StringVar(&o.unit, "unit", "data units", "the unit of the coordinates, for the axes")
+	cmd.Flags().StringSliceVar(&o.axes, "axes", []string{"axis 1", "axis 2"}, "the `names` of a map's axes")
 	return cmd
 }
 
@@ -62,7 +63,9 @@ func (o *plotOptions) draw(ctx context.Context, rows *plotRows, colour bool) (te
 	unit := output.Safe(o.unit)
 	if rows.pair == nil {
 		groups, groupOf := figure.GroupBy(rows.labels)
-		m, err := figure.NewMap(rows.objects, groups, groupOf, unit)
+		m, err := figure.NewMap(rows.objects, groups, groupOf, func(axis int) string {
+			return fmt.Sprintf("%s (%s)", output.Safe(append(o.axes, "", "")[axis]), unit)
+		})
 		if err != nil {
 			return "", err
 		}

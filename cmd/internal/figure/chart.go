@@ -42,11 +42,28 @@ var palette = []color.RGBA{
 func newPlot(title, xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, xLabel, yLabel
-	p.Title.Padding = 6
+	p.Title.Padding, p.X.Tick.Marker, p.Y.Tick.Marker = 6, plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{235}, color.Gray{235}
 	p.Add(grid)
 	return p
+}
+
+// roundTicks are the multiples of 1, 2 or 5 times a power of ten.
+func roundTicks(low, high float64) (ticks []plot.Tick) {
+	const most = 8
+	step := math.Pow(10, math.Floor(math.Log10((high-low)/most)))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (high-low)/step > most {
+			step *= factor
+		}
+	}
+	for i := range most + 1 {
+		if x := (math.Ceil(low/step) + float64(i)) * step; x <= high {
+			ticks = append(ticks, plot.Tick{Value: x, Label: fmt.Sprintf("%.12g", x+0)})
+		}
+	}
+	return ticks
 }
 
 // A panel is a plot and the legend that stands beside it, where it hides no data.

@@ -43,12 +43,12 @@ type spot struct {
 
 const metresPerDegree = geo.MeanRadius * math.Pi / 180
 
-// NewMap places objects, each in the group that groupOf says. unit is that of the coordinates.
-func NewMap(objects []object.Object, groups []Group, groupOf []int, unit string) (*Map, error) {
+// NewMap places objects, each in the group that groupOf says. label names an axis.
+func NewMap(objects []object.Object, groups []Group, groupOf []int, label func(axis int) string) (*Map, error) {
 	if len(objects) == 0 {
 		return nil, errors.New("there are no objects to draw")
 	}
-	m := &Map{XLabel: fmt.Sprintf("axis 1 (%s)", unit), YLabel: fmt.Sprintf("axis 2 (%s)", unit), Groups: groups, aspect: 1}
+	m := &Map{XLabel: label(0), YLabel: label(1), Groups: groups, aspect: 1}
 	space := objects[0].Space()
 	for i, o := range objects {
 		if err := space.Check(o.Space()); err != nil {

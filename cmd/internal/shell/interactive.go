@@ -67,7 +67,7 @@ func (s *Shell) newEditor(ctx context.Context) *readline.Shell {
 	}
 	editor.Completer = func(text []rune, cursor int) readline.Completions {
 		prefix, names := s.complete(ctx, string(text[:cursor]))
-		completions := readline.CompleteValues(names...).NoSpace()
+		completions := readline.CompleteValues(names...)
 		completions.PREFIX = prefix
 		return completions
 	}
