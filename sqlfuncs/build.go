@@ -89,6 +89,18 @@ var buildFunctions = []*Function{
 			return object.Box(args[0].object, args[1].list...)
 		}),
 	},
+	{
+		Name:    "dist_from_json",
+		Summary: "The inverse of dist_json. Other programs may write this form too.",
+		Example: Example{`SELECT dist_center(dist_from_json('{"nearish": 1, "kind": "samples", "dims": 1, "samples": [[1], [4]]}'))`, "[2.5]"},
+		params: []param{{name: "text", read: func(into *argument, v glue.Value) error {
+			if err := into.object.UnmarshalJSON(v.Bytes()); err != nil || !into.object.IsZero() {
+				return err
+			}
+			return errNullInside
+		}}},
+		scalar: builds(func(args []argument) (object.Object, error) { return args[0].object, nil }),
+	},
 }
 
 var (

@@ -170,6 +170,8 @@ var errWantObject = errors.New("want an object, from a function such as dist_clo
 // decodeObject reads a BLOB into the memory that room provides, or a JSON array as a point.
 func decodeObject(v glue.Value, room func(words int) []float64) (object.Object, error) {
 	switch data := v.Bytes(); {
+	case v.Type() == glue.Text && bytes.HasPrefix(data, []byte("{")):
+		return object.Object{}, errors.New("want an object; dist_from_json makes one from its JSON form")
 	case v.Type() == glue.Text:
 		var coords []float64
 		if err := parseNumbers(v, &coords); err == nil {

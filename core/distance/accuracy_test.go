@@ -138,3 +138,13 @@ func TestAnObjectAppendedToManyTimesStaysAccurateAndSmall(t *testing.T) {
 		})
 	}
 }
+
+func TestFourShardsPoolAsOneLoadWould(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	var tally errorTally
+	for _, shape := range slices.Repeat(testclouds.Shapes, 3) {
+		a, b := testclouds.Generate(rng, shape, 2, 400), testclouds.Generate(rng, shape, 2, 400)
+		tally.add(t, pair(t, pooledInBatches(t, a, 100), pooledInBatches(t, b, 100), distance.Auto), testclouds.AllPairs(a, b, pairLimit), true)
+	}
+	tally.check(t, 0.003)
+}

@@ -248,7 +248,7 @@ func (b *Builder) Object() Object {
 	case len(b.coords) == 0 && len(b.shapes) == 0:
 		return Object{}
 	case len(b.shapes) == 0 && (b.KeepSamples || b.mergeRepeats()):
-		return h.samples(b.coords, b.pendingWeights())
+		return h.samples(b.coords, b.pendingWeights(), true)
 	case len(b.shapes) > 0 && (b.KeepSamples || b.wordsAsShapes() <= b.room()):
 		for i, weight := range b.pendingWeights() {
 			point := shape.New(shape.Gaussian, b.coords[i*int(b.axes):][:b.axes])

@@ -36,10 +36,17 @@ func CheckCell(count int64, cell moments.Moments, low, high []float64) error {
 		return errors.New("the count and the weight must be positive, kurt not negative, and every moment finite")
 	}
 	for k, mean := range cell.Mean() {
-		slack, width := 1e-9*(math.Abs(low[k])+math.Abs(high[k])), high[k]-low[k]
-		if variance := cell.AxisVariance(k); width < 0 || mean < low[k]-slack || mean > high[k]+slack || variance < 0 || math.Sqrt(variance) > width/2+slack {
-			return fmt.Errorf("on axis %d, no samples from %v to %v have the mean %v and the variance %v", k+1, low[k], high[k], mean, variance)
+		if err := checkAxis(k, mean, cell.AxisVariance(k), low[k], high[k], 0); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func checkAxis(k int, mean, variance, low, high, slack float64) error {
+	slack += 1e-9 * (math.Abs(low) + math.Abs(high))
+	if high < low || mean < low-slack || mean > high+slack || !(math.Sqrt(variance) <= (high-low)/2+slack) {
+		return fmt.Errorf("on axis %d, no samples from %v to %v have the mean %v and the variance %v", k+1, low, high, mean, variance)
 	}
 	return nil
 }

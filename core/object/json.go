@@ -25,9 +25,10 @@ type jsonObject struct {
 	Samples [][]float64 `json:"samples,omitempty"`
 	Weights []float64   `json:"weights,omitempty"`
 
-	Origin []float64     `json:"origin,omitempty"`
-	Unit   float64       `json:"unit,omitempty"`
-	Parts  []jsonMoments `json:"parts,omitempty"`
+	Origin     []float64     `json:"origin,omitempty"`
+	FromShapes bool          `json:"from_shapes,omitempty"`
+	Unit       float64       `json:"unit,omitempty"`
+	Parts      []jsonMoments `json:"parts,omitempty"`
 
 	Shapes []jsonShape `json:"shapes,omitempty"`
 }
@@ -81,7 +82,7 @@ func (o Object) MarshalJSON() ([]byte, error) {
 		}
 	case Parts:
 		pieces, origin := o.Parts()
-		form.Origin, form.Unit = origin, o.body()[0]
+		form.Origin, form.Unit, form.FromShapes = origin, o.body()[0], o.header().flags&flagShapes != 0
 		for i := range pieces.Len() {
 			form.Parts = append(form.Parts, momentsToJSON(pieces.At(i)))
 		}

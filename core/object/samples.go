@@ -86,17 +86,19 @@ func (o Object) SampleWeight(i int) float64 {
 	return math.Ldexp(o.body()[o.Len()*o.axes()+i], exponent)
 }
 
-// samples returns an object that keeps these samples. It reorders coords.
-func (h header) samples(coords, weights []float64) Object {
+// samples returns an object that keeps these samples. It may reorder coords.
+func (h header) samples(coords, weights []float64, reorder bool) Object {
 	axes, n := int(h.axes), len(weights)
-	h.kind, h.items = Samples, uint32(n)
+	h.kind, h.items, h.flags = Samples, uint32(n), h.flags&spaceFlags
 	if slices.Min(weights) != slices.Max(weights) {
 		h.flags |= flagWeighted
 	}
 	o := h.allocate()
 	points := kd.NewPoints(axes, coords)
 	o.Moments().SetSamples(coords, weights, points.Rows, zeroOrigin[:axes])
-	arrange(points)
+	if reorder {
+		arrange(points)
+	}
 
 	low, high := o.Box()
 	body := o.body()

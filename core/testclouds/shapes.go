@@ -1,6 +1,7 @@
 package testclouds
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -106,4 +107,23 @@ func Simulate(rng *rand.Rand, a, b Model, n int) Distances {
 	}
 	slices.Sort(all)
 	return all
+}
+
+// Zoo returns an object of every kind in one, two and three dimensions, and on Earth.
+func Zoo(t testing.TB, rng *rand.Rand) (objects []object.Object) {
+	must := Must(t)
+	for dims := 1; dims <= 3; dims++ {
+		for _, kind := range Kinds {
+			objects = append(objects, NewModel(t, rng, kind, Normal(rng, dims, 1), 1).Object)
+		}
+	}
+	place := must(object.Geo(60, 179.9999))
+	var cloud, weighted object.Builder
+	for i := range 100 {
+		lat, lon := 60+1e-4*rng.NormFloat64(), 180+1e-4*rng.NormFloat64()
+		if err := errors.Join(cloud.AddGeo(1, lat, lon), weighted.AddGeo(float64(i/90*i), lat, lon, rng.Float64())); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return append(objects, place, must(object.Ellipse(place, 9, 2, 30, 0.5)), must(object.Box(place, 3, 4, 5)), cloud.Object(), weighted.Object())
 }

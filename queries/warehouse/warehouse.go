@@ -1,0 +1,88 @@
+// Package warehouse writes the SQL with which Spark or DuckDB summarises samples
+// that are too many for one machine. cells.sql is its output for two dimensions.
+package warehouse
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+	"text/template"
+
+	"example.com/nearish/core/moments"
+)
+
+//go:embed cells.sql.tmpl
+var source string
+
+// A Query says which table to summarise, and where to.
+type Query struct {
+	Engine     string // spark or duckdb
+	From       string // SQL, as it follows FROM in that engine
+	ID, Coords []string
+	Weight     string // a column, or "" for none
+	Out        string // the folder for the Parquet files, or "" for just the SELECT
+}
+
+type column struct {
+	N      int
+	Source string
+}
+
+// gridSteps is a cell's width in typical distances, by dimensions. Beyond those a
+// grid would have as many cells as samples, so cells are orthants of the first axes.
+var gridSteps = map[int]float64{1: 0.4, 2: 1, 3: 1.5}
+
+const mostGridAxes = 6
+
+// SQL returns the statement.
+func (q Query) SQL() (string, error) {
+	if q.Engine != "spark" && q.Engine != "duckdb" {
+		return "", fmt.Errorf("--engine is %q; want spark or duckdb", q.Engine)
+	}
+	if len(q.ID) == 0 || len(q.Coords) == 0 || len(q.Coords) > moments.MaxDims {
+		return "", fmt.Errorf("want --id, and 1 to %d --coords", moments.MaxDims)
+	}
+	ids, axes := q.columns(q.ID), q.columns(q.Coords)
+	grid := axes[:min(len(axes), mostGridAxes)]
+	data := map[string]any{
+		"From": q.From, "IDs": ids, "Axes": axes, "Grid": grid, "Step": gridSteps[len(axes)], "Weight": "1",
+		"ID": numbered("id", ids), "Cell": numbered("id", ids) + ", shell, " + numbered("g", grid), "Before": "", "After": "",
+	}
+	if q.Weight != "" {
+		data["Weight"] = q.quote(q.Weight)
+	}
+	switch {
+	case q.Out == "":
+	case q.Engine == "spark":
+		data["Before"] = "INSERT OVERWRITE DIRECTORY '" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(q.Out) + "' USING parquet\n"
+	default:
+		data["Before"], data["After"] = "COPY (\n", "\n) TO '"+strings.ReplaceAll(q.Out, "'", "''")+"' (FORMAT parquet, PER_THREAD_OUTPUT)"
+	}
+	var text strings.Builder
+	err := template.Must(template.New("cells").Parse(source)).Execute(&text, data)
+	return text.String(), err
+}
+
+func (q Query) columns(names []string) (columns []column) {
+	for i, name := range names {
+		columns = append(columns, column{i + 1, q.quote(name)})
+	}
+	return columns
+}
+
+// quote leaves alone what is plainly a name, so that the SQL suits both engines.
+func (q Query) quote(name string) string {
+	if name == "id" || len(name) == 1 && 'a' <= name[0] && name[0] <= 'z' {
+		return name
+	}
+	mark := map[string]string{"spark": "`", "duckdb": `"`}[q.Engine]
+	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
+}
+
+func numbered(prefix string, columns []column) string {
+	var names []string
+	for _, c := range columns {
+		names = append(names, fmt.Sprint(prefix, "_", c.N))
+	}
+	return strings.Join(names, ", ")
+}
