@@ -45,15 +45,15 @@ func (p *Pair) PDF(s float64) float64 {
 	return (p.CDF(bin*p.binWidth) - p.CDF((bin-1)*p.binWidth)) / p.binWidth
 }
 
-// slope differentiates the CDF as it is, bounds included, in double precision.
+// slope differentiates the CDF as it is, bounds included.
 func (p *Pair) slope(s float64) float64 {
-	p.precise = true
+	// The rounding of single precision grows with the distance, and a slope magnifies it.
+	p.precise = p.gap.Centers > 100*p.gap.Trace
 	defer func() { p.precise = false }()
-	deviation := math.Sqrt(p.variance)
 	if s == 0 {
 		s = 1e-3 * p.Quantile(0.5)
 	}
-	step := max(1e-5*min(s, deviation), s*0x1p-50, math.SmallestNonzeroFloat64)
+	step := max(3e-3*min(s, math.Sqrt(p.variance)), s*0x1p-50, math.SmallestNonzeroFloat64)
 	return max(0, p.CDF(s+step)-p.CDF(s-step)) / ((s + step) - (s - step))
 }
 

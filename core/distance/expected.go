@@ -15,7 +15,7 @@ func (p *Pair) Expected() float64 {
 	// The mean is the area under P(distance > r).
 	negligible := 10 * p.precision()
 	from, to := p.Radius(negligible), p.Radius(1-negligible)
-	tolerance := 100 * p.precision() * math.Sqrt(p.gap.Mean()+math.Sqrt(p.variance))
+	tolerance := 500 * p.precision() * math.Sqrt(p.gap.Mean()+math.Sqrt(p.variance))
 	return from + area(p.Beyond, sample{from, p.Beyond(from)}, sample{to, p.Beyond(to)}, tolerance)
 }
 

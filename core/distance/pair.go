@@ -154,6 +154,9 @@ func (p *Pair) tails(at limit, want wanted) (below, above float64) {
 		return 1, 0
 	case p.law == lawCertain:
 		return 0, 1
+	case p.law == lawShapes && p.closeGaussians(at.s):
+		p.prepare()
+		return p.sumShapes(at, want)
 	}
 	return p.tailsWithin(p.bounds(at.s), at, want)
 }

@@ -94,7 +94,7 @@ func (s *blockSource) setSamples(o object.Object) {
 	if len(s.origin) != axes {
 		s.origin, s.data = make([]float64, axes), make([]float32, kernel.BlockLen(axes))
 	}
-	run := o.Run(0)
+	run := o.Run(0, 1)
 	for k := range s.origin {
 		s.origin[k] = parts.Middle(run.Coords[k*run.Stride:][:run.Stride], 1)
 	}
@@ -110,8 +110,8 @@ func (s *blockSource) block(i int) *kernel.Block {
 }
 
 func (s *blockSource) packSamples(from int) {
-	b, run := &s.current, s.object.Run(from)
-	b.Parts = min(len(run.Weights), kernel.Lanes)
+	b, run := &s.current, s.object.Run(from, kernel.Lanes)
+	b.Parts = len(run.Weights)
 	extent := 0.0
 	for k, origin := range b.Origin {
 		axis := run.Coords[k*run.Stride:][:b.Parts]

@@ -49,7 +49,7 @@ func (t *sampleTree) build(from, to int) int {
 	t.boxes = slices.Grow(t.boxes, 2*t.axes)[:len(t.boxes)+2*t.axes]
 	low, high := t.box(len(t.nodes))
 	if node.right == 0 {
-		run := t.object.Run(from)
+		run := t.object.Run(from, object.RunLen)
 		for k := range low {
 			low[k], high[k] = kd.Points{Dims: 1, Coords: run.Coords[k*run.Stride:][:to-from]}.Range(0)
 		}
@@ -68,17 +68,18 @@ func (t *sampleTree) build(from, to int) int {
 	return len(t.nodes) - 1
 }
 
-// fewSamples is the size below which boxes cost more than they save.
-const fewSamples = 8
+// Boxes cost more than they save unless both objects have more samples than fewSamples,
+// and one has more than manySamples.
+const fewSamples, manySamples = 8, 4 * object.RunLen
 
 func (p *Pair) countSamples(s float64) (below, above float64) {
 	var inside, outside float64
-	if sizeA, sizeB := p.a.Len(), p.b.Len(); max(sizeA, sizeB) > object.RunLen && min(sizeA, sizeB) > fewSamples {
+	if sizeA, sizeB := p.a.Len(), p.b.Len(); max(sizeA, sizeB) > manySamples && min(sizeA, sizeB) > fewSamples {
 		inside, outside = p.countNodes(p.treeA.root(), p.treeB.root(), s)
 	} else {
-		for i := 0; i < sizeA; i += object.RunLen {
-			for j := 0; j < sizeB; j += object.RunLen {
-				in, out := p.countRuns(i, j, s)
+		for i := 0; i < sizeA; i += manySamples {
+			for j := 0; j < sizeB; j += manySamples {
+				in, out := p.countRuns(i, j, manySamples, s)
 				inside, outside = inside+in, outside+out
 			}
 		}
@@ -86,8 +87,8 @@ func (p *Pair) countSamples(s float64) (below, above float64) {
 	return inside / (inside + outside), outside / (inside + outside)
 }
 
-func (p *Pair) countRuns(fromA, fromB int, s float64) (inside, outside float64) {
-	a, b := p.a.Run(fromA), p.b.Run(fromB)
+func (p *Pair) countRuns(fromA, fromB, length int, s float64) (inside, outside float64) {
+	a, b := p.a.Run(fromA, length), p.b.Run(fromB, length)
 	return kernel.Count(&a, &b, p.treeA.axes, s)
 }
 
@@ -102,7 +103,7 @@ func (p *Pair) countNodes(i, j int, s float64) (inside, outside float64) {
 	case nearest > s || p.cancelled():
 		return 0, a.weight * b.weight
 	case a.right == 0 && b.right == 0:
-		return p.countRuns(a.from, b.from, s)
+		return p.countRuns(a.from, b.from, object.RunLen, s)
 	case b.right == 0 || a.right != 0 && a.weight > b.weight:
 		inside, outside = p.countNodes(a.left, j, s)
 		moreInside, moreOutside = p.countNodes(a.right, j, s)
@@ -119,7 +120,7 @@ func (p *Pair) average(f func(s float64) float64) float64 {
 	var sum, total float64
 	for fromA := 0; fromA < p.a.Len(); fromA += object.RunLen {
 		for fromB := 0; fromB < p.b.Len() && !p.cancelled(); fromB += object.RunLen {
-			a, b := p.a.Run(fromA), p.b.Run(fromB)
+			a, b := p.a.Run(fromA, object.RunLen), p.b.Run(fromB, object.RunLen)
 			for i, weightA := range a.Weights {
 				var rowSum, rowTotal float64
 				for j, weightB := range b.Weights {

@@ -19,12 +19,18 @@ func hasFormula(a, b object.Object) bool {
 	return !a.HasBoxes() && !b.HasBoxes() || a.Space().Axes == 1 && a.Blur()+b.Blur() == 0
 }
 
+// closeGaussians reports whether the pair is two Gaussians within a few σ of each
+// other and of the limit. The bounds are then loose, and cost as much as the answer.
+func (p *Pair) closeGaussians(s float64) bool {
+	return p.a.Len()*p.b.Len() == 1 && !p.a.HasBoxes() && !p.b.HasBoxes() && max(s, p.gap.Centers) < 30*p.gap.Trace
+}
+
 // shapePairs is the scratch space for the distance between two shapes.
 type shapePairs struct {
 	form           gauss.Form
 	point          shape.Shape // stands in for each sample in turn
 	factor, offset []float64
-	formed         bool // whether form is that of the Pair's only two shapes
+	formed         bool // whether form is that of the shapes in hand
 	centers        exactSum
 }
 
@@ -41,46 +47,58 @@ func (p *Pair) sumShapes(at limit, want wanted) (below, above float64) {
 		r := p.plain(at.s)
 		stretch, at = p.stretch(at.s), limit{s: r * r}
 	}
-	w, single := &p.shapes, a.Len()*b.Len() == 1
+	if want != wantDensity {
+		stretch = 1
+	}
+	w := &p.shapes
+	if a.Len()*b.Len() == 1 {
+		below, above = w.evaluate(w.member(a, 0), w.member(b, 0), a.Space().Geographic, at, want)
+		return below * stretch, above
+	}
 	total := 0.0
 	for j := range b.Len() {
-		y, shareY := w.member(b, j)
+		y, shareY := w.member(b, j), share(b, j)
 		for i := range a.Len() {
-			x, shareX := w.member(a, i)
-			if !w.formed && x.Profile() == shape.Gaussian && y.Profile() == shape.Gaussian {
-				w.setForm(x, y, a.Space().Geographic)
-				w.formed = single
-			}
-			low, high := w.evaluate(x, y, at, want)
-			below, above, total = below+shareX*shareY*low, above+shareX*shareY*high, total+shareX*shareY
-			if !single && p.cancelled() {
+			w.formed = false
+			low, high := w.evaluate(w.member(a, i), y, a.Space().Geographic, at, want)
+			both := share(a, i) * shareY
+			below, above, total = below+both*low, above+both*high, total+both
+			if p.cancelled() {
 				return 0, 1
 			}
 		}
 	}
-	if want == wantDensity {
-		below *= stretch
-	}
-	return below / total, above / total
+	return below * stretch / total, above / total
 }
 
-// member returns a shape or a sample of an object, and its share of the weight.
-func (w *shapePairs) member(o object.Object, i int) (shape.Shape, float64) {
+// share is the part of an object's weight that one of its shapes or samples has.
+func share(o object.Object, i int) float64 {
 	if o.Kind() == object.Shapes {
-		s := o.Shapes().At(i)
-		return s, s.Weight() / o.Moments().Weight()
+		return o.Shapes().At(i).Weight() / o.Moments().Weight()
+	}
+	return o.SampleWeight(i) / o.Moments().Weight()
+}
+
+// member returns a shape or a sample of an object.
+func (w *shapePairs) member(o object.Object, i int) shape.Shape {
+	if o.Kind() == object.Shapes {
+		return o.Shapes().At(i)
 	}
 	if axes := o.Space().Axes; w.point.Dims != axes {
 		w.point = shape.New(shape.Gaussian, make([]float64, axes))
 	}
 	o.Sample(i, w.point.Center())
-	return w.point, o.SampleWeight(i) / o.Moments().Weight()
+	return w.point
 }
 
-func (w *shapePairs) evaluate(x, y shape.Shape, at limit, want wanted) (below, above float64) {
+func (w *shapePairs) evaluate(x, y shape.Shape, geographic bool, at limit, want wanted) (below, above float64) {
 	if x.Profile() == shape.Uniform || y.Profile() == shape.Uniform {
 		between := trapezoid{max(x.Sizes()[0], y.Sizes()[0]), min(x.Sizes()[0], y.Sizes()[0])}
 		return between.evaluate(math.Abs(x.Center()[0]-y.Center()[0]), math.Sqrt(at.s), want)
+	}
+	if !w.formed {
+		w.setForm(x, y, geographic)
+		w.formed = true
 	}
 	limit := gauss.Limit{S: at.s, Gap: at.s - w.centers.high + (at.rest - w.centers.low)}
 	if want == wantDensity {

@@ -54,7 +54,7 @@ func (f *Form) series(s float64) (below float64, ok bool) {
 
 	dims := len(f.axes)
 	weight, weights, poisson, sum := 1.0, 1.0, 1.0, 1.0
-	for k := 1; poisson*weights > 1e-15*sum; k++ {
+	for k := 1; poisson*weights > 1e-13*sum; k++ {
 		if k == mostTerms {
 			return 0, false
 		}

@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/kd"
@@ -18,8 +19,12 @@ import (
 )
 
 const (
-	// worlds leaves a standard error of at most 0.004.
-	worlds, worldsPerTask = 1 << 14, 1 << 10
+	// Worlds are simulated in rounds, until no standard error exceeds this.
+	standardError                 = 0.004
+	worldsPerRound, worldsPerTask = 1024, 256
+	// Once the objects that have never won have less than this chance between them,
+	// only the winners so far are drawn.
+	outsiders = 0.004
 	// negligible is the probability of the positions that a search leaves out.
 	negligible = 1e-9
 )
@@ -38,26 +43,26 @@ func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.H
 	if err = cmp.Or(err, q.Space().Check(objects[0].Space())); err != nil {
 		return nil, err
 	}
-	newWorker := func() parallel.Worker[parallel.Span, map[int32]float64] {
-		s := &simulation{ix: ix, reach: &reach, q: object.NewSampler(q), samplers: map[int32]*object.Sampler{}}
-		s.from, s.to = make([]float64, q.Space().Axes), make([]float64, q.Space().Axes)
-		return s.run
-	}
-	wins, total := map[int32]float64{}, 0.0
-	for batch, err := range parallel.Ordered(ctx, parallel.Spans(worlds, worldsPerTask), newWorker) {
-		if err != nil {
-			return nil, err
+	s := &simulation{ix: ix, reach: &reach, q: object.NewSampler(q), axes: q.Space().Axes, wins: map[int32]float64{}}
+	s.samplers.New = func() any { return map[int32]*object.Sampler{} }
+	for more := worldsPerRound; more > 0; more = s.review() {
+		first := s.worlds
+		run := func(ctx context.Context, span parallel.Span) (map[int32]float64, error) {
+			return s.run(ctx, first+span.From), nil
 		}
-		for row, won := range batch {
-			wins[row] += won
-		}
-		if total += worldsPerTask; len(wins) == 1 {
-			break // one object has won a thousand times running
+		for wins, err := range parallel.Ordered(ctx, parallel.Spans(more, worldsPerTask), func() parallel.Worker[parallel.Span, map[int32]float64] { return run }) {
+			if err != nil {
+				return nil, err
+			}
+			for row, won := range wins {
+				s.wins[row] += won
+			}
+			s.worlds += worldsPerTask
 		}
 	}
 	var hits []search.Hit
-	for _, row := range slices.Sorted(maps.Keys(wins)) {
-		hits = append(hits, search.Hit{Row: row, Value: wins[row] / total})
+	for _, row := range slices.Sorted(maps.Keys(s.wins)) {
+		hits = append(hits, search.Hit{Row: row, Value: s.wins[row] / float64(s.worlds)})
 	}
 	slices.SortStableFunc(hits, func(a, b search.Hit) int { return cmp.Compare(b.Value, a.Value) })
 	return hits, nil
@@ -67,37 +72,78 @@ type simulation struct {
 	ix       *search.Index
 	reach    *distance.Criterion
 	q        *object.Sampler
-	samplers map[int32]*object.Sampler
-	from, to []float64
+	axes     int
+	samplers sync.Pool // of maps by row
+
+	worlds    int
+	wins      map[int32]float64
+	finalists []contender // nil while every object takes part
 }
 
-func (s *simulation) run(ctx context.Context, span parallel.Span) (map[int32]float64, error) {
-	rng, wins := rand.New(rand.NewPCG(1, uint64(span.From))), map[int32]float64{}
-	uniform := rng.Float64
+type contender struct {
+	row     int32
+	sampler *object.Sampler
+}
+
+// review returns how many more worlds to simulate.
+func (s *simulation) review() int {
+	worlds, variance, once := float64(s.worlds), 0.0, 0.0
+	for _, won := range s.wins {
+		if variance = max(variance, won/worlds*(1-won/worlds)); won <= 1 {
+			once++
+		}
+	}
+	missing := int(variance/(standardError*standardError)) - s.worlds
+	// By Good and Turing, those that won once show the chance of those that have not won.
+	if s.finalists == nil && once > outsiders*worlds {
+		return min(missing, worldsPerRound)
+	}
+	if s.finalists == nil {
+		for _, row := range slices.Sorted(maps.Keys(s.wins)) {
+			s.finalists = append(s.finalists, contender{row, object.NewSampler(s.ix.Objects()[row])})
+		}
+	}
+	return missing
+}
+
+// run simulates one task's worlds, and returns how many each row won.
+func (s *simulation) run(ctx context.Context, seed int) map[int32]float64 {
+	samplers := s.samplers.Get().(map[int32]*object.Sampler)
+	defer s.samplers.Put(samplers)
+	uniform, wins := rand.New(rand.NewPCG(1, uint64(seed))).Float64, map[int32]float64{}
+	from, to := make([]float64, s.axes), make([]float64, s.axes)
 	var winners []int32
 	var least float64
+	place := func(c contender) {
+		c.sampler.Draw(to, uniform(), uniform)
+		if gap := kd.Squared(from, to); gap < least {
+			least, winners = gap, append(winners[:0], c.row)
+		} else if gap == least {
+			winners = append(winners, c.row)
+		}
+	}
 	visit := func(row int32) float64 {
-		sampler := s.samplers[row]
-		if sampler == nil {
+		sampler := samplers[row]
+		if sampler == nil && ctx.Err() != nil {
+			return 0
+		} else if sampler == nil {
 			sampler = object.NewSampler(s.ix.Objects()[row])
-			s.samplers[row] = sampler
+			samplers[row] = sampler
 		}
-		sampler.Draw(s.to, uniform(), uniform)
-		switch gap := kd.Squared(s.from, s.to); {
-		case gap < least:
-			least, winners = gap, append(winners[:0], row)
-		case gap == least:
-			winners = append(winners, row)
-		}
+		place(contender{row, sampler})
 		return least
 	}
-	for world := 0; world < span.To-span.From && ctx.Err() == nil; world++ {
-		s.q.Draw(s.from, (float64(world)+uniform())/worldsPerTask, uniform)
-		least, winners = math.Inf(1), winners[:0]
-		s.ix.Closest(s.from, s.reach, visit)
+	for world := 0; world < worldsPerTask && ctx.Err() == nil; world++ {
+		s.q.Draw(from, (float64(world)+uniform())/worldsPerTask, uniform)
+		if least, winners = math.Inf(1), winners[:0]; s.finalists == nil {
+			s.ix.Closest(from, s.reach, visit)
+		}
+		for _, finalist := range s.finalists {
+			place(finalist)
+		}
 		for _, row := range winners {
 			wins[row] += 1 / float64(len(winners))
 		}
 	}
-	return wins, nil
+	return wins
 }

@@ -62,6 +62,7 @@ type neighborhood struct {
 	pair      distance.Pair
 	rows      []int32
 	neighbors []search.Hit // likeliest first
+	needed    int          // of those, once the all but certain ones are left out
 	counts    []float64
 }
 
@@ -100,13 +101,19 @@ func (n *neighborhood) fewer(row int32, expected float64) float64 {
 			break
 		}
 	}
+	n.needed = n.k
+	for doubt := 0.0; len(n.neighbors) > 0 && n.needed > 1; n.neighbors, n.needed = n.neighbors[1:], n.needed-1 {
+		if doubt += 1 - n.neighbors[0].Value; doubt > tolerance {
+			break
+		}
+	}
 	return min(max(n.overPositions(row), low), high)
 }
 
 // overPositions averages fewerAt: over every sample if they are few, and else
 // over randomly shifted lattices until those agree.
 func (n *neighborhood) overPositions(row int32) (mean float64) {
-	const latticeSize, fewestLattices, mostLattices, standardError = 64, 6, 256, 0.0025
+	const latticeSize, fewestLattices, mostLattices, allowed = 64, 6, 256, 0.0025
 	o := n.ix.Objects()[row]
 	position := make([]float64, o.Space().Axes)
 	if o.Kind() == object.Samples && o.Len() <= latticeSize*fewestLattices {
@@ -134,7 +141,8 @@ func (n *neighborhood) overPositions(row int32) (mean float64) {
 		}
 		squares += (estimate - mean) * (estimate - mean) * (count - 1) / count
 		mean += (estimate - mean) / count
-		if count >= fewestLattices && squares <= standardError*standardError*count*(count-1) || count == mostLattices {
+		unanimous := count >= 2 && min(mean, 1-mean) < tolerance
+		if unanimous || count >= fewestLattices && squares <= allowed*allowed*count*(count-1) || count == mostLattices {
 			return mean
 		}
 	}
@@ -157,7 +165,7 @@ var latticeSteps = func() (steps [moments.MaxDims]float64) {
 // fewerAt is the probability that a certain point has fewer than k neighbours.
 func (n *neighborhood) fewerAt(point object.Object) float64 {
 	// counts[i] is the probability of exactly i among the neighbours that are in doubt.
-	counts, needed, fewer := append(n.counts[:0], 1), n.k, 1.0
+	counts, needed, fewer := append(n.counts[:0], 1), n.needed, 1.0
 	for _, neighbor := range n.neighbors {
 		if fewer < tolerance || n.pair.Context.Err() != nil || n.pair.Set(point, n.ix.Objects()[neighbor.Row], distance.Auto) != nil {
 			break

@@ -10,9 +10,9 @@ import (
 	"example.com/nearish/core/moments"
 )
 
-// RunLen is the most samples that Run returns. Kept samples are in the order of
-// a k-d tree with leaves of this size, so each aligned run is compact.
-const RunLen = 256
+// RunLen is the size of the leaves of the k-d tree in whose order samples are
+// kept, so that each aligned run of this many is compact.
+const RunLen = 64
 
 var unitWeights = slices.Repeat([]float64{1}, 4096)
 
@@ -55,12 +55,12 @@ func checkCoords(coords []float64) error {
 	return nil
 }
 
-// Run returns up to RunLen samples of an object of kind Samples, starting at
+// Run returns up to length samples of an object of kind Samples, starting at
 // from. Their weights are in proportion to the true ones: see SampleWeight.
-func (o Object) Run(from int) kernel.Samples {
+func (o Object) Run(from, length int) kernel.Samples {
 	n, body := o.Len(), o.body()
-	to := min(from+RunLen, n)
-	run := kernel.Samples{Coords: body[from : n*o.axes()], Weights: unitWeights[:to-from], Stride: n}
+	to := min(from+length, n)
+	run := kernel.Samples{Coords: body[from : n*o.axes()], Weights: ones(to - from), Stride: n}
 	if o.header().flags&flagWeighted != 0 {
 		run.Weights = body[n*o.axes():][from:to]
 	}
