@@ -137,7 +137,7 @@ func BenchmarkGaussian(b *testing.B) {
 		insert(b, db, "INSERT INTO g VALUES (?, ?, ?)", forms, func(int) []any {
 			return []any{gaussian(dims, dims), gaussian(dims, dims), 1 + 7*rng.Float64()}
 		})
-		timeQuery(b, db, fmt.Sprintf("sql-%d", dims), "SELECT sum(dist_prob_within(a, b, r)) FROM g", noArgs)
+		timeQuery(b, db, fmt.Sprintf("sql-%dd", dims), "SELECT sum(dist_prob_within(a, b, r)) FROM g", noArgs)
 	}
 	var pairs [forms][2]object.Object
 	var radii [forms]float64
