@@ -8,6 +8,8 @@ linters:
       exclude-functions:
         - (io.Closer).Close
         - (*os.File).Close
+        - (io/fs.File).Close
+        - (*example.com/nearish/loader/tabular.Reader).Close
         - (*database/sql.DB).Close
         - (*database/sql.Conn).Close
         - (*database/sql.Rows).Close

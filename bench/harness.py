@@ -44,12 +44,12 @@ def run(*command: str | Path) -> str:
     return done.stdout
 
 
-def go_benchmark(name: str) -> dict[str, float]:
-    """The seconds for each part of a benchmark in targets_test.go."""
+def go_benchmark(name: str, rounds: int) -> dict[str, float]:
+    """The least seconds for each part of a benchmark in targets_test.go."""
     seconds: dict[str, float] = {}
-    text = run("go", "test", "./bench", "-run", "^$", "-bench", name, "-benchtime", "0.5s")
+    text = run("go", "test", "./bench", "-run", "^$", "-bench", name, "-benchtime", "0.3s", "-count", str(rounds))
     for part, nanoseconds in re.findall(r"^Benchmark\w+/(\S+?)(?:-\d+)?\s+\d+\s+([\d.]+) ns/op", text, re.MULTILINE):
-        seconds[part] = float(nanoseconds) / 1e9
+        seconds[part] = min(seconds.get(part, float("inf")), float(nanoseconds) / 1e9)
     return seconds
 
 

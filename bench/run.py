@@ -81,7 +81,7 @@ def shell(bench: Bench) -> None:
 
 
 def gaussian(_: Bench) -> None:
-    ours = go_benchmark("Gaussian")
+    ours = go_benchmark("Gaussian", rounds=5)
     for dims in (2, 3):
         seconds = float(run("Rscript", "bench/farebrother.R", str(dims), str(FORMS)))
         race(f"{dims}-D Gaussians in SQL vs farebrother", seconds, ours[f"sql-{dims}d"], 10)
@@ -115,7 +115,7 @@ def dbscan(bench: Bench) -> None:
 
 
 def index(_: Bench) -> None:
-    seconds = go_benchmark("Index|By|Scalar")
+    seconds = go_benchmark("Index|By", rounds=1) | go_benchmark("Scalar", rounds=5)
     race("repeated range, a million, vs scan", seconds["range-scan"], seconds["range"], 1000)
     race("repeated 10 nearest, a million, vs scan", seconds["knn-scan"], seconds["knn"], 1000)
     race("first range, a million, vs scan", seconds["range-scan"], seconds["range-first"])

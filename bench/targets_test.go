@@ -56,16 +56,13 @@ func fleet(b *testing.B, db *sqlx.DB, n int) float64 {
 
 // timeQuery reads every row of a query, whose arguments change from call to call.
 func timeQuery(b *testing.B, db *sqlx.DB, name, sql string, args func() []any) {
-	run := func(b *testing.B) {
-		var column []any
-		if err := db.Select(&column, sql, args()...); err != nil {
-			b.Fatal(err)
-		}
-	}
 	b.Run(name, func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			run(b)
+			var column []any
+			if err := db.Select(&column, sql, args()...); err != nil {
+				b.Fatal(err)
+			}
 		}
 	})
 }

@@ -162,11 +162,12 @@ func (e *extractor) appendID(s *samples, row int, positions []int) {
 		default:
 			s.ids, status = field.AppendText(s.ids, b.Cell(row, position))
 		}
-		if status == value.Absent {
+		switch {
+		case status == value.Absent:
 			s.skip(row, MissingID, field.Column.Name)
-		} else if status == value.Bad {
+		case status == value.Bad:
 			s.leaveOut(row, skipOf(b.BadCell(row, position, "is not a time; check --date-order or, for plain numbers, give --bucket a width without a unit")))
-		} else if last > 0 {
+		case last > 0:
 			s.ids = escapeID(s.ids, from)
 		}
 	}

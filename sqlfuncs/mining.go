@@ -50,7 +50,7 @@ var miningFunctions = []*Function{
 }
 
 func outliers(c *call, s *source) (resultRows, error) {
-	all := mining.Outliers(c.context(), s.index, c.args[1].number, c.args[2].count(), c.reads("prob"))
+	all := mining.Outliers(c.context(), s.index, c.args[1].number, c.args[2].count(), c.readsProb())
 	return streamed(all, func(o *mining.Outlier, column int, out glue.Result) {
 		switch column {
 		case 0:

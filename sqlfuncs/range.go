@@ -27,7 +27,7 @@ func rangeRows(c *call) (resultRows, error) {
 	if err != nil {
 		return nil, err
 	}
-	return streamed(search.Range(c.context(), s.index, c.args[1].object, criterion, c.reads("prob")), s.hitColumns), nil
+	return streamed(search.Range(c.context(), s.index, c.args[1].object, criterion, c.readsProb()), s.hitColumns), nil
 }
 
 func (s *source) hitColumns(hit *search.Hit, column int, out glue.Result) {
@@ -54,7 +54,7 @@ func scanRange(c *call, name sourceName, criterion distance.Criterion, first boo
 		return nil, err
 	}
 	c.pair.Context = c.context()
-	scan := &rangeScan{call: c, criterion: criterion, wantProb: c.reads("prob"), reader: reader}
+	scan := &rangeScan{call: c, criterion: criterion, wantProb: c.readsProb(), reader: reader}
 	if first {
 		if err := c.conn.cache.add(name, reader.query, nil); err != nil {
 			scan.close()

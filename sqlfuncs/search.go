@@ -106,7 +106,7 @@ func join(c *call) (resultRows, error) {
 	if err != nil {
 		return nil, err
 	}
-	return streamed(search.Join(c.context(), left.index, right.index, criterion, c.reads("prob")), matchColumns(left, right)), nil
+	return streamed(search.Join(c.context(), left.index, right.index, criterion, c.readsProb()), matchColumns(left, right)), nil
 }
 
 func pairs(c *call) (resultRows, error) {
@@ -118,7 +118,7 @@ func pairs(c *call) (resultRows, error) {
 	if err != nil {
 		return nil, err
 	}
-	matches := search.Pairs(c.context(), s.index, criterion, c.reads("prob"))
+	matches := search.Pairs(c.context(), s.index, criterion, c.readsProb())
 	return streamed(func(yield func([]search.Match, error) bool) {
 		for batch, err := range matches {
 			if !yield(s.orderByID(batch), err) {

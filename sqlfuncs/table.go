@@ -58,8 +58,8 @@ func (c *cursor) Close() {
 	}
 }
 
-// reads reports whether the statement reads a column of the table function.
-func (c *call) reads(column string) bool { return c.used.Has(slices.Index(c.Columns, column)) }
+// readsProb reports whether the statement reads the table function's column prob.
+func (c *call) readsProb() bool { return c.used.Has(slices.Index(c.Columns, "prob")) }
 
 // batchRows walks through rows that come in batches.
 type batchRows[T any] struct {

@@ -41,7 +41,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer func() { _ = os.RemoveAll(folder) }()
 	for _, s := range shapes {
 		if !regexp.MustCompile(*shapeRE).MatchString(s.name) {
 			continue

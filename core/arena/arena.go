@@ -4,7 +4,7 @@ package arena
 
 import "unsafe"
 
-// An Arena's memory is freed a block at a time, when nothing refers to a block.
+// An Arena hands out memory that is freed a block at a time, when nothing refers to a block.
 // The zero Arena is ready to use.
 type Arena[T float64 | int32] struct {
 	free  []T

@@ -121,11 +121,11 @@ func (w *shapePairs) setForm(x, y shape.Shape, geographic bool) {
 		w.offset = append(w.offset, center-y.Center()[k])
 		w.centers.addSquaredDifference(center, y.Center()[k])
 	}
-	if isRound(y) {
+	if isRound(y) || slices.Equal(x.Axes(), y.Axes()) {
 		w.form.Reset()
 		for k, size := range x.Sizes() {
 			along := dot(x.Axis(k), w.offset)
-			w.form.Add(size*size+y.Sizes()[0]*y.Sizes()[0], along*along)
+			w.form.Add(size*size+y.Sizes()[k]*y.Sizes()[k], along*along)
 		}
 		return
 	}

@@ -12,8 +12,10 @@ import (
 )
 
 const (
-	// Axes is the number of axes of the space, and HeightAxis the last of them.
-	Axes, HeightAxis = 4, 3
+	// Axes is the number of axes of the space.
+	Axes = 4
+	// HeightAxis is the last of them.
+	HeightAxis = Axes - 1
 
 	equatorialRadius = 6378137.0
 	flattening       = 1 / 298.257223563

@@ -48,7 +48,8 @@ func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.H
 	for more := worldsPerRound; more > 0; more = s.review() {
 		first := s.worlds
 		run := func(ctx context.Context, span parallel.Span) (map[int32]float64, error) {
-			return s.run(ctx, first+span.From), nil
+			wins := s.run(ctx, first+span.From)
+			return wins, ctx.Err()
 		}
 		for wins, err := range parallel.Ordered(ctx, parallel.Spans(more, worldsPerTask), func() parallel.Worker[parallel.Span, map[int32]float64] { return run }) {
 			if err != nil {

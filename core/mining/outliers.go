@@ -165,7 +165,8 @@ var latticeSteps = func() (steps [moments.MaxDims]float64) {
 // fewerAt is the probability that a certain point has fewer than k neighbours.
 func (n *neighborhood) fewerAt(point object.Object) float64 {
 	// counts[i] is the probability of exactly i among the neighbours that are in doubt.
-	counts, needed, fewer := append(n.counts[:0], 1), n.needed, 1.0
+	n.counts = append(n.counts[:0], 1)
+	counts, needed, fewer := n.counts, n.needed, 1.0
 	for _, neighbor := range n.neighbors {
 		if fewer < tolerance || n.pair.Context.Err() != nil || n.pair.Set(point, n.ix.Objects()[neighbor.Row], distance.Auto) != nil {
 			break

@@ -58,8 +58,11 @@ func (s Shape) Center() []float64 { return s.Values[2 : 2+s.Dims] }
 // Sizes has a size for each axis.
 func (s Shape) Sizes() []float64 { return s.Values[2+s.Dims : 2+2*s.Dims] }
 
+// Axes is the direction of each axis, one after another.
+func (s Shape) Axes() []float64 { return s.Values[2+2*s.Dims:] }
+
 // Axis is the direction of axis k.
-func (s Shape) Axis(k int) []float64 { return s.Values[2+(2+k)*s.Dims:][:s.Dims] }
+func (s Shape) Axis(k int) []float64 { return s.Axes()[k*s.Dims:][:s.Dims] }
 
 // Moments sets m to the shape's moments, with its mean measured from origin.
 func (s Shape) Moments(m moments.Moments, origin []float64) {

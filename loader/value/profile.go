@@ -66,10 +66,10 @@ func count(condition bool) int {
 	return 0
 }
 
-func (p *Profile) addNumber(underPoint, underComma, real bool) {
+func (p *Profile) addNumber(underPoint, underComma, isReal bool) {
 	for mark, valid := range [2]bool{underPoint, underComma} {
 		p.numbers[mark] += count(valid)
-		p.reals[mark] += count(valid && real)
+		p.reals[mark] += count(valid && isReal)
 		p.only[mark] += count(valid && underPoint != underComma)
 	}
 }

@@ -73,7 +73,7 @@ func writeTable(cmd *cobra.Command, c *loader.Common, write func(context.Context
 }
 
 // showProgress draws a bar if to is a terminal, and returns what removes it.
-func showProgress(to io.Writer, c *loader.Common) (clear func()) {
+func showProgress(to io.Writer, c *loader.Common) (remove func()) {
 	if !shell.IsTerminal(to) {
 		return func() {}
 	}

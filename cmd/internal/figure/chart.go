@@ -130,7 +130,7 @@ func save(path string, width, height vg.Length, panels []panel) error {
 	}
 	whole := draw.New(canvas)
 	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	for i, p := range panels {
 		tile := tiles.At(whole, i%tiles.Cols, i/tiles.Cols)
 		p.legend.Top, p.legend.Left, p.legend.Padding = true, true, 2
