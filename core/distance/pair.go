@@ -155,8 +155,7 @@ func (p *Pair) tails(at limit, want wanted) (below, above float64) {
 	case p.law == lawCertain:
 		return 0, 1
 	case p.law == lawShapes && p.closeGaussians(at.s):
-		p.prepare()
-		return p.sumShapes(at, want)
+		return p.tailsWithin(bounds{1, 1}, at, want)
 	}
 	return p.tailsWithin(p.bounds(at.s), at, want)
 }
