@@ -29,7 +29,11 @@ func exercise(t *testing.T, o object.Object, zoo []object.Object) {
 					t.Fatalf("%v gives the probability %v within %v", method, p, r)
 				}
 			}
+			pair.PDF(pair.Quantile(0.5))
 		}
+	}
+	if pair, err := distance.Between(o, others[0], distance.Auto); err == nil {
+		pair.Expected()
 	}
 	var builder object.Builder
 	if builder.Pool(o, 1) == nil && builder.Pool(others[0], 1) == nil {
