@@ -29,7 +29,7 @@ func (p *Pair) Quantile(prob float64) float64 {
 	odds := min(max(math.Sqrt(prob/(1-prob)), 0.1), 10)
 	low, high := end{at: max(0, mean-deviation/odds)}, end{at: mean + deviation*odds}
 	step := max(deviation, mean*0x1p-52, math.SmallestNonzeroFloat64)
-	for high.excess = excess(high.at); high.excess < 0 && !math.IsInf(high.at, 0); high.excess = excess(high.at) {
+	for high.excess = excess(high.at); high.excess < 0 && high.at <= math.MaxFloat64; high.excess = excess(high.at) {
 		high.at, step = high.at+step, 8*step
 	}
 	for low.excess = excess(low.at); low.excess >= 0; low.excess = excess(low.at) {
