@@ -30,15 +30,6 @@ type Model struct {
 	Draw   func(*rand.Rand) []float64
 }
 
-// Cloud draws n samples.
-func (m Model) Cloud(rng *rand.Rand, n int) Cloud {
-	cloud := make(Cloud, n)
-	for i := range cloud {
-		cloud[i] = m.Draw(rng)
-	}
-	return cloud
-}
-
 // Kinds names the models that NewModel makes.
 var Kinds = []string{"point", "samples", "cloud", "gaussian", "box", "few-gaussians", "fixes", "histogram"}
 
