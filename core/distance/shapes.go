@@ -44,11 +44,11 @@ func (p *Pair) sumShapes(at limit, want wanted) (below, above float64) {
 	stretch := 1.0
 	if a.Space().Geographic {
 		// Shapes on Earth are compared with the surface laid flat.
+		if want == wantDensity {
+			stretch = p.stretch(at.s)
+		}
 		r := p.plain(at.s)
-		stretch, at = p.stretch(at.s), limit{s: r * r}
-	}
-	if want != wantDensity {
-		stretch = 1
+		at = limit{s: r * r}
 	}
 	w := &p.shapes
 	if a.Len()*b.Len() == 1 {
