@@ -30,7 +30,7 @@ type Outlier struct {
 func Outliers(ctx context.Context, ix *search.Index, radius float64, k int, wantProb bool) iter.Seq2[[]Outlier, error] {
 	c, err := distance.NewCriterion(radius, negligible, distance.Auto)
 	if err != nil {
-		return func(yield func([]Outlier, error) bool) { yield(nil, err) }
+		return parallel.Failed[[]Outlier](err)
 	}
 	const rowsPerTask = 16
 	return parallel.Ordered(ctx, parallel.Spans(len(ix.Objects()), rowsPerTask), func() parallel.Worker[parallel.Span, []Outlier] {

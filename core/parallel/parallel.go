@@ -120,3 +120,8 @@ func Each(ctx context.Context, n, size int, newWorker func() func(i int) error) 
 	}
 	return nil
 }
+
+// Failed is a stream, like Ordered's, that yields only an error.
+func Failed[T any](err error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) { yield(*new(T), err) }
+}

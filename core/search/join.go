@@ -41,7 +41,7 @@ const leafPairsPerTask = 32
 
 func (j *join) run(ctx context.Context) Matches {
 	if err := j.right.check(j.criterion.Method(), j.left.sorts...); err != nil {
-		return failed[[]Match](err)
+		return parallel.Failed[[]Match](err)
 	}
 	tasks := func(yield func([]leafPair) bool) { j.tasks(ctx, yield) }
 	return parallel.Ordered(ctx, tasks, func() parallel.Worker[[]leafPair, []Match] {
@@ -57,10 +57,6 @@ func (j *join) run(ctx context.Context) Matches {
 			return append(matches, found...), nil
 		}
 	})
-}
-
-func failed[T any](err error) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) { yield(*new(T), err) }
 }
 
 // tasks yields the pairs of leaves that may hold a match.

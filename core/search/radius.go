@@ -18,7 +18,7 @@ import (
 func ByRadius(ctx context.Context, ix *Index, q object.Object, k int, prob float64, tie func(a, b int32) int) Hits {
 	c, err := distance.NewCriterion(0, prob, distance.Auto)
 	if err = cmp.Or(err, ix.check(distance.Auto, q)); err != nil {
-		return failed[[]Hit](err)
+		return parallel.Failed[[]Hit](err)
 	}
 	return func(yield func([]Hit, error) bool) {
 		s := &radiusSearch{ix: ix, q: q, probe: newProbe(q, &c), prob: prob, queue: queue{tie: tie}}

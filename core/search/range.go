@@ -62,7 +62,7 @@ type Hits = iter.Seq2[[]Hit, error]
 // is its probability, but may be 0 without wantProb.
 func Range(ctx context.Context, ix *Index, q object.Object, c distance.Criterion, wantProb bool) Hits {
 	if err := ix.check(c.Method(), q); err != nil {
-		return failed[[]Hit](err)
+		return parallel.Failed[[]Hit](err)
 	}
 	rows := ix.Candidates(q, &c, nil)
 	newWorker := func() parallel.Worker[parallel.Span, []Hit] {
