@@ -89,7 +89,6 @@ def gaussian(_: Bench) -> None:
     variance = (rng.uniform(0.5, 3, (2, FORMS)) ** 2).sum(0)
     offset, limit = (rng.normal(0, 8**0.5, (2, FORMS)) ** 2).sum(0), rng.uniform(1, 8, FORMS) ** 2
     [scipy] = best(lambda: stats.ncx2.cdf(limit / variance, 2, offset / variance), rounds=50)
-    race("round Gaussians, gauss.Form vs ncx2", scipy, ours["form"], 2)
     race("round Gaussians, distance.Pair vs ncx2", scipy, ours["round"], 2)
 
 

@@ -14,8 +14,6 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"example.com/nearish/core/distance"
-	"example.com/nearish/core/gauss"
-	"example.com/nearish/core/moments"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/testclouds"
 	"example.com/nearish/sqlfuncs"
@@ -141,21 +139,6 @@ func BenchmarkGaussian(b *testing.B) {
 	for i := range pairs {
 		pairs[i], radii[i] = [2]object.Object{gaussian(2, 1), gaussian(2, 1)}, 1+7*rng.Float64()
 	}
-	b.Run("form", func(b *testing.B) { // from variance, offset and limit, as scipy.stats.ncx2 takes them
-		var form gauss.Form
-		var gaps [forms]moments.Gap
-		for i := range pairs {
-			gaps[i] = moments.Between(pairs[i][0].Moments(), pairs[i][1].Moments())
-		}
-		for b.Loop() {
-			for i, r := range radii {
-				form.Reset()
-				form.Add(gaps[i].Trace/2, gaps[i].Centers)
-				form.Add(gaps[i].Trace/2, 0)
-				form.Tails(gauss.Limit{S: r * r, Gap: r*r - gaps[i].Centers}, false)
-			}
-		}
-	})
 	b.Run("round", func(b *testing.B) {
 		var pair distance.Pair
 		for range b.N {

@@ -35,7 +35,7 @@ func (e *existingObjects) close() { _, _ = e.read.Close(), e.update.Close() }
 
 // poolInto reports whether the table has the id, and if so pools o into its object.
 func (e *existingObjects) poolInto(ctx context.Context, id any, o object.Object) (pooled bool, err error) {
-	if !e.some.IsZero() && e.some.Space() != o.Space() {
+	if !e.some.IsZero() && e.some.Space().Check(o.Space()) != nil {
 		return false, fmt.Errorf("the table's objects are %v and the new ones are %v", e.some.Space(), o.Space())
 	}
 	ctx = context.WithoutCancel(ctx) // watching it would cost a goroutine a row

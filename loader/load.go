@@ -10,7 +10,6 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"example.com/nearish/core/moments"
 	"example.com/nearish/loader/tabular"
 	"example.com/nearish/schema"
 )
@@ -130,23 +129,19 @@ func (l *load) standardize(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var totals moments.List
-	totals.Reset(1, axes)
-	one, quiet := moments.New(1), l.Common
+	totals, quiet := make([]runningVariance, axes), l.Common
 	quiet.OnSkip = nil
 	err = l.scan(ctx, r, func(s *samples) error {
 		for row, leftOut := range s.leftOut {
 			values := s.values[row*len(r.numbers):][:len(r.numbers)]
 			for k := 0; k < axes && !leftOut; k++ {
-				one.SetWeight(r.weight(values))
-				one.Mean()[0] = values[k]
-				totals.At(k).Merge(one)
+				totals[k].add(values[k], r.weight(values))
 			}
 		}
 		return new(Report).count(&quiet, s.batch, s.skips)
 	})
 	for k := range axes {
-		if variance := totals.At(k).Trace(); variance > 0 {
+		if variance := totals[k].variance; variance > 0 {
 			l.entry.Scales[k] = 1 / math.Sqrt(variance)
 		}
 	}

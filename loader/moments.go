@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/nearish/core/moments"
 	"example.com/nearish/core/object"
 	"example.com/nearish/loader/tabular"
 )
@@ -18,7 +17,7 @@ func momentsRecipe(reader *tabular.Reader) (*recipe, error) {
 		return nil, err
 	}
 	dims := 0
-	for first != nil && dims < moments.MaxDims && first.Column(fmt.Sprint("mean_", dims+1)) != nil {
+	for first != nil && dims < object.MaxDims && first.Column(fmt.Sprint("mean_", dims+1)) != nil {
 		dims++
 	}
 	if dims == 0 {
@@ -46,11 +45,26 @@ func momentsRecipe(reader *tabular.Reader) (*recipe, error) {
 	eachAxis("high_%d")
 	r.numbers = append(r.numbers, number{"n", MissingWeight, "a number of samples", 1, 1 << 53, 1})
 
-	size := moments.Len(dims)
-	cell := func(values []float64) (count int64, cell moments.Moments, low, high []float64) {
-		return int64(values[size+2*dims]), moments.Moments{Dims: dims, Values: values[:size]}, values[size:][:dims], values[size+dims:][:dims]
-	}
-	r.check = func(values []float64) error { return object.CheckCell(cell(values)) }
-	r.add = func(b *object.Builder, values []float64) error { return b.AddCell(cell(values)) }
+	r.check = func(values []float64) error { return cellOf(values, dims).Check() }
+	r.add = func(b *object.Builder, values []float64) error { return b.AddCell(cellOf(values, dims)) }
 	return r, nil
+}
+
+// cellOf reads the values in the order in which momentsRecipe lists their columns.
+func cellOf(values []float64, dims int) object.Cell {
+	next := func(n int) []float64 {
+		taken := values[:n]
+		values = values[n:]
+		return taken
+	}
+	return object.Cell{
+		Weight: next(1)[0],
+		Mean:   next(dims),
+		Cov:    next(dims * (dims + 1) / 2),
+		Skew:   next(dims),
+		Kurt:   next(1)[0],
+		Low:    next(dims),
+		High:   next(dims),
+		Count:  int64(next(1)[0]),
+	}
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/object"
 	"example.com/nearish/loader/tabular"
 	"example.com/nearish/schema"
 )
@@ -51,8 +51,8 @@ func (o *Options) check() error {
 		return errors.New("say what a row is with one of --coords, --object and --moments")
 	case axes == 0 && (o.LatLon || len(o.SD) > 0 || len(o.Scale) > 0):
 		return errors.New("--latlon, --sd and --scale go with --coords")
-	case axes > moments.MaxDims:
-		return fmt.Errorf("--coords has %d columns; the limit is %d", axes, moments.MaxDims)
+	case axes > object.MaxDims:
+		return fmt.Errorf("--coords has %d columns; the limit is %d", axes, object.MaxDims)
 	case o.LatLon && (axes < 2 || axes > 3):
 		return errors.New("with --latlon, --coords is latitude, longitude and perhaps height")
 	case o.LatLon && strings.Contains(tabular.Fold(o.Coords[0]), "lon") && strings.Contains(tabular.Fold(o.Coords[1]), "lat"):

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/nearish/core/geo"
 	"example.com/nearish/core/object"
 )
 
@@ -56,7 +55,7 @@ func sampleRecipe(o *Options, scales []float64) (*recipe, error) {
 		r.numbers = append(r.numbers, coordinate(column, scales[k]))
 	}
 	if o.LatLon {
-		limits := [...]float64{90, 360, geo.MaxHeight}
+		limits := [...]float64{90, 360, object.MaxHeight}
 		wants := [...]string{"a latitude from -90 to 90 (are latitude and longitude swapped?)", "a longitude in degrees", "a height in metres"}
 		for k := range r.numbers {
 			r.numbers[k].low, r.numbers[k].high, r.numbers[k].want = -limits[k], limits[k], wants[k]

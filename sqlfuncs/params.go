@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/object"
@@ -41,8 +40,8 @@ type argument struct {
 	variance distance.VarianceMethod
 	object   object.Object
 
-	buffer []float64 // holds object
-	paired bool      // whether the call's Pair was set since object changed
+	decoder object.Decoder // holds object
+	paired  bool           // whether the call's Pair was set since object changed
 }
 
 func numberParam(name, want string, valid func(float64) bool) param {
@@ -147,28 +146,31 @@ func objectParam(name string) param { return param{name: name, read: (*argument)
 
 func (a *argument) readObject(v glue.Value) (err error) {
 	data := v.Bytes()
-	switch isBlob := v.Type() == glue.Blob; {
-	case a.object.IsZero():
-	case isBlob && bytes.Equal(data, a.object.Bytes()), !isBlob && a.text != "" && a.text == string(data):
+	if v.Type() == glue.Blob && object.IsEncoded(data) {
+		var same bool
+		a.object, same, err = a.decoder.Decode(data)
+		a.paired = a.paired && same && a.text == ""
+		a.text = ""
+		return err
+	}
+	if v.Type() == glue.Text && !a.object.IsZero() && a.text != "" && a.text == string(data) {
 		return nil
 	}
-	a.paired = false
-	a.object, err = decodeObject(v, a.room)
-	if a.text = ""; v.Type() != glue.Blob {
-		a.text = string(data)
-	}
+	a.paired, a.text = false, string(data)
+	a.object, err = decodeObject(v, object.Decode)
 	return err
 }
 
-func (a *argument) room(words int) []float64 {
-	a.buffer = slices.Grow(a.buffer[:0], words)
-	return a.buffer[:words]
+// decodeReusing returns an object that lasts until the next call.
+func (a *argument) decodeReusing(data []byte) (object.Object, error) {
+	o, _, err := a.decoder.Decode(data)
+	return o, err
 }
 
 var errWantObject = errors.New("want an object, from a function such as dist_cloud or dist_point, or a JSON array such as '[1, 2]'")
 
-// decodeObject reads a BLOB into the memory that room provides, or a JSON array as a point.
-func decodeObject(v glue.Value, room func(words int) []float64) (object.Object, error) {
+// decodeObject reads a BLOB with decode, or a JSON array as a point.
+func decodeObject(v glue.Value, decode func([]byte) (object.Object, error)) (object.Object, error) {
 	switch data := v.Bytes(); {
 	case v.Type() == glue.Text && bytes.HasPrefix(data, []byte("{")):
 		return object.Object{}, errors.New("want an object; dist_from_json makes one from its JSON form")
@@ -180,7 +182,7 @@ func decodeObject(v glue.Value, room func(words int) []float64) (object.Object, 
 			return object.Object{}, err
 		}
 	case v.Type() == glue.Blob && object.IsEncoded(data):
-		return object.DecodeInto(room(object.WordsFor(data)), data)
+		return decode(data)
 	case v.Type() == glue.Blob:
 		return object.Object{}, fmt.Errorf("%w; %w", object.ErrNotObject, errWantObject)
 	}

@@ -68,9 +68,9 @@ func scanRange(c *call, name sourceName, criterion distance.Criterion, first boo
 }
 
 func (s *rangeScan) next() (found bool, err error) {
-	pair, q, room := &s.call.pair, s.call.args[1].object, s.row.room
+	pair, q, decode := &s.call.pair, s.call.args[1].object, s.row.decodeReusing
 	for !found {
-		o, err := s.reader.next(room)
+		o, err := s.reader.next(decode)
 		if err != nil || o.IsZero() {
 			return false, err
 		}

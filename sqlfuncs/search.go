@@ -70,7 +70,7 @@ func onSource(run func(*call, *source) (resultRows, error)) func(*call) (resultR
 
 func nearestByRadius(c *call, s *source) (resultRows, error) {
 	byID := func(a, b int32) int { return s.ids[a].compare(&s.ids[b]) }
-	rows := streamed(search.ByRadius(c.context(), s.index, c.args[1].object, c.args[2].count(), c.numberOr(3, 0.5), byID), s.hitColumns)
+	rows := streamed(search.KNN(c.context(), s.index, c.args[1].object, c.args[2].count(), c.numberOr(3, 0.5), byID), s.hitColumns)
 	return &ranked{resultRows: rows}, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/nearish/core/arena"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/glue"
@@ -58,10 +57,10 @@ func (c *conn) loadSource(name sourceName) (*source, error) {
 	defer reader.Close()
 	var objects []object.Object
 	var groups []string
-	var memory arena.Arena[float64]
+	var memory object.Arena
 	s := new(source)
 	for {
-		o, err := reader.next(memory.Take)
+		o, err := reader.next(memory.Decode)
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +76,7 @@ func (c *conn) loadSource(name sourceName) (*source, error) {
 		}
 		id := datumOf(reader.Column(0))
 		s.ids, objects = append(s.ids, id), append(objects, o)
-		s.bytes += int64(len(o.Bytes()) + len(id.bytes) + datumBytes)
+		s.bytes += int64(o.Size() + len(id.bytes) + datumBytes)
 	}
 	if s.index, err = search.NewGroupedIndex(c.direct.Context, objects, groups); err != nil {
 		return nil, err
@@ -122,9 +121,9 @@ func (c *conn) readSource(name sourceName) (*sourceReader, error) {
 	return r, err
 }
 
-// next returns the next object that is not NULL, in memory from room, or the
+// next returns the next object that is not NULL, as decode gives it, or the
 // zero Object at the end.
-func (r *sourceReader) next(room func(words int) []float64) (object.Object, error) {
+func (r *sourceReader) next(decode func([]byte) (object.Object, error)) (object.Object, error) {
 	r.conn.reading = append(r.conn.reading, r.table)
 	defer func() { r.conn.reading = r.conn.reading[:len(r.conn.reading)-1] }()
 	for {
@@ -135,7 +134,7 @@ func (r *sourceReader) next(room func(words int) []float64) (object.Object, erro
 		if value.Type() == glue.Null {
 			continue
 		}
-		switch o, err := decodeObject(value, room); {
+		switch o, err := decodeObject(value, decode); {
 		case err == nil:
 			return o, nil
 		case !errors.Is(err, errNullInside):

@@ -104,7 +104,7 @@ var jobs = []job{
 		return drain(search.Range(ctx, data.index, q, criterion(data, 0.5, distance.Auto), false), mostRows)
 	}),
 	probes("knn, 10", "dist_knn('t', few.obj, 10)", func(ctx context.Context, data *dataSet, q object.Object) error {
-		return drain(search.ByRadius(ctx, data.index, q, 10, 0.5, cmp.Compare), mostRows)
+		return drain(search.KNN(ctx, data.index, q, 10, 0.5, cmp.Compare), mostRows)
 	}),
 	probes("nearest", "dist_nearest('t', few.obj)", func(ctx context.Context, data *dataSet, q object.Object) error {
 		_, err := mining.Nearest(ctx, data.index, q)

@@ -11,8 +11,8 @@ import (
 	"context"
 	"errors"
 
-	"example.com/nearish/core/fit"
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/fit"
+	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/object"
 )
 

@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"example.com/nearish/core/kernel"
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/parts"
+	"example.com/nearish/core/internal/shape"
 	"example.com/nearish/core/object"
-	"example.com/nearish/core/parts"
-	"example.com/nearish/core/shape"
 )
 
 // singlePrecisionRange is the squared ratio of distance to spread up to which

@@ -3,8 +3,8 @@ package distance
 import (
 	"slices"
 
-	"example.com/nearish/core/kd"
-	"example.com/nearish/core/kernel"
+	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/object"
 )
 

@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"example.com/nearish/core/gauss"
-	"example.com/nearish/core/geo"
+	"example.com/nearish/core/internal/gauss"
+	"example.com/nearish/core/internal/geo"
+	"example.com/nearish/core/internal/shape"
 	"example.com/nearish/core/object"
-	"example.com/nearish/core/shape"
 )
 
 // hasFormula reports whether every pair of the objects' shapes and samples has a

@@ -3,7 +3,7 @@ package distance
 import (
 	"math"
 
-	"example.com/nearish/core/geo"
+	"example.com/nearish/core/internal/geo"
 )
 
 // On Earth a plain distance runs along the surface, while the squared distance

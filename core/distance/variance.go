@@ -1,7 +1,7 @@
 package distance
 
 import (
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/object"
 )
 

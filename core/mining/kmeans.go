@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/nearish/core/kd"
+	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 )

@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"example.com/nearish/core/distance"
-	"example.com/nearish/core/kd"
+	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 	"example.com/nearish/core/search"

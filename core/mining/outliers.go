@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"example.com/nearish/core/distance"
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 	"example.com/nearish/core/search"

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"example.com/nearish/core/kernel"
-	"example.com/nearish/core/moments"
-	"example.com/nearish/core/shape"
+	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/shape"
 )
 
 // A Builder pools samples and objects into one object. Unless it keeps samples,

@@ -7,12 +7,12 @@ import (
 	"math"
 	"slices"
 
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/moments"
 )
 
-// AddCell adds count samples of which only the moments and a box are known.
-func (b *Builder) AddCell(count int64, cell moments.Moments, low, high []float64) error {
-	if err := cmp.Or(CheckCell(count, cell, low, high), b.enter(&header{axes: uint8(cell.Dims)}, cell.Weight())); err != nil {
+// addCell adds count samples of which only the moments and a box are known.
+func (b *Builder) addCell(count int64, cell moments.Moments, low, high []float64) error {
+	if err := cmp.Or(checkCell(count, cell, low, high), b.enter(&header{axes: uint8(cell.Dims)}, cell.Weight())); err != nil {
 		return err
 	}
 	if b.KeepSamples {
@@ -27,8 +27,8 @@ func (b *Builder) AddCell(count int64, cell moments.Moments, low, high []float64
 	return nil
 }
 
-// CheckCell returns an error unless some samples could have these moments and this box.
-func CheckCell(count int64, cell moments.Moments, low, high []float64) error {
+// checkCell returns an error unless some samples could have these moments and this box.
+func checkCell(count int64, cell moments.Moments, low, high []float64) error {
 	if err := cmp.Or(checkCoords(cell.Mean()), checkCoords(low), checkCoords(high)); err != nil {
 		return err
 	}

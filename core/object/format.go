@@ -7,10 +7,10 @@ import (
 	"math"
 	"unsafe"
 
-	"example.com/nearish/core/geo"
-	"example.com/nearish/core/kernel"
-	"example.com/nearish/core/moments"
-	"example.com/nearish/core/shape"
+	"example.com/nearish/core/internal/geo"
+	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/shape"
 )
 
 // An encoded object is a run of little-endian 8-byte words, used in place:
@@ -120,21 +120,21 @@ var ErrNotObject = errors.New("not a nearish object")
 func IsEncoded(data []byte) bool { return len(data) >= len(magic) && [4]byte(data) == magic }
 
 // Decode validates an encoded object and returns a copy of it.
-func Decode(data []byte) (Object, error) { return DecodeInto(make([]float64, WordsFor(data)), data) }
+func Decode(data []byte) (Object, error) { return decodeInto(make([]float64, wordsFor(data)), data) }
 
-// WordsFor is the length of the buffer that DecodeInto needs for data.
-func WordsFor(data []byte) int { return len(data) / wordBytes }
+// wordsFor is the length of the buffer that decodeInto needs for data.
+func wordsFor(data []byte) int { return len(data) / wordBytes }
 
-// DecodeInto is Decode without allocation: the object lives in buffer, and lasts
+// decodeInto is Decode without allocation: the object lives in buffer, and lasts
 // until that is written to.
-func DecodeInto(buffer []float64, data []byte) (Object, error) {
+func decodeInto(buffer []float64, data []byte) (Object, error) {
 	if !IsEncoded(data) {
 		return Object{}, ErrNotObject
 	}
 	if len(data) < headerWords*wordBytes {
 		return Object{}, fmt.Errorf("damaged object: cut short at %d bytes", len(data))
 	}
-	o := Object{buffer[:WordsFor(data):WordsFor(data)]}
+	o := Object{buffer[:wordsFor(data):wordsFor(data)]}
 	copy(o.Bytes(), data)
 	if err := o.validate(len(data)); err != nil {
 		return Object{}, err

@@ -11,10 +11,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/nearish/core/geo"
-	"example.com/nearish/core/kernel"
-	"example.com/nearish/core/moments"
-	"example.com/nearish/core/shape"
+	"example.com/nearish/core/internal/geo"
+	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/shape"
 )
 
 // UnmarshalJSON is the inverse of MarshalJSON. The overall moments may be left

@@ -3,8 +3,8 @@ package object
 import (
 	"encoding/json"
 
-	"example.com/nearish/core/moments"
-	"example.com/nearish/core/shape"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/shape"
 )
 
 const jsonVersion = 1

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/nearish/core/geo"
-	"example.com/nearish/core/kernel"
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/geo"
+	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/moments"
 )
 
 // An Object is immutable and safe to share. It is its own encoding, so copying

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/nearish/core/moments"
-	"example.com/nearish/core/shape"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/shape"
 )
 
 // A Sampler draws positions of an object, in the axes of its Space. A part is

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"example.com/nearish/core/kd"
-	"example.com/nearish/core/kernel"
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/moments"
 )
 
 // RunLen is the size of the leaves of the k-d tree in whose order samples are

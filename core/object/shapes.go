@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/nearish/core/geo"
-	"example.com/nearish/core/moments"
-	"example.com/nearish/core/shape"
+	"example.com/nearish/core/internal/geo"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/shape"
 )
 
 // Geo returns a certain point on Earth, from WGS-84 degrees and, optionally, a

@@ -1,11 +1,11 @@
 package object
 
 import (
-	"example.com/nearish/core/kd"
-	"example.com/nearish/core/kernel"
-	"example.com/nearish/core/moments"
-	"example.com/nearish/core/parts"
-	"example.com/nearish/core/shape"
+	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/parts"
+	"example.com/nearish/core/internal/shape"
 )
 
 // A summary is what a Builder no longer holds as samples or shapes.

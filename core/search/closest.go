@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"example.com/nearish/core/distance"
-	"example.com/nearish/core/kd"
+	"example.com/nearish/core/internal/kd"
 )
 
 // Closest visits the objects that may have a position within some distance of a

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.com/nearish/core/distance"
-	"example.com/nearish/core/kd"
+	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 )

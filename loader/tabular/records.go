@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"example.com/nearish/core/kernel"
+	"example.com/nearish/loader/internal/delimiters"
 )
 
 // A dialect is how delimited text is cut into records and fields. Quoting is
@@ -23,7 +23,7 @@ var padding = append([]byte{'\n'}, make([]byte, 71)...)
 type cutter struct {
 	dialect
 	text    []byte   // ends in padding
-	marks   []uint64 // see kernel.Mark
+	marks   []uint64 // see delimiters.Mark
 	at, end int
 	line    int32  // how many line ends lie before at
 	broken  string // what is wrong with the last record's quotes
@@ -33,7 +33,7 @@ type cutter struct {
 func (d dialect) newCutter(text []byte, marks []uint64) *cutter {
 	words := len(text)/64 + 1
 	c := &cutter{dialect: d, text: append(text, padding...), marks: slices.Grow(marks[:0], words)[:words], end: len(text)}
-	kernel.Mark(c.marks, c.text, d.separator)
+	delimiters.Mark(c.marks, c.text, d.separator)
 	return c
 }
 

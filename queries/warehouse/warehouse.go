@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/template"
 
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/object"
 )
 
 //go:embed cells.sql.tmpl
@@ -39,8 +39,8 @@ func (q Query) SQL() (string, error) {
 	if q.Engine != "spark" && q.Engine != "duckdb" {
 		return "", fmt.Errorf("--engine is %q; want spark or duckdb", q.Engine)
 	}
-	if len(q.ID) == 0 || len(q.Coords) == 0 || len(q.Coords) > moments.MaxDims {
-		return "", fmt.Errorf("want --id, and 1 to %d --coords", moments.MaxDims)
+	if len(q.ID) == 0 || len(q.Coords) == 0 || len(q.Coords) > object.MaxDims {
+		return "", fmt.Errorf("want --id, and 1 to %d --coords", object.MaxDims)
 	}
 	ids, axes := q.columns(q.ID), q.columns(q.Coords)
 	grid := axes[:min(len(axes), mostGridAxes)]

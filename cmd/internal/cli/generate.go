@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/nearish/cmd/internal/generate"
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/object"
 )
 
 func generateCommand() *cobra.Command {
@@ -28,9 +28,9 @@ func generateCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			const mostParameters = 1e9
-			if objects < 1 || samples < 1 || dims < 1 || dims > moments.MaxDims || float64(objects)*float64(dims*dims+16) > mostParameters {
+			if objects < 1 || samples < 1 || dims < 1 || dims > object.MaxDims || float64(objects)*float64(dims*dims+16) > mostParameters {
 				return fmt.Errorf("want --samples of 1 or more, --dims from 1 to %d, and --objects from 1 to %g / (dims² + 16)",
-					moments.MaxDims, mostParameters)
+					object.MaxDims, mostParameters)
 			}
 			rng := generate.NewRand(seed)
 			var set generate.Set

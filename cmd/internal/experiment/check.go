@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
@@ -62,10 +60,13 @@ func Check(ctx context.Context, objects []object.Object, pairs int) (Table, erro
 func (p *probe) set(ctx context.Context, objects []object.Object, at int) (err error) {
 	nearest, least := 0, math.Inf(1)
 	for i, other := range objects {
-		if err := objects[at].Space().Check(other.Space()); err != nil {
+		mean, _, err := distance.MeanVariance(objects[at], other)
+		if err != nil {
 			return err
 		}
-		if gap := floats.Distance(objects[at].Moments().Mean(), other.Moments().Mean(), 2); i != at && gap < least {
+		// But for a constant, this is the squared distance between the centres.
+		gap := mean - other.Spread()*other.Spread()
+		if i != at && gap < least {
 			nearest, least = i, gap
 		}
 	}

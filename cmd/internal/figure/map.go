@@ -14,8 +14,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"example.com/nearish/core/geo"
-	"example.com/nearish/core/moments"
 	"example.com/nearish/core/object"
 )
 
@@ -41,7 +39,8 @@ type spot struct {
 	group            int
 }
 
-const metresPerDegree = geo.MeanRadius * math.Pi / 180
+// metresPerDegree is that of latitude, on a sphere of the Earth's mean radius.
+const metresPerDegree = 111_195.08
 
 // NewMap places objects, each in the group that groupOf says. label names an axis.
 func NewMap(objects []object.Object, groups []Group, groupOf []int, label func(axis int) string) (*Map, error) {
@@ -55,15 +54,15 @@ func NewMap(objects []object.Object, groups []Group, groupOf []int, label func(a
 			return nil, err
 		}
 		s := flatSpot(o)
-		if space.Geographic {
+		if space.OnEarth() {
 			s = earthSpot(o)
-		} else if space.Axes == 1 {
+		} else if o.Dims() == 1 {
 			s.y, m.YLabel, m.aspect = float64(i+1), "row", 0
 		}
 		s.group = groupOf[i]
 		m.spots = append(m.spots, s)
 	}
-	if space.Geographic {
+	if space.OnEarth() {
 		m.XLabel, m.YLabel = "longitude (°)", "latitude (°)"
 		m.unwrap()
 	}
@@ -71,24 +70,21 @@ func NewMap(objects []object.Object, groups []Group, groupOf []int, label func(a
 }
 
 func flatSpot(o object.Object) spot {
-	mean, cov := append(o.Center(), 0), append(slices.Clone(o.Moments().Cov()), 0, 0)
-	return spot{x: mean[0], y: mean[1], xx: cov[0], xy: cov[1], yy: cov[2]}
+	center, cov := o.Center(), o.Covariance()
+	if len(center) == 1 {
+		return spot{x: center[0], xx: cov[0][0]}
+	}
+	return spot{x: center[0], y: center[1], xx: cov[0][0], xy: cov[0][1], yy: cov[1][1]}
 }
 
 func earthSpot(o object.Object) spot {
-	m, center := o.Moments(), o.Center()
-	frame := geo.Frame(geo.Point(m.Mean()))
-	along := func(a, b geo.Point) (sum float64) {
-		for i := range a {
-			for j := range b {
-				sum += a[i] * b[j] * m.Cov()[moments.Triangle(max(i, j))+min(i, j)]
-			}
-		}
-		return sum / (metresPerDegree * metresPerDegree)
+	center, cov := o.Center(), o.Covariance()
+	north := 1 / metresPerDegree
+	east := north * stretchAt(center[0])
+	return spot{
+		x: center[1], y: center[0],
+		xx: cov[0][0] * east * east, xy: cov[0][1] * east * north, yy: cov[1][1] * north * north,
 	}
-	stretch := stretchAt(center[0])
-	return spot{x: center[1], y: center[0], xx: along(frame[0], frame[0]) * stretch * stretch,
-		xy: along(frame[0], frame[1]) * stretch, yy: along(frame[1], frame[1])}
 }
 
 // stretchAt is how many degrees of longitude are as long as one of latitude.

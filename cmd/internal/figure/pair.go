@@ -22,7 +22,7 @@ func PairCharts(ctx context.Context, a, b object.Object, methods []distance.Meth
 			return nil, err
 		}
 	}
-	if a.Space().Geographic {
+	if a.Space().OnEarth() {
 		unit = "m"
 	}
 	// The first method sets the range: a poor fit may run far beyond the data.

@@ -25,7 +25,7 @@ func (f *features) row(text []byte, cells []sqlfuncs.Cell) ([]byte, error) {
 		if cells[i].Type != sqlfuncs.Blob {
 			continue
 		}
-		if o, err := object.Decode(cells[i].Bytes); err == nil && o.Space().Geographic {
+		if o, err := object.Decode(cells[i].Bytes); err == nil && o.Space().OnEarth() {
 			position := o.Center()
 			position[0], position[1] = position[1], position[0]
 			coordinates, _ := json.Marshal(position) // they are finite

@@ -3,7 +3,7 @@ package kernel
 import (
 	"math"
 
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/moments"
 )
 
 // Lanes is the most parts in a Block.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/moments"
 )
 
 // While more may be added, a Summary keeps finer parts than it will end with.

@@ -7,15 +7,15 @@ import (
 	"math"
 
 	"example.com/nearish/core/distance"
-	"example.com/nearish/core/kd"
+	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 )
 
-// ByRadius yields the k objects with the least Pair.Radius from q at prob, least
+// KNN yields the k objects with the least Pair.Radius from q at prob, least
 // first, doing only the work for those that are read. A hit's Value is that
 // radius. tie orders two rows of equal radius.
-func ByRadius(ctx context.Context, ix *Index, q object.Object, k int, prob float64, tie func(a, b int32) int) Hits {
+func KNN(ctx context.Context, ix *Index, q object.Object, k int, prob float64, tie func(a, b int32) int) Hits {
 	c, err := distance.NewCriterion(0, prob, distance.Auto)
 	if err = cmp.Or(err, ix.check(distance.Auto, q)); err != nil {
 		return parallel.Failed[[]Hit](err)

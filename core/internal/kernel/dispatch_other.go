@@ -17,5 +17,3 @@ func selectAVX2(_, _ *float64, _ int, _ *float64, _ int, _ *float64, _ int, _ fl
 }
 
 func sumAVX2(_ *float64, _ int, _ *float64, _ int, _ *float64, _ int) float64 { panic("no AVX2") }
-
-func markAVX2(_ *uint64, _ int, _ *byte, _ uint32) { panic("no AVX2") }

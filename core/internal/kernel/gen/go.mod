@@ -1,4 +1,4 @@
-module example.com/nearish/core/kernel/gen
+module example.com/nearish/core/internal/kernel/gen
 
 go 1.26.0
 

@@ -15,6 +15,3 @@ func selectAVX2(selected *float64, weights *float64, rows int, values *float64, 
 
 //go:noescape
 func sumAVX2(sums *float64, columns int, weights *float64, rows int, values *float64, stride int) float64
-
-//go:noescape
-func markAVX2(marks *uint64, words int, text *byte, separator uint32)

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/nearish/core/kernel"
+	"example.com/nearish/core/internal/kernel"
 )
 
 // These were chosen for the least error on real clouds and on heavy-tailed,

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -18,13 +19,19 @@ const (
 	equal, lessOrEqual, greater = 0x00, 0x12, 0x1e
 )
 
+var forLoader = flag.Bool("marks", false, "write the kernel of loader/internal/delimiters instead")
+
 func main() {
 	ConstraintExpr("!purego")
-	parts()
-	count()
-	selectRows()
-	sumColumns()
-	mark()
+	flag.Parse()
+	if *forLoader {
+		mark()
+	} else {
+		parts()
+		count()
+		selectRows()
+		sumColumns()
+	}
 	Generate()
 }
 

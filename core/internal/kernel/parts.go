@@ -4,7 +4,7 @@ import (
 	"math"
 	"sync"
 
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/moments"
 )
 
 const (

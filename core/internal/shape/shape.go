@@ -5,7 +5,7 @@ package shape
 import (
 	"math"
 
-	"example.com/nearish/core/moments"
+	"example.com/nearish/core/internal/moments"
 )
 
 // A Profile is how a shape is distributed along each of its axes.
