@@ -59,7 +59,9 @@ func (e errorTally) check(t *testing.T, mostMean float64) {
 const pairLimit = 1_000_000
 
 func TestDefaultAccuracyOnGeneratedClouds(t *testing.T) {
-	cases := []struct{ dims, samples, pairs int }{{1, 200, 5}, {2, 50, 30}, {2, 300, 6}, {2, 100_000, 2}, {3, 100, 10}, {3, 900, 1}, {6, 300, 2}}
+	cases := []struct{ dims, samples, pairs int }{
+		{1, 200, 5}, {2, 50, 30}, {2, 300, 6}, {2, 100_000, 2}, {3, 100, 10}, {3, 900, 1}, {6, 300, 2},
+	}
 	for _, shape := range testclouds.Shapes {
 		for _, c := range cases {
 			t.Run(fmt.Sprintf("%s/%d-D/%d", shape, c.dims, c.samples), func(t *testing.T) {
@@ -67,7 +69,8 @@ func TestDefaultAccuracyOnGeneratedClouds(t *testing.T) {
 				rng := rand.New(rand.NewPCG(1, uint64(c.samples)))
 				var tally errorTally
 				for range c.pairs {
-					a, b := testclouds.Generate(rng, shape, c.dims, c.samples), testclouds.Generate(rng, shape, c.dims, c.samples)
+					a := testclouds.Generate(rng, shape, c.dims, c.samples)
+					b := testclouds.Generate(rng, shape, c.dims, c.samples)
 					p := pair(t, a.Object(t, false), b.Object(t, false), distance.Auto)
 					tally.add(t, p, testclouds.AllPairs(a, b, pairLimit), c.samples*c.samples <= pairLimit)
 				}
@@ -94,7 +97,8 @@ func TestDefaultAccuracyOnRealNeighbours(t *testing.T) {
 			var tally errorTally
 			for i := 0; i < len(clouds); i += 1 + len(clouds)/150 {
 				j := nearestCenter(objects, i)
-				tally.add(t, pair(t, objects[i], objects[j], distance.Auto), testclouds.AllPairs(clouds[i], clouds[j], pairLimit), true)
+				truth := testclouds.AllPairs(clouds[i], clouds[j], pairLimit)
+				tally.add(t, pair(t, objects[i], objects[j], distance.Auto), truth, true)
 			}
 			tally.check(t, 0.003)
 		})
@@ -129,7 +133,8 @@ func TestAnObjectAppendedToManyTimesStaysAccurateAndSmall(t *testing.T) {
 				}
 			}
 			var tally errorTally
-			tally.add(t, pair(t, objects[0], objects[1], distance.Auto), testclouds.AllPairs(clouds[0], clouds[1], pairLimit), false)
+			truth := testclouds.AllPairs(clouds[0], clouds[1], pairLimit)
+			tally.add(t, pair(t, objects[0], objects[1], distance.Auto), truth, false)
 			if shape == "many-strays" {
 				tally.check(t, 0.005)
 			} else {
@@ -144,7 +149,8 @@ func TestFourShardsPoolAsOneLoadWould(t *testing.T) {
 	var tally errorTally
 	for _, shape := range slices.Repeat(testclouds.Shapes, 3) {
 		a, b := testclouds.Generate(rng, shape, 2, 400), testclouds.Generate(rng, shape, 2, 400)
-		tally.add(t, pair(t, pooledInBatches(t, a, 100), pooledInBatches(t, b, 100), distance.Auto), testclouds.AllPairs(a, b, pairLimit), true)
+		p := pair(t, pooledInBatches(t, a, 100), pooledInBatches(t, b, 100), distance.Auto)
+		tally.add(t, p, testclouds.AllPairs(a, b, pairLimit), true)
 	}
 	tally.check(t, 0.003)
 }

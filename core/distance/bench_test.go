@@ -19,7 +19,8 @@ func BenchmarkPair(b *testing.B) {
 	var limits [n]float64
 	for i := range n {
 		offset := testclouds.Normal(rng, 2, 4)
-		clouds[i] = testclouds.Generate(rng, "gaussian", 2, 200).Map(func(k int, x float64) float64 { return x + offset[k] })
+		moved := func(k int, x float64) float64 { return x + offset[k] }
+		clouds[i] = testclouds.Generate(rng, "gaussian", 2, 200).Map(moved)
 		objects[i] = clouds[i].Object(b, false)
 	}
 	for i := range n {

@@ -15,7 +15,8 @@ import (
 // exercise uses an object that a parser has accepted in every way that reads its body.
 func exercise(t *testing.T, o object.Object, zoo []object.Object) {
 	others := slices.DeleteFunc(slices.Clone(zoo), func(other object.Object) bool { return other.Space() != o.Space() })
-	if others = append(others, o); len(others) > 3 {
+	others = append(others, o)
+	if len(others) > 3 {
 		others = []object.Object{others[len(o.Bytes())/8%len(others)], others[int(o.Bytes()[4])%len(others)], o}
 	}
 	for _, other := range others {
@@ -49,7 +50,8 @@ func FuzzBLOB(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		// With a true checksum, the damage reaches the checks behind it.
-		if data = slices.Clone(data); len(data) > 8 {
+		data = slices.Clone(data)
+		if len(data) > 8 {
 			binary.LittleEndian.PutUint32(data[4:], crc32.Checksum(data[8:], crc32.MakeTable(crc32.Castagnoli)))
 		}
 		if o, err := object.Decode(data); err == nil {
@@ -65,8 +67,10 @@ func FuzzJSON(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add([]byte(`{"nearish":1,"kind":"samples","dims":1,"samples":[[1],[4]],"weights":[1,2]}`))
-	f.Add([]byte(`{"nearish":1,"kind":"parts","dims":1,"count":9,"low":[0],"high":[4],"parts":[{"weight":1,"mean":[2],"cov":[[1]],"skew":[0],"kurt":1}]}`))
-	f.Add([]byte(`{"nearish":1,"kind":"shapes","dims":1,"shapes":[{"profile":"gaussian","weight":1,"center":[2],"sizes":[1],"axes":[[1]]}]}`))
+	f.Add([]byte(`{"nearish":1,"kind":"parts","dims":1,"count":9,"low":[0],"high":[4],` +
+		`"parts":[{"weight":1,"mean":[2],"cov":[[1]],"skew":[0],"kurt":1}]}`))
+	f.Add([]byte(`{"nearish":1,"kind":"shapes","dims":1,` +
+		`"shapes":[{"profile":"gaussian","weight":1,"center":[2],"sizes":[1],"axes":[[1]]}]}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var o object.Object
 		if o.UnmarshalJSON(text) != nil || o.IsZero() {

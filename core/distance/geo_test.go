@@ -49,7 +49,9 @@ var awkwardPlaces = [][2]float64{{0, 0}, {90, 0}, {-90, 45}, {89.99999, -120}, {
 
 func TestDistancesFollowTheGeodesic(t *testing.T) {
 	rng, must := rand.New(rand.NewPCG(1, 1)), testclouds.Must(t)
-	for _, c := range []struct{ upTo, tolerance float64 }{{10, 1e-6}, {1e6, 1e-4}, {1e7, 5e-3}, {1.5e7, 1e-2}, {1.99e7, 5e-2}} {
+	for _, c := range []struct{ upTo, tolerance float64 }{
+		{10, 1e-6}, {1e6, 1e-4}, {1e7, 5e-3}, {1.5e7, 1e-2}, {1.99e7, 5e-2},
+	} {
 		worst := 0.0
 		for trial := range 3000 {
 			from := [2]float64{math.Asin(2*rng.Float64()-1) / degree, 360*rng.Float64() - 180}
@@ -61,7 +63,8 @@ func TestDistancesFollowTheGeodesic(t *testing.T) {
 			lat, lon := travel(from[0], from[1], length*sin, length*cos)
 			p := pair(t, must(object.Geo(from[0], from[1], 500)), must(object.Geo(lat, lon, 500+rise)), distance.Auto)
 			r := p.Radius(0.5)
-			if worst = max(worst, math.Abs(r/math.Hypot(length, rise)-1)); p.Within(r) != 1 || p.Within(r*(1-1e-6)) != 0 {
+			worst = max(worst, math.Abs(r/math.Hypot(length, rise)-1))
+			if p.Within(r) != 1 || p.Within(r*(1-1e-6)) != 0 {
 				t.Fatalf("the radius %v is not where the probability steps", r)
 			}
 		}
@@ -88,11 +91,12 @@ func TestEllipsesAnywhereOnEarth(t *testing.T) {
 		for _, size := range []float64{1e-3, 50, 5e4} {
 			for _, azimuth := range []float64{0, 60, 135} {
 				lat, lon := travel(place[0], place[1], 0.8*size, 0.5*size)
-				ellipse := func(center object.Object) object.Object {
-					return must(object.Ellipse(center, 2*size, size/10, azimuth, 0.5))
+				within := func(center, point object.Object) float64 {
+					ellipse := must(object.Ellipse(center, 2*size, size/10, azimuth, 0.5))
+					return pair(t, ellipse, point, distance.Exact).Within(0.3 * size)
 				}
-				want := pair(t, ellipse(must(object.Point(0, 0))), must(object.Point(0.8*size, 0.5*size)), distance.Exact).Within(0.3 * size)
-				got := pair(t, ellipse(must(object.Geo(place[0], place[1]))), must(object.Geo(lat, lon)), distance.Exact).Within(0.3 * size)
+				want := within(must(object.Point(0, 0)), must(object.Point(0.8*size, 0.5*size)))
+				got := within(must(object.Geo(place[0], place[1])), must(object.Geo(lat, lon)))
 				if !near(got, want, 2e-3) {
 					t.Errorf("%v, size %v, azimuth %v: got %v, want %v", place, size, azimuth, got, want)
 				}
@@ -118,7 +122,8 @@ func TestCloudsAcrossTheDateLineAndThePoles(t *testing.T) {
 			}
 			objects[i] = builder.Object()
 		}
-		tally.add(t, pair(t, objects[0], objects[1], distance.Auto), testclouds.AllPairs(clouds[0], clouds[1], pairLimit), false)
+		truth := testclouds.AllPairs(clouds[0], clouds[1], pairLimit)
+		tally.add(t, pair(t, objects[0], objects[1], distance.Auto), truth, false)
 	}
 	tally.check(t, 0.003)
 }
@@ -126,7 +131,8 @@ func TestCloudsAcrossTheDateLineAndThePoles(t *testing.T) {
 func TestAPlaceKeepsItsCoordinates(t *testing.T) {
 	must := testclouds.Must(t)
 	for _, place := range awkwardPlaces {
-		if got := must(object.Gaussian(must(object.Geo(place[0], place[1], -12.5)), 1, 2)).Center(); !slices.Equal(got, append(place[:], -12.5)) {
+		got := must(object.Gaussian(must(object.Geo(place[0], place[1], -12.5)), 1, 2)).Center()
+		if !slices.Equal(got, append(place[:], -12.5)) {
 			t.Errorf("got %v, want %v", got, place)
 		}
 	}

@@ -15,14 +15,11 @@ const (
 	DAPRS               // the distribution over all pairs of samples
 	DAGS                // a Gaussian folded at zero, with the variance VAS
 	DAGmS               // a gamma, with the variance VAS
-	DAHS                // DAGmS up to a shape of HybridShape, then DAGS
+	DAHS                // DAGmS up to a shape of 12, then DAGS
 	DAGO                // as DAGS, with the variance VAO
 	DAGmO               // as DAGmS, with the variance VAO
 	DAHO                // as DAHS, with the variance VAO
 )
-
-// HybridShape is the paper's k₀, and the default of Pair.HybridShape.
-const HybridShape = 12
 
 var methodNames = []string{"auto", "exact", "daprs", "dags", "dagms", "dahs", "dago", "dagmo", "daho"}
 
@@ -46,8 +43,8 @@ func ParseMethod(name string) (Method, error) {
 // NeedsSamples reports whether the method fails on a summary.
 func (m Method) NeedsSamples() bool { return m == Exact || m == DAPRS }
 
-// fitted reports whether the method knows only a mean and a variance.
-func (m Method) fitted() bool { return m >= DAGS }
+// IsFit reports whether the method knows only a mean and a variance.
+func (m Method) IsFit() bool { return m >= DAGS }
 
 // A VarianceMethod is one of the paper's ways to get the variance of a squared distance.
 type VarianceMethod uint8

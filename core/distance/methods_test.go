@@ -42,7 +42,9 @@ func TestThePapersMethodsFollowItsFormulas(t *testing.T) {
 		mean, vas := testclouds.AllPairs(a, b, pairLimit).MeanVariance()
 		vao, s := paperVAO(a, b, mean), mean*(0.5+rng.Float64())
 		kept := pair(t, a.Object(t, true), b.Object(t, true), distance.Auto)
-		for method, want := range map[distance.VarianceMethod]float64{distance.VAS: vas, distance.VAPRS: vas, distance.VAO: vao} {
+		for method, want := range map[distance.VarianceMethod]float64{
+			distance.VAS: vas, distance.VAPRS: vas, distance.VAO: vao,
+		} {
 			if got, err := kept.Variance(method); err != nil || !near(got, want, 1e-9) {
 				t.Errorf("%v: got %v, %v; want %v", method, got, err, want)
 			}
@@ -50,7 +52,8 @@ func TestThePapersMethodsFollowItsFormulas(t *testing.T) {
 		for variance, methods := range map[float64][3]distance.Method{
 			vas: {distance.DAGS, distance.DAGmS, distance.DAHS}, vao: {distance.DAGO, distance.DAGmO, distance.DAHO},
 		} {
-			normal, gamma := distuv.Normal{Mu: mean, Sigma: math.Sqrt(variance)}, distuv.Gamma{Alpha: mean * mean / variance, Beta: mean / variance}
+			normal := distuv.Normal{Mu: mean, Sigma: math.Sqrt(variance)}
+			gamma := distuv.Gamma{Alpha: mean * mean / variance, Beta: mean / variance}
 			want := [3]float64{normal.CDF(s) - normal.CDF(-s), gamma.CDF(s), gamma.CDF(s)}
 			if gamma.Alpha > 12 {
 				want[2] = want[0]
@@ -61,7 +64,8 @@ func TestThePapersMethodsFollowItsFormulas(t *testing.T) {
 				}
 			}
 			always := distance.Pair{HybridShape: math.Inf(1)}
-			if err := always.Set(a.Object(t, false), b.Object(t, false), methods[2]); err != nil || !near(always.CDF(s), want[1], 1e-9) {
+			err := always.Set(a.Object(t, false), b.Object(t, false), methods[2])
+			if err != nil || !near(always.CDF(s), want[1], 1e-9) {
 				t.Errorf("%v with no limit on k is not the gamma", methods[2])
 			}
 		}
@@ -91,7 +95,8 @@ func checkConsistent(t *testing.T, p *distance.Pair, discrete bool, tolerance fl
 	}
 	// In the logarithm, because a gamma's density may be very steep near 0.
 	from = max(from, to*1e-9)
-	integral := quad.Fixed(func(u float64) float64 { return math.Exp(u) * p.PDF(math.Exp(u)) }, math.Log(from), math.Log(to), nodes, nil, 0)
+	density := func(u float64) float64 { return math.Exp(u) * p.PDF(math.Exp(u)) }
+	integral := quad.Fixed(density, math.Log(from), math.Log(to), nodes, nil, 0)
 	if want := p.CDF(to) - p.CDF(from); math.Abs(integral-want) > slack {
 		t.Errorf("the pdf integrates to %v where the CDF rises by %v", integral, want)
 	}
@@ -117,7 +122,8 @@ func TestEachMethodDescribesOneDistribution(t *testing.T) {
 					if method == distance.Auto {
 						tolerance = 2e-3 // two parts of one sample each make a step
 					}
-					checkConsistent(t, pair(t, a, b.Object(t, method.NeedsSamples()), method), method.NeedsSamples(), tolerance)
+					p := pair(t, a, b.Object(t, method.NeedsSamples()), method)
+					checkConsistent(t, p, method.NeedsSamples(), tolerance)
 				}
 			}
 		})
@@ -128,7 +134,9 @@ func TestACertainDistance(t *testing.T) {
 	a, b := testclouds.Cloud{{0, 0}}.Object(t, false), testclouds.Cloud{{3, 4}, {3, 4}}.Object(t, false)
 	for _, method := range distance.Methods() {
 		p := pair(t, a, b, method)
-		got := [...]float64{p.Within(4.999), p.Within(5), p.Radius(0), p.Radius(0.3), p.Radius(1), p.Expected(), p.PDF(24), p.PDF(25)}
+		got := [...]float64{
+			p.Within(4.999), p.Within(5), p.Radius(0), p.Radius(0.3), p.Radius(1), p.Expected(), p.PDF(24), p.PDF(25),
+		}
 		if want := [...]float64{0, 1, 5, 5, 5, 5, 0, math.Inf(1)}; got != want {
 			t.Errorf("%v: got %v, want %v", method, got, want)
 		}

@@ -24,7 +24,8 @@ func eachCloudPair(t *testing.T, check func(rng *rand.Rand, a, b testclouds.Clou
 		for _, dims := range []int{1, 2, 3, 9, 64} {
 			for _, sizes := range [][2]int{{1, 1}, {2, 30}, {150, 3}, {1300, 90}} {
 				if dims < 64 || shape == "two-lobed" {
-					check(rng, testclouds.Generate(rng, shape, dims, sizes[0]), testclouds.Generate(rng, shape, dims, sizes[1]))
+					a := testclouds.Generate(rng, shape, dims, sizes[0])
+					check(rng, a, testclouds.Generate(rng, shape, dims, sizes[1]))
 				}
 			}
 		}
@@ -45,10 +46,12 @@ func TestMeanAndVarianceEqualBruteForce(t *testing.T) {
 			shift := func(_ int, x float64) float64 { return x + offset }
 			a, b := a.Map(shift), b.Map(shift)
 			wantMean, wantVariance := testclouds.AllPairs(a, b, pairLimit).MeanVariance()
-			for _, o := range []object.Object{a.Object(t, false), a.Object(t, true), pooledInBatches(t, a, 1+len(a)/7)} {
+			pooled := pooledInBatches(t, a, 1+len(a)/7)
+			for _, o := range []object.Object{a.Object(t, false), a.Object(t, true), pooled} {
 				mean, variance, err := distance.MeanVariance(o, b.Object(t, false))
 				if err != nil || !near(mean, wantMean, tolerance) || !near(variance, wantVariance, tolerance) {
-					t.Fatalf("%v at %v: got %v, %v, %v; want %v, %v", o, offset, mean, variance, err, wantMean, wantVariance)
+					t.Fatalf("%v at %v: got %v, %v, %v; want %v, %v",
+						o, offset, mean, variance, err, wantMean, wantVariance)
 				}
 			}
 		}
@@ -81,7 +84,8 @@ func TestProbabilitiesDependOnNeitherUnitNorOrder(t *testing.T) {
 				t.Fatalf("%v: %v one way round and %v the other", method, want, got)
 			}
 			for _, unit := range []float64{1e-12, 1e12} {
-				if got := pair(t, scaled(a, unit), scaled(b, unit), method).Within(r * unit); math.Abs(got-want) > 1e-6 {
+				got := pair(t, scaled(a, unit), scaled(b, unit), method).Within(r * unit)
+				if math.Abs(got-want) > 1e-6 {
 					t.Fatalf("%v, %v in units of %v: got %v, want %v", method, scaled(a, 1), unit, got, want)
 				}
 			}
@@ -106,8 +110,9 @@ func TestWeightsActAsRepeats(t *testing.T) {
 			wantMean, wantVariance := truth.MeanVariance()
 			mean, variance, _ := distance.MeanVariance(o, other.Object(t, true))
 			prob := pair(t, o, other.Object(t, true), distance.Auto).CDF(wantMean)
-			if !near(mean, wantMean, 1e-9) || !near(variance, wantVariance, 1e-9) || !near(prob, truth.CDF(wantMean), 0.01) {
-				t.Errorf("got %v, %v, %v; want %v, %v, %v", mean, variance, prob, wantMean, wantVariance, truth.CDF(wantMean))
+			wantProb := truth.CDF(wantMean)
+			if !near(mean, wantMean, 1e-9) || !near(variance, wantVariance, 1e-9) || !near(prob, wantProb, 0.01) {
+				t.Errorf("got %v, %v, %v; want %v, %v, %v", mean, variance, prob, wantMean, wantVariance, wantProb)
 			}
 		}
 	}
@@ -118,7 +123,8 @@ func TestCloudsFarSmallerThanTheirDistance(t *testing.T) {
 	a := testclouds.Generate(rng, "gaussian", 2, 300)
 	b := testclouds.Generate(rng, "gaussian", 2, 300).Map(func(_ int, x float64) float64 { return x + 1e7 })
 	var tally errorTally
-	tally.add(t, pair(t, a.Object(t, false), b.Object(t, false), distance.Auto), testclouds.AllPairs(a, b, pairLimit), true)
+	p := pair(t, a.Object(t, false), b.Object(t, false), distance.Auto)
+	tally.add(t, p, testclouds.AllPairs(a, b, pairLimit), true)
 	tally.check(t, 0.003)
 }
 

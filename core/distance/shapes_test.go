@@ -44,6 +44,32 @@ func chiSquares(t *testing.T, weights, dofs, noncentralities []float64, x float6
 	return pair(t, a, b, distance.Exact).CDF(x)
 }
 
+// A few rows of the tables that TestPublishedTables reads whole, so that they are checked
+// where the tables are absent.
+func TestPublishedValues(t *testing.T) {
+	type list = []float64
+	for _, c := range []struct {
+		source                         string
+		weights, dofs, noncentralities list
+		x, want, tolerance             float64
+	}{
+		// Davies's cases (1980), as hail-is/hail has them.
+		{"Davies", list{6, 3, 1}, list{1, 1, 1}, list{0, 0, 0}, 7, 0.493555, 1e-4},
+		{"Davies", list{7, 3}, list{6, 2}, list{6, 2}, 100, 0.591339, 1e-4},
+		// Chan's collision cases 1 and 8, as CS-SI/Orekit has them.
+		{"Chan", list{25 * 25, 50 * 50}, list{1, 1}, list{0, 0.2 * 0.2}, 5 * 5, 9.742e-3, 1e-6},
+		{"Chan", list{1e6, 9e6}, list{1, 1}, list{10 * 10, 0}, 10 * 10, 3.219e-27, 1e-30},
+		// Wang and Kennedy (1994), as boostorg/math has them.
+		{"Wang and Kennedy", list{1}, list{5}, list{1}, 9.23636, 0.8272918751175548, 1e-13},
+		{"Wang and Kennedy", list{1}, list{11}, list{21}, 24.72497, 0.2539481822183126, 1e-13},
+	} {
+		got := chiSquares(t, c.weights, c.dofs, c.noncentralities, c.x)
+		if !(math.Abs(got-c.want) <= c.tolerance) {
+			t.Errorf("%s at %v: got %v, want %v", c.source, c.x, got, c.want)
+		}
+	}
+}
+
 func TestPublishedTables(t *testing.T) {
 	rows := func(name string) [][]string {
 		return testclouds.Records(t, testclouds.DataFiles(t, "tables/"+name)[0])[1:]
@@ -82,7 +108,8 @@ func TestCentresAHundredMillionSigmasApart(t *testing.T) {
 		r := math.Hypot(x, y) + step
 		z, _ := new(big.Float).Sub(big.NewFloat(r), apart).Float64()
 		z -= 1 / (2 * r) // the mean effect of the axis across; the next term is near 1e-16
-		if below, above := p.Within(r), p.Beyond(r); !near(below, distuv.UnitNormal.CDF(z), 1e-10) || !near(above, distuv.UnitNormal.CDF(-z), 1e-10) {
+		below, above := p.Within(r), p.Beyond(r)
+		if !near(below, distuv.UnitNormal.CDF(z), 1e-10) || !near(above, distuv.UnitNormal.CDF(-z), 1e-10) {
 			t.Errorf("at z = %v: got %v and %v, want %v", z, below, above, distuv.UnitNormal.CDF(z))
 		}
 	}
@@ -92,7 +119,8 @@ func TestASingularGaussianIsALine(t *testing.T) {
 	must := testclouds.Must(t)
 	line := must(object.GaussianCov(must(object.Point(0, 0)), [][]float64{{9, 12}, {12, 16}})) // σ = 5 along (3, 4)
 	p := pair(t, line, must(object.Point(8, -6)), distance.Exact)                              // 10 off the line
-	if got, want := p.Within(math.Hypot(10, 5)), math.Erf(1/math.Sqrt2); p.Within(9.999999) != 0 || !near(got, want, 1e-12) {
+	got, want := p.Within(math.Hypot(10, 5)), math.Erf(1/math.Sqrt2)
+	if p.Within(9.999999) != 0 || !near(got, want, 1e-12) {
 		t.Errorf("got %v and %v, want 0 and %v", p.Within(9.999999), got, want)
 	}
 }
@@ -127,7 +155,8 @@ func TestEveryKindAgainstEveryKind(t *testing.T) {
 					truth := testclouds.Simulate(rng, a, b, draws)
 					tally.add(t, pair(t, a.Object, b.Object, distance.Auto), truth, false)
 					wantMean, wantVariance := truth.MeanVariance()
-					if mean, variance, _ := distance.MeanVariance(a.Object, b.Object); !near(mean, wantMean, 0.03) || !near(variance, wantVariance, 0.2) {
+					mean, variance, _ := distance.MeanVariance(a.Object, b.Object)
+					if !near(mean, wantMean, 0.03) || !near(variance, wantVariance, 0.2) {
 						t.Errorf("got the moments %v and %v, want %v and %v", mean, variance, wantMean, wantVariance)
 					}
 				}
@@ -147,7 +176,8 @@ func TestShapesDescribeOneDistribution(t *testing.T) {
 		box := must(object.Box(must(object.Point(slices.Repeat([]float64{1}, dims)...)), 3))
 		checkConsistent(t, pair(t, gaussian(), box, distance.Auto), false, 1e-4)
 	}
-	checkConsistent(t, pair(t, must(object.Box(must(object.Point(0)), 2)), must(object.Box(must(object.Point(1)), 1)), distance.Exact), false, 1e-5)
+	wide, narrow := must(object.Box(must(object.Point(0)), 2)), must(object.Box(must(object.Point(1)), 1))
+	checkConsistent(t, pair(t, wide, narrow, distance.Exact), false, 1e-5)
 	far := must(object.Ellipse(must(object.Geo(10, 20)), 9e4, 2e4, 30, 0.5))
 	checkConsistent(t, pair(t, far, must(object.Geo(50, 60, 1e4)), distance.Exact), false, 1e-8)
 }

@@ -18,8 +18,8 @@ type Member struct {
 // criterion, and one is core if it has minPoints neighbours, counting itself. An
 // object at the border of several clusters joins that of its first core neighbour.
 func DBSCAN(ctx context.Context, ix *search.Index, c distance.Criterion, minPoints int) ([]Member, error) {
-	n := len(ix.Objects())
-	neighbors, linked := make([]int32, n), newForest(n)
+	n := len(forestOf(ix).Objects)
+	neighbors, linked := make([]int32, n), newDisjointSets(n)
 	isCore := func(row int32) bool { return int(neighbors[row])+1 >= minPoints }
 	// A link waits only while an end is not yet core, so fewer than n × minPoints do.
 	var waiting [][2]int32
@@ -29,7 +29,8 @@ func DBSCAN(ctx context.Context, ix *search.Index, c distance.Criterion, minPoin
 		}
 		for _, m := range batch {
 			neighbors[m.A]++
-			if neighbors[m.B]++; isCore(m.A) && isCore(m.B) {
+			neighbors[m.B]++
+			if isCore(m.A) && isCore(m.B) {
 				linked.join(m.A, m.B)
 			} else {
 				waiting = append(waiting, [2]int32{m.A, m.B})
@@ -42,7 +43,8 @@ func DBSCAN(ctx context.Context, ix *search.Index, c distance.Criterion, minPoin
 		if !isCore(core) {
 			core, other = other, core
 		}
-		if first, ok := firstCore[other]; isCore(other) {
+		first, ok := firstCore[other]
+		if isCore(other) {
 			linked.join(core, other)
 		} else if isCore(core) && (!ok || core < first) {
 			firstCore[other] = core
@@ -65,18 +67,18 @@ func DBSCAN(ctx context.Context, ix *search.Index, c distance.Criterion, minPoin
 	return members, nil
 }
 
-// A forest holds disjoint sets, each with its least member at the root.
-type forest []int32
+// disjointSets are trees of rows, each with its least member at the root.
+type disjointSets []int32
 
-func newForest(n int) forest {
-	parents := make(forest, n)
+func newDisjointSets(n int) disjointSets {
+	parents := make(disjointSets, n)
 	for i := range parents {
 		parents[i] = int32(i)
 	}
 	return parents
 }
 
-func (f forest) root(i int32) int32 {
+func (f disjointSets) root(i int32) int32 {
 	for f[i] != i {
 		f[i] = f[f[i]]
 		i = f[i]
@@ -84,7 +86,7 @@ func (f forest) root(i int32) int32 {
 	return i
 }
 
-func (f forest) join(a, b int32) {
+func (f disjointSets) join(a, b int32) {
 	a, b = f.root(a), f.root(b)
 	f[max(a, b)] = min(a, b)
 }

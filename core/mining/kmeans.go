@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 )
@@ -34,15 +35,12 @@ func KMeans(ctx context.Context, objects []object.Object, k int, seed uint64) ([
 	if len(objects) == 0 {
 		return nil, nil
 	}
-	points := kd.Points{Dims: objects[0].Space().Axes}
-	for _, o := range objects {
-		if err := objects[0].Space().Check(o.Space()); err != nil {
-			return nil, err
-		}
-		points.Coords = append(points.Coords, o.Moments().Mean()...)
+	points, err := centersOf(objects)
+	if err != nil {
+		return nil, err
 	}
 	runs := make([]lloyd, starts)
-	err := parallel.Each(ctx, starts, 1, func() func(int) error {
+	err = parallel.Each(ctx, starts, 1, func() func(int) error {
 		return func(i int) error {
 			runs[i] = lloyd{points: points, states: make([]pointState, len(objects))}
 			runs[i].seed(ctx, k, rand.New(rand.NewPCG(seed, uint64(i))))
@@ -59,9 +57,25 @@ func KMeans(ctx context.Context, objects []object.Object, k int, seed uint64) ([
 		if numbers[state.center] == 0 {
 			numbers[state.center] = int32(len(numbers) + 1)
 		}
-		assignments[i] = Assignment{int32(i), numbers[state.center], best.squared(i, state.center) + objects[i].Moments().Trace()}
+		mean := best.squared(i, state.center) + record.Record(objects[i]).Moments().Trace()
+		assignments[i] = Assignment{int32(i), numbers[state.center], mean}
 	}
 	return assignments, nil
+}
+
+func centersOf(objects []object.Object) (centers kd.Points, err error) {
+	for _, o := range objects {
+		if o.IsZero() {
+			return centers, object.ErrZero
+		}
+		if err := objects[0].Space().Check(o.Space()); err != nil {
+			return centers, err
+		}
+		mean := record.Record(o).Moments().Mean()
+		centers.Dims = len(mean)
+		centers.Coords = append(centers.Coords, mean...)
+	}
+	return centers, nil
 }
 
 // lloyd is one run of Lloyd's algorithm, with Hamerly's bounds to skip the points
@@ -122,10 +136,12 @@ func (l *lloyd) converge(ctx context.Context) {
 		changed = false
 		for i := range l.states {
 			s := &l.states[i]
-			if s.own, s.other = s.own+moves[s.center], s.other-farthest; s.own <= s.other {
+			s.own, s.other = s.own+moves[s.center], s.other-farthest
+			if s.own <= s.other {
 				continue
 			}
-			if s.own = math.Sqrt(l.squared(i, s.center)); s.own <= s.other || ctx.Err() != nil {
+			s.own = math.Sqrt(l.squared(i, s.center))
+			if s.own <= s.other || ctx.Err() != nil {
 				continue
 			}
 			before := s.center
@@ -145,7 +161,8 @@ func (l *lloyd) converge(ctx context.Context) {
 
 // moveCenters puts each centre at the mean of its points, and returns how far each moved.
 func (l *lloyd) moveCenters() []float64 {
-	sizes, steps := make([]float64, l.count()), kd.Points{Dims: l.centers.Dims, Coords: make([]float64, len(l.centers.Coords))}
+	sizes := make([]float64, l.count())
+	steps := kd.Points{Dims: l.centers.Dims, Coords: make([]float64, len(l.centers.Coords))}
 	for i, s := range l.states {
 		sizes[s.center]++
 		step, center := steps.At(s.center), l.centers.At(s.center)

@@ -22,7 +22,8 @@ func newTown(t *testing.T, rng *rand.Rand, dims int, qKind string) town {
 	var models []testclouds.Model
 	var objects []object.Object
 	for i := range 16 {
-		model := testclouds.NewModel(t, rng, testclouds.Kinds[i%len(testclouds.Kinds)], testclouds.Normal(rng, dims, 2), math.Exp(rng.NormFloat64()-1))
+		kind := testclouds.Kinds[i%len(testclouds.Kinds)]
+		model := testclouds.NewModel(t, rng, kind, testclouds.Normal(rng, dims, 2), math.Exp(rng.NormFloat64()-1))
 		models, objects = append(models, model), append(objects, model.Object)
 	}
 	index, err := search.NewIndex(t.Context(), objects)
@@ -51,7 +52,8 @@ func (w town) simulate(rng *rand.Rand, r float64, k int) (nearest, neighbors, al
 					count++
 				}
 			}
-			if neighbors[i] += float64(count) / worlds; count < k {
+			neighbors[i] += float64(count) / worlds
+			if count < k {
 				alone[i] += 1.0 / worlds
 			}
 			fromQ[i] = testclouds.Squared(own, positions[n])
@@ -101,7 +103,8 @@ func TestKMeansFindsSeparateClumps(t *testing.T) {
 	var objects []object.Object
 	var samples [clumps]testclouds.Cloud
 	for i := range 700 {
-		cloud := testclouds.Generate(rng, "gaussian", 2, 5).Map(func(k int, x float64) float64 { return x + 1e3*float64(i%clumps*k) })
+		toClump := func(k int, x float64) float64 { return x + 1e3*float64(i%clumps*k) }
+		cloud := testclouds.Generate(rng, "gaussian", 2, 5).Map(toClump)
 		objects, samples[i%clumps] = append(objects, cloud.Object(t, false)), append(samples[i%clumps], cloud...)
 	}
 	assignments, err := mining.KMeans(t.Context(), objects, clumps, 1)
@@ -110,7 +113,8 @@ func TestKMeansFindsSeparateClumps(t *testing.T) {
 	}
 	var means [clumps]float64
 	for i, a := range assignments {
-		if means[i%clumps] += a.Mean / 100; int(a.Cluster) != 1+i%clumps {
+		means[i%clumps] += a.Mean / 100
+		if int(a.Cluster) != 1+i%clumps {
 			t.Fatalf("object %d is in cluster %d", i, a.Cluster)
 		}
 	}
@@ -119,7 +123,8 @@ func TestKMeansFindsSeparateClumps(t *testing.T) {
 			t.Errorf("cluster %d has the mean %v, and its samples the variance %v", i+1, mean, spread*spread)
 		}
 	}
-	if few, err := mining.KMeans(t.Context(), slices.Repeat(objects[:2], 3), 99, 1); err != nil || few[4].Cluster != 1 || few[5].Cluster != 2 {
+	few, err := mining.KMeans(t.Context(), slices.Repeat(objects[:2], 3), 99, 1)
+	if err != nil || few[4].Cluster != 1 || few[5].Cluster != 2 {
 		t.Errorf("with more clusters than objects: got %v, %v", few, err)
 	}
 }

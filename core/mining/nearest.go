@@ -12,7 +12,10 @@ import (
 	"sync"
 
 	"example.com/nearish/core/distance"
+	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 	"example.com/nearish/core/search"
@@ -29,29 +32,36 @@ const (
 	negligible = 1e-9
 )
 
+func forestOf(ix *search.Index) *tree.Forest { return (*tree.Index)(ix).Forest() }
+
+func samplerOf(o object.Object) *record.Sampler { return record.NewSampler(record.Record(o)) }
+
 // Nearest returns the probability that each object is the nearest to q, highest
 // first, leaving out those that never were. The probabilities add up to 1.
 //
 // It simulates worlds in which q and every object have one position each, so
 // that all the distances share q's. A tie is shared.
 func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.Hit, error) {
-	objects := ix.Objects()
-	if len(objects) == 0 {
-		return nil, nil
-	}
-	reach, err := distance.NewCriterion(0, negligible, distance.Auto)
-	if err = cmp.Or(err, q.Space().Check(objects[0].Space())); err != nil {
+	forest := forestOf(ix)
+	if err := forest.Check(distance.Auto, q); err != nil || len(forest.Objects) == 0 {
 		return nil, err
 	}
-	s := &simulation{ix: ix, reach: &reach, q: object.NewSampler(q), axes: q.Space().Axes, wins: map[int32]float64{}}
-	s.samplers.New = func() any { return map[int32]*object.Sampler{} }
+	s := &simulation{
+		forest: forest,
+		reach:  bound.NewReach(0, negligible, false),
+		q:      samplerOf(q),
+		axes:   record.Record(q).Axes(),
+		wins:   map[int32]float64{},
+	}
+	s.samplers.New = func() any { return map[int32]*record.Sampler{} }
 	for more := worldsPerRound; more > 0; more = s.review() {
 		first := s.worlds
 		run := func(ctx context.Context, span parallel.Span) (map[int32]float64, error) {
 			wins := s.run(ctx, first+span.From)
 			return wins, ctx.Err()
 		}
-		for wins, err := range parallel.Ordered(ctx, parallel.Spans(more, worldsPerTask), func() parallel.Worker[parallel.Span, map[int32]float64] { return run }) {
+		newWorker := func() parallel.Worker[parallel.Span, map[int32]float64] { return run }
+		for wins, err := range parallel.Ordered(ctx, parallel.Spans(more, worldsPerTask), newWorker) {
 			if err != nil {
 				return nil, err
 			}
@@ -70,9 +80,9 @@ func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.H
 }
 
 type simulation struct {
-	ix       *search.Index
-	reach    *distance.Criterion
-	q        *object.Sampler
+	forest   *tree.Forest
+	reach    bound.Reach
+	q        *record.Sampler
 	axes     int
 	samplers sync.Pool // of maps by row
 
@@ -83,14 +93,15 @@ type simulation struct {
 
 type contender struct {
 	row     int32
-	sampler *object.Sampler
+	sampler *record.Sampler
 }
 
 // review returns how many more worlds to simulate.
 func (s *simulation) review() int {
 	worlds, variance, once := float64(s.worlds), 0.0, 0.0
 	for _, won := range s.wins {
-		if variance = max(variance, won/worlds*(1-won/worlds)); won <= 1 {
+		variance = max(variance, won/worlds*(1-won/worlds))
+		if won <= 1 {
 			once++
 		}
 	}
@@ -101,7 +112,7 @@ func (s *simulation) review() int {
 	}
 	if s.finalists == nil {
 		for _, row := range slices.Sorted(maps.Keys(s.wins)) {
-			s.finalists = append(s.finalists, contender{row, object.NewSampler(s.ix.Objects()[row])})
+			s.finalists = append(s.finalists, contender{row, samplerOf(s.forest.Objects[row])})
 		}
 	}
 	return missing
@@ -109,7 +120,7 @@ func (s *simulation) review() int {
 
 // run simulates one task's worlds, and returns how many each row won.
 func (s *simulation) run(ctx context.Context, seed int) map[int32]float64 {
-	samplers := s.samplers.Get().(map[int32]*object.Sampler)
+	samplers := s.samplers.Get().(map[int32]*record.Sampler)
 	defer s.samplers.Put(samplers)
 	uniform, wins := rand.New(rand.NewPCG(1, uint64(seed))).Float64, map[int32]float64{}
 	from, to := make([]float64, s.axes), make([]float64, s.axes)
@@ -125,10 +136,11 @@ func (s *simulation) run(ctx context.Context, seed int) map[int32]float64 {
 	}
 	visit := func(row int32) float64 {
 		sampler := samplers[row]
-		if sampler == nil && ctx.Err() != nil {
-			return 0
-		} else if sampler == nil {
-			sampler = object.NewSampler(s.ix.Objects()[row])
+		if sampler == nil {
+			if ctx.Err() != nil {
+				return 0
+			}
+			sampler = samplerOf(s.forest.Objects[row])
 			samplers[row] = sampler
 		}
 		place(contender{row, sampler})
@@ -136,8 +148,9 @@ func (s *simulation) run(ctx context.Context, seed int) map[int32]float64 {
 	}
 	for world := 0; world < worldsPerTask && ctx.Err() == nil; world++ {
 		s.q.Draw(from, (float64(world)+uniform())/worldsPerTask, uniform)
-		if least, winners = math.Inf(1), winners[:0]; s.finalists == nil {
-			s.ix.Closest(from, s.reach, visit)
+		least, winners = math.Inf(1), winners[:0]
+		if s.finalists == nil {
+			s.forest.Closest(from, &s.reach, visit)
 		}
 		for _, finalist := range s.finalists {
 			place(finalist)

@@ -9,7 +9,10 @@ import (
 	"slices"
 
 	"example.com/nearish/core/distance"
+	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 	"example.com/nearish/core/search"
@@ -27,19 +30,25 @@ type Outlier struct {
 // An object's distances to the others all depend on where it is. Given that,
 // they are independent, so Prob is the mean over its positions of a
 // Poisson–binomial tail.
-func Outliers(ctx context.Context, ix *search.Index, radius float64, k int, wantProb bool) iter.Seq2[[]Outlier, error] {
+func Outliers(
+	ctx context.Context, ix *search.Index, radius float64, k int, wantProb bool,
+) iter.Seq2[[]Outlier, error] {
 	c, err := distance.NewCriterion(radius, negligible, distance.Auto)
 	if err != nil {
 		return parallel.Failed[[]Outlier](err)
 	}
 	const rowsPerTask = 16
-	return parallel.Ordered(ctx, parallel.Spans(len(ix.Objects()), rowsPerTask), func() parallel.Worker[parallel.Span, []Outlier] {
-		n := &neighborhood{ix: ix, criterion: &c, radius: radius, k: k}
+	forest := forestOf(ix)
+	tasks := parallel.Spans(len(forest.Objects), rowsPerTask)
+	return parallel.Ordered(ctx, tasks, func() parallel.Worker[parallel.Span, []Outlier] {
+		n := &neighborhood{forest: forest, reach: tree.ReachOf(&c), radius: radius, k: k}
+		n.tester = tree.Tester{Criterion: &c, WantProb: true}
 		return func(ctx context.Context, span parallel.Span) (outliers []Outlier, err error) {
-			n.pair.Context = ctx
+			n.tester.Pair.Context = ctx
 			for row := int32(span.From); int(row) < span.To; row++ {
 				outlier := Outlier{Row: row}
-				if outlier.Neighbors, err = n.gather(row); err != nil {
+				outlier.Neighbors, err = n.gather(row)
+				if err != nil {
 					return nil, err
 				}
 				if wantProb {
@@ -54,12 +63,12 @@ func Outliers(ctx context.Context, ix *search.Index, radius float64, k int, want
 
 // A neighborhood is the possible neighbours of one object at a time.
 type neighborhood struct {
-	ix        *search.Index
-	criterion *distance.Criterion
-	radius    float64
-	k         int
+	forest *tree.Forest
+	reach  bound.Reach
+	radius float64
+	k      int
 
-	pair      distance.Pair
+	tester    tree.Tester
 	rows      []int32
 	neighbors []search.Hit // likeliest first
 	needed    int          // of those, once the all but certain ones are left out
@@ -68,12 +77,14 @@ type neighborhood struct {
 
 // gather finds the neighbours and returns their expected number.
 func (n *neighborhood) gather(row int32) (expected float64, err error) {
-	o := n.ix.Objects()[row]
-	n.rows = slices.DeleteFunc(n.ix.Candidates(o, n.criterion, n.rows[:0]), func(other int32) bool { return other == row })
-	n.neighbors, err = n.ix.Test(&n.pair, o, n.criterion, true, n.rows, n.neighbors[:0])
-	for _, neighbor := range n.neighbors {
-		expected += neighbor.Value
-	}
+	o := n.forest.Objects[row]
+	n.rows = n.forest.Candidates(o, &n.reach, n.rows[:0])
+	n.rows = slices.DeleteFunc(n.rows, func(other int32) bool { return other == row })
+	n.neighbors = n.neighbors[:0]
+	err = n.tester.Test(n.forest, o, n.rows, func(row int32, prob float64) {
+		n.neighbors = append(n.neighbors, search.Hit{Row: row, Value: prob})
+		expected += prob
+	})
 	return expected, err
 }
 
@@ -85,45 +96,61 @@ func (n *neighborhood) fewer(row int32, expected float64) float64 {
 	if len(n.neighbors) < n.k {
 		return 1
 	}
-	slices.SortFunc(n.neighbors, func(a, b search.Hit) int { return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(a.Row, b.Row)) })
+	slices.SortFunc(n.neighbors, func(a, b search.Hit) int {
+		return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(a.Row, b.Row))
+	})
 	// Markov's inequality, on the neighbours that are there and on the likeliest that are not.
 	low, high, missing := max(0, 1-expected/float64(n.k)), 1.0, 0.0
 	for i, neighbor := range n.neighbors {
-		if missing += 1 - neighbor.Value; i+1 >= n.k {
+		missing += 1 - neighbor.Value
+		if i+1 >= n.k {
 			high = min(high, missing/float64(i+2-n.k))
 		}
 	}
 	if high-low < tolerance {
 		return (low + high) / 2
 	}
-	for dropped := 0.0; len(n.neighbors) > 0; n.neighbors = n.neighbors[:len(n.neighbors)-1] {
-		if dropped += n.neighbors[len(n.neighbors)-1].Value; dropped > tolerance {
+	n.keepDoubtful()
+	return min(max(n.overPositions(row), low), high)
+}
+
+// keepDoubtful leaves out the neighbours that are all but impossible or all but certain.
+func (n *neighborhood) keepDoubtful() {
+	dropped := 0.0
+	for len(n.neighbors) > 0 {
+		last := len(n.neighbors) - 1
+		dropped += n.neighbors[last].Value
+		if dropped > tolerance {
 			break
 		}
+		n.neighbors = n.neighbors[:last]
 	}
 	n.needed = n.k
-	for doubt := 0.0; len(n.neighbors) > 0 && n.needed > 1; n.neighbors, n.needed = n.neighbors[1:], n.needed-1 {
-		if doubt += 1 - n.neighbors[0].Value; doubt > tolerance {
+	doubt := 0.0
+	for len(n.neighbors) > 0 && n.needed > 1 {
+		doubt += 1 - n.neighbors[0].Value
+		if doubt > tolerance {
 			break
 		}
+		n.neighbors = n.neighbors[1:]
+		n.needed--
 	}
-	return min(max(n.overPositions(row), low), high)
 }
 
 // overPositions averages fewerAt: over every sample if they are few, and else
 // over randomly shifted lattices until those agree.
 func (n *neighborhood) overPositions(row int32) (mean float64) {
 	const latticeSize, fewestLattices, mostLattices, allowed = 64, 6, 256, 0.0025
-	o := n.ix.Objects()[row]
-	position := make([]float64, o.Space().Axes)
-	if o.Kind() == object.Samples && o.Len() <= latticeSize*fewestLattices {
+	o := record.Record(n.forest.Objects[row])
+	position := make([]float64, o.Axes())
+	if o.Kind() == record.Samples && o.Len() <= latticeSize*fewestLattices {
 		for i := range o.Len() {
 			o.Sample(i, position)
-			mean += o.SampleWeight(i) / o.Moments().Weight() * n.fewerAt(o.PointAt(position))
+			mean += o.SampleWeight(i) / o.Moments().Weight() * n.fewerAt(record.Point(o.Space(), position))
 		}
 		return mean
 	}
-	sampler, rng := object.NewSampler(o), rand.New(rand.NewPCG(2, uint64(row)))
+	sampler, rng := record.NewSampler(o), rand.New(rand.NewPCG(2, uint64(row)))
 	coordinates, squares := make([]float64, len(position)), 0.0
 	for count := 1.0; ; count++ {
 		for k := range coordinates {
@@ -137,7 +164,7 @@ func (n *neighborhood) overPositions(row int32) (mean float64) {
 				_, coordinates[axis] = math.Modf(coordinates[axis] + latticeSteps[axis])
 				return coordinates[axis]
 			})
-			estimate += n.fewerAt(o.PointAt(position)) / latticeSize
+			estimate += n.fewerAt(record.Point(o.Space(), position)) / latticeSize
 		}
 		squares += (estimate - mean) * (estimate - mean) * (count - 1) / count
 		mean += (estimate - mean) / count
@@ -163,15 +190,19 @@ var latticeSteps = func() (steps [moments.MaxDims]float64) {
 }()
 
 // fewerAt is the probability that a certain point has fewer than k neighbours.
-func (n *neighborhood) fewerAt(point object.Object) float64 {
+func (n *neighborhood) fewerAt(point record.Record) float64 {
 	// counts[i] is the probability of exactly i among the neighbours that are in doubt.
 	n.counts = append(n.counts[:0], 1)
 	counts, needed, fewer := n.counts, n.needed, 1.0
+	pair := &n.tester.Pair
 	for _, neighbor := range n.neighbors {
-		if fewer < tolerance || n.pair.Context.Err() != nil || n.pair.Set(point, n.ix.Objects()[neighbor.Row], distance.Auto) != nil {
+		if fewer < tolerance || pair.Context.Err() != nil {
 			break
 		}
-		switch p := n.pair.Within(n.radius); p {
+		if err := pair.Set(object.Object(point), n.forest.Objects[neighbor.Row], distance.Auto); err != nil {
+			break // which cannot be, as gather has paired the same spaces
+		}
+		switch p := pair.Within(n.radius); p {
 		case 0:
 		case 1:
 			needed--

@@ -8,45 +8,54 @@ import (
 	"slices"
 
 	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/space"
 )
 
-// addCell adds count samples of which only the moments and a box are known.
-func (b *Builder) addCell(count int64, cell moments.Moments, low, high []float64) error {
-	if err := cmp.Or(checkCell(count, cell, low, high), b.enter(&header{axes: uint8(cell.Dims)}, cell.Weight())); err != nil {
-		return err
-	}
-	if b.KeepSamples {
-		return errSamplesGone
-	}
-	b.count += count
-	s, weight := b.summarise(cell.Mean()), cell.Weight()
-	s.cover(low, high)
-	part := moments.List{Dims: cell.Dims, Values: slices.Clone(cell.Values)}
-	part.At(0).SetWeight(1)
-	s.AddParts(cell, zeroOrigin[:cell.Dims], weight, part, zeroOrigin[:cell.Dims])
-	return nil
+// A Cell is some samples of which only a box and the moments are known, as when another
+// engine has summarised them. U below is a sample less the mean.
+type Cell struct {
+	Count     int64
+	Weight    float64
+	Mean      []float64
+	Cov       []float64 // the lower triangle of E[UUᵀ], row by row
+	Skew      []float64 // E[U|U|²]
+	Kurt      float64   // Var|U|²
+	Low, High []float64
 }
 
-// checkCell returns an error unless some samples could have these moments and this box.
-func checkCell(count int64, cell moments.Moments, low, high []float64) error {
-	if err := cmp.Or(checkCoords(cell.Mean()), checkCoords(low), checkCoords(high)); err != nil {
+// Check returns an error unless some samples could have these moments and this box.
+func (c Cell) Check() error {
+	if err := cmp.Or(space.CheckCoords(c.Mean), space.CheckCoords(c.Low), space.CheckCoords(c.High)); err != nil {
 		return err
 	}
-	if count < 1 || !(cell.Weight() > 0) || !(cell.Kurt() >= 0) || slices.ContainsFunc(cell.Values, func(x float64) bool { return !(math.Abs(x) <= mostMoment) }) {
+	dims := len(c.Mean)
+	if len(c.Cov) != moments.Triangle(dims) || len(c.Skew) != dims || len(c.Low) != dims || len(c.High) != dims {
+		return fmt.Errorf("a cell with %d means needs as many skews, lows and highs, and %d covariances",
+			dims, moments.Triangle(dims))
+	}
+	finite := allFinite(c.Weight, c.Kurt) && allFinite(c.Cov...) && allFinite(c.Skew...)
+	if c.Count < 1 || c.Weight <= 0 || c.Kurt < 0 || !finite {
 		return errors.New("the count and the weight must be positive, kurt not negative, and every moment finite")
 	}
-	for k, mean := range cell.Mean() {
-		if err := checkAxis(k, mean, cell.AxisVariance(k), low[k], high[k], 0); err != nil {
+	for k, mean := range c.Mean {
+		variance := c.Cov[moments.Triangle(k)+k]
+		if err := record.CheckAxis(k, mean, variance, c.Low[k], c.High[k], 0); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func checkAxis(k int, mean, variance, low, high, slack float64) error {
-	slack += 1e-9 * (math.Abs(low) + math.Abs(high))
-	if high < low || mean < low-slack || mean > high+slack || !(math.Sqrt(variance) <= (high-low)/2+slack) {
-		return fmt.Errorf("on axis %d, no samples from %v to %v have the mean %v and the variance %v", k+1, low, high, mean, variance)
+func allFinite(values ...float64) bool {
+	return !slices.ContainsFunc(values, func(x float64) bool { return !(math.Abs(x) <= record.MostMoment) })
+}
+
+// AddCell adds the samples of a cell.
+func (b *Builder) AddCell(c Cell) error {
+	if err := c.Check(); err != nil {
+		return err
 	}
-	return nil
+	values := slices.Concat([]float64{c.Weight}, c.Mean, c.Cov, c.Skew, []float64{c.Kurt})
+	return b.pool().AddCell(c.Count, moments.Moments{Dims: len(c.Mean), Values: values}, c.Low, c.High)
 }

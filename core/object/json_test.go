@@ -16,7 +16,8 @@ func TestJSONLosesNoBit(t *testing.T) {
 	objects := testclouds.Zoo(t, rng)
 	for _, shape := range testclouds.Shapes {
 		for _, offset := range []float64{0, 1e9} {
-			cloud := testclouds.Generate(rng, shape, 1+rng.IntN(4), 700).Map(func(_ int, x float64) float64 { return x + offset })
+			moved := func(_ int, x float64) float64 { return x + offset }
+			cloud := testclouds.Generate(rng, shape, 1+rng.IntN(4), 700).Map(moved)
 			objects = append(objects, cloud.Object(t, false), cloud.Object(t, true))
 		}
 	}
@@ -33,21 +34,27 @@ func TestJSONLosesNoBit(t *testing.T) {
 }
 
 func TestBadJSONNamesItsCause(t *testing.T) {
-	const samples, part = `"kind":"samples","dims":1,"samples":[[1],[3]]`, `{"weight":1,"mean":[0],"cov":[[1]],"skew":[0],"kurt":0}`
+	const (
+		samples = `"kind":"samples","dims":1,"samples":[[1],[3]]`
+		parts   = `"kind":"parts","dims":1,"count":2,"parts":[{"weight":1,"mean":[0],"cov":[[1]],"skew":[0],"kurt":0}]`
+	)
 	for members, want := range map[string]string{
 		samples + `,"nearish":2`:     "version is 2",
 		samples + `,"weights":[1]`:   "2 samples and 1 weights",
 		samples + `,"weights":[1,0]`: "positive",
 		samples + `,"dims":2`:        "a sample has 1 numbers; want 2",
 		samples + `,"count":"many"`:  "count cannot be a JSON string",
-		samples + `,"weight":2,"mean":[5],"cov":[[1]],"skew":[0],"kurt":0`:                       "do not agree",
-		`"kind":"samples","dims":1,"samples":[[null]]`:                                           "no null",
-		`"kind":"parts","dims":1,"count":2,"parts":[` + part + `]`:                               `"low"`,
-		`"kind":"parts","dims":1,"count":2,"low":[1],"high":[-1],"parts":[` + part + `]`:         "no samples from 1 to -1",
-		`"kind":"parts","dims":1,"count":2,"low":[5],"high":[6],"parts":[` + part + `]`:          "no samples from 5 to 6",
+		samples + `,"weight":2,"mean":[5],"cov":[[1]],"skew":[0],"kurt":0`: "do not agree",
+		`"kind":"samples","dims":1,"samples":[[null]]`:                     "no null",
+		parts: `"low"`,
+
+		parts + `,"low":[1],"high":[-1]`: "no samples from 1 to -1",
+		parts + `,"low":[5],"high":[6]`:  "no samples from 5 to 6",
+
 		`"kind":"shapes","dims":1,"shapes":[{"weight":1,"center":[0],"sizes":[1],"axes":[[2]]}]`: "unit vectors",
 	} {
-		if err := new(object.Object).UnmarshalJSON([]byte(`{"nearish":1,` + members + "}")); err == nil || !strings.Contains(err.Error(), want) {
+		err := new(object.Object).UnmarshalJSON([]byte(`{"nearish":1,` + members + "}"))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot  %v\nwant %s", members, err, want)
 		}
 	}

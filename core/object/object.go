@@ -1,169 +1,137 @@
 // Package object builds, stores and describes uncertain objects: things whose
 // position is a probability distribution.
+//
+// [Point] and [Geo] give certain positions. [Gaussian], [Circle], [Ellipse] and [Box] put
+// an error around one. A [Builder] makes a cloud of samples, or pools other objects.
 package object
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
-	"example.com/nearish/core/internal/geo"
-	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/space"
 )
 
-// An Object is immutable and safe to share. It is its own encoding, so copying
-// one copies no statistics. The zero Object stands for SQL's NULL; only IsZero
-// and the encoding methods may be called on it.
-type Object struct{ words []float64 }
-
-// Kind says what an object keeps besides its moments.
-type Kind uint8
-
-// The kinds of object. Their values are stored.
+// Limits on objects.
 const (
-	Samples Kind = 1 // every sample; a point is one sample
-	Parts   Kind = 2 // the moments of a few parts
-	Shapes  Kind = 3 // Gaussians, boxes and points
+	MaxDims      = moments.MaxDims    // storage and time grow with its square
+	MaxMagnitude = space.MaxMagnitude // of coordinates and weights, so that fourth powers stay finite
+	MaxHeight    = space.MaxHeight    // or depth on Earth, in metres
 )
 
-var kindNames = map[Kind]string{Samples: "samples", Parts: "parts", Shapes: "shapes"}
+// An Object is immutable and safe to share, and copying one copies no statistics.
+//
+// The zero Object stands for SQL's NULL. Its methods give zero values, and a function
+// that needs an object returns ErrZero.
+type Object record.Record
 
-func (k Kind) String() string { return kindNames[k] }
+// ErrZero is returned when the zero Object is used as if it had a position.
+var ErrZero = errors.New("the object is the zero Object, which stands for NULL")
 
-// A Space is what two objects must share to have a distance.
-type Space struct {
-	Axes       int // of the statistics; see package geo for those on Earth
-	Geographic bool
-}
-
-func (s Space) String() string {
-	if s.Geographic {
-		return "geographic"
-	}
-	return fmt.Sprintf("%d-dimensional", s.Axes)
-}
-
-// Check returns an error unless other is the same space.
-func (s Space) Check(other Space) error {
-	if s != other {
-		return s.mismatch(other)
-	}
-	return nil
-}
-
-func (s Space) mismatch(other Space) error {
-	return fmt.Errorf("one object is %v and another is %v; all must be in the same space", s, other)
-}
+func (o Object) record() record.Record { return record.Record(o) }
 
 // IsZero reports whether o is the zero Object.
-func (o Object) IsZero() bool { return o.words == nil }
+func (o Object) IsZero() bool { return o.record().IsZero() }
 
-// Kind says what the object keeps.
-func (o Object) Kind() Kind { return o.header().kind }
+// A Space is what two objects must share to have a distance.
+type Space struct{ space space.Space }
 
-// Space is the space that the object's statistics are in.
-func (o Object) Space() Space { return o.header().space() }
+// Space is the space that the object is in.
+func (o Object) Space() Space {
+	if o.IsZero() {
+		return Space{}
+	}
+	in := o.record().Space()
+	in.Heights = false // places with and without them share a space
+	return Space{in}
+}
 
-func (h *header) space() Space { return Space{int(h.axes), h.flags&flagGeographic != 0} }
+// OnEarth reports whether the space is that of Geo.
+func (s Space) OnEarth() bool { return s.space.Geometry == space.Earth }
 
-func (o Object) axes() int { return int(o.header().axes) }
+// Check returns an error unless objects in the two spaces have a distance.
+func (s Space) Check(other Space) error { return s.space.Check(other.space) }
+
+// String is an adjective, such as "2-dimensional".
+func (s Space) String() string { return s.space.String() }
 
 // Dims is the number of coordinates of the object's centre.
-func (o Object) Dims() int { return o.header().dims() }
-
-func (h *header) dims() int {
-	switch h.flags & spaceFlags {
-	case flagGeographic:
-		return 2
-	case flagGeographic | flagHeight:
-		return 3
+func (o Object) Dims() int {
+	if o.IsZero() {
+		return 0
 	}
-	return int(h.axes)
+	return o.record().Space().Dims()
 }
 
 // Count is the number of samples that went into the object.
-func (o Object) Count() int64 { return o.header().count }
-
-// Len is the number of samples, parts or shapes that the object keeps.
-func (o Object) Len() int { return int(o.header().items) }
+func (o Object) Count() int64 {
+	if o.IsZero() {
+		return 0
+	}
+	return o.record().Header().Count
+}
 
 // Center returns the mean position. On Earth that is a latitude, a longitude and,
 // if the object was given one, a height.
 func (o Object) Center() []float64 {
-	if !o.Space().Geographic {
-		return slices.Clone(o.Moments().Mean())
+	if o.IsZero() {
+		return nil
 	}
-	lat, lon, height := geo.Locate(geo.Point(o.Moments().Mean()))
-	return []float64{lat, lon, height}[:o.Dims()]
+	return o.record().Space().Coordinates(o.record().Moments().Mean())
 }
 
 // Spread is the root mean square distance from the centre.
-func (o Object) Spread() float64 { return math.Sqrt(o.Moments().Trace()) }
-
-// Moments returns the object's exact moments. Like the other views below, it
-// shares the object's memory and must not be changed.
-func (o Object) Moments() moments.Moments {
-	axes := o.axes()
-	return moments.Moments{Dims: axes, Values: o.words[headerWords:][:moments.Len(axes)]}
-}
-
-// Box returns the corners of a box that holds every sample.
-func (o Object) Box() (low, high []float64) {
-	axes := o.axes()
-	box := o.words[headerWords+moments.Len(axes):]
-	return box[:axes], box[axes : 2*axes]
-}
-
-func (o Object) body() []float64 { return o.words[summaryWords(o.axes()):] }
-
-// Blocks appends the parts of an object of kind Parts to blocks. They share one
-// Origin and one Unit.
-func (o Object) Blocks(blocks []kernel.Block) []kernel.Block {
-	axes, body := o.axes(), o.body()
-	return kernel.AppendBlocks(blocks, body[1:1+axes], body[0], o.Len(), singles(body[1+axes:]))
-}
-
-// Compare orders objects by centre, and those with one centre arbitrarily. It
-// returns 0 only for identical objects.
-func Compare(a, b Object) int {
-	if order := slices.Compare(a.Moments().Mean(), b.Moments().Mean()); order != 0 {
-		return order
+func (o Object) Spread() float64 {
+	if o.IsZero() {
+		return 0
 	}
-	return bytes.Compare(a.Bytes(), b.Bytes())
+	return math.Sqrt(o.record().Moments().Trace())
 }
+
+// Covariance returns the covariance matrix. On Earth its axes are east, north and up, in metres.
+func (o Object) Covariance() [][]float64 {
+	if o.IsZero() {
+		return nil
+	}
+	m := o.record().Moments()
+	frame := o.record().Space().Frame(m.Mean())
+	return frame.Covariance(m, o.Dims())
+}
+
+// Size is how many bytes of memory the object takes.
+func (o Object) Size() int { return o.record().Size() }
 
 // String describes the object in a line: its kind, centre, spread and samples.
 func (o Object) String() string {
 	if o.IsZero() {
 		return "NULL"
 	}
+	r := o.record()
+	names := r.Space().Names()
+	text := fmt.Sprintf("%s %s(%s)", r.Noun(), names.Prefix, listed(o.Center()))
+	pooled := o.Count() > 1 || r.Kind() == record.Parts
+	if pooled || r.Kind() != record.Samples {
+		text += fmt.Sprintf(" ± %.4g%s", o.Spread(), names.Unit)
+	}
+	if pooled {
+		text += fmt.Sprintf(", n=%d", o.Count())
+	}
+	return text
+}
+
+func listed(coords []float64) string {
 	const mostShown = 6
-	var coords []string
-	for k, x := range o.Center() {
-		if k == mostShown {
-			coords = append(coords, fmt.Sprintf("… %d in all", o.Dims()))
-			break
-		}
-		coords = append(coords, strconv.FormatFloat(x, 'g', 9, 64))
+	var texts []string
+	for _, x := range coords[:min(len(coords), mostShown)] {
+		texts = append(texts, strconv.FormatFloat(x, 'g', 9, 64))
 	}
-	center, unit := "("+strings.Join(coords, ", ")+")", ""
-	if o.Space().Geographic {
-		center, unit = "geo"+center, " m"
+	if len(coords) > mostShown {
+		texts = append(texts, fmt.Sprintf("… %d in all", len(coords)))
 	}
-	name := map[Kind]string{Samples: "samples", Parts: "cloud", Shapes: "mixture"}[o.Kind()]
-	switch {
-	case o.Count() > 1 || o.Kind() == Parts:
-		return fmt.Sprintf("%s %s ± %.4g%s, n=%d", name, center, o.Spread(), unit, o.Count())
-	case o.Kind() == Samples:
-		return "point " + center
-	case o.HasBoxes():
-		name = "box"
-	default:
-		name = "gaussian"
-	}
-	return fmt.Sprintf("%s %s ± %.4g%s", name, center, o.Spread(), unit)
+	return strings.Join(texts, ", ")
 }

@@ -2,6 +2,7 @@ package object_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -10,7 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/nearish/core/distance"
+	"example.com/nearish/core/mining"
 	"example.com/nearish/core/object"
+	"example.com/nearish/core/search"
 	"example.com/nearish/core/testclouds"
 )
 
@@ -45,10 +49,10 @@ func TestFewDistinctSamplesAreKept(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	for _, c := range []struct {
 		distinct, repeats int
-		want              object.Kind
-	}{{37, 1, object.Samples}, {38, 1, object.Parts}, {25, 400, object.Samples}, {26, 400, object.Parts}} {
+		want              string
+	}{{37, 1, "samples"}, {38, 1, "cloud"}, {25, 400, "samples"}, {26, 400, "cloud"}} {
 		o := slices.Repeat(testclouds.Generate(rng, "ring", 2, c.distinct), c.repeats).Object(t, false)
-		if o.Kind() != c.want || o.Count() != int64(c.distinct*c.repeats) || len(o.Bytes()) > 800 {
+		if !strings.HasPrefix(o.String(), c.want) || o.Count() != int64(c.distinct*c.repeats) || len(o.Bytes()) > 800 {
 			t.Errorf("%+v: got %v of %d bytes", c, o, len(o.Bytes()))
 		}
 	}
@@ -88,6 +92,67 @@ func TestBadSamplesAreRefused(t *testing.T) {
 		if err := add(&builder); err == nil || !strings.Contains(err.Error(), want) || builder.Object().Count() != 1 {
 			t.Errorf("got %v; want %q and nothing added", err, want)
 		}
+	}
+}
+
+func TestNothingThatAnObjectReturnsChangesIt(t *testing.T) {
+	for _, o := range testclouds.Zoo(t, rand.New(rand.NewPCG(4, 4))) {
+		before := string(o.Bytes())
+		value, _ := o.Value()
+		clear(value.([]byte))
+		clear(o.Bytes())
+		clear(o.Center())
+		clear(o.Covariance()[0])
+		if string(o.Bytes()) != before {
+			t.Errorf("%v changed", o)
+		}
+	}
+}
+
+func TestTheZeroObjectGivesZerosOrAnError(t *testing.T) {
+	var zero object.Object
+	got := fmt.Sprintln(zero, zero.Dims(), zero.Count(), zero.Center(), zero.Spread(), zero.Covariance(), zero.Bytes())
+	if want := "NULL 0 0 [] 0 [] []\n"; got != want || zero.Space() != (object.Space{}) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	point := testclouds.Must(t)(object.Point(1))
+	index, _ := search.NewIndex(t.Context(), []object.Object{point})
+	second := func(_ any, err error) error { return err }
+	_, _, ofMean := distance.MeanVariance(point, zero)
+	for i, err := range []error{
+		second(object.Gaussian(zero, 1)),
+		second(object.GaussianCov(zero, [][]float64{{1}})),
+		second(object.Circle(zero, 1, 0.5)),
+		second(zero.AppendBinary(nil)),
+		new(object.Builder).Pool(zero, 1),
+		second(distance.Between(zero, point, distance.Auto)),
+		ofMean,
+		second(search.NewIndex(t.Context(), []object.Object{point, zero})),
+		second(mining.Nearest(t.Context(), index, zero)),
+		second(mining.KMeans(t.Context(), []object.Object{zero}, 1, 1)),
+	} {
+		if !errors.Is(err, object.ErrZero) {
+			t.Errorf("use %d: got %v", i, err)
+		}
+	}
+}
+
+func TestADecoderNoticesRepeatsAndOnlyThose(t *testing.T) {
+	must := testclouds.Must(t)
+	a, b := must(object.Point(1, 2)).Bytes(), must(object.Point(3, 4)).Bytes()
+	forged := slices.Concat(a[:8], b[8:]) // with a's checksum
+	var decoder object.Decoder
+	var got []string
+	for _, data := range [][]byte{a, a, a, b, a, a, forged, a} {
+		o, same, _ := decoder.Decode(data)
+		got = append(got, fmt.Sprint(o.Center(), same))
+	}
+	want := "[1 2] false,[1 2] false,[1 2] true,[3 4] false,[1 2] false,[1 2] false,[] false,[1 2] false"
+	if strings.Join(got, ",") != want {
+		t.Errorf("got %v", got)
+	}
+	if allocations := testing.AllocsPerRun(10, func() { _, _, _ = decoder.Decode(b) }); allocations > 0 {
+		t.Errorf("%v allocations", allocations)
 	}
 }
 

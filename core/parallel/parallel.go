@@ -79,7 +79,8 @@ func (j *job[T, R]) run(ctx context.Context, work Worker[T, R]) {
 			j.err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	if j.err = ctx.Err(); j.err == nil {
+	j.err = ctx.Err()
+	if j.err == nil {
 		j.result, j.err = work(ctx, j.task)
 	}
 	if j.err == nil {

@@ -5,6 +5,8 @@ import (
 	"iter"
 
 	"example.com/nearish/core/distance"
+	"example.com/nearish/core/internal/bound"
+	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/parallel"
 )
 
@@ -21,28 +23,30 @@ type Matches = iter.Seq2[[]Match, error]
 // Join yields the pairs, one object from each index, that meet the criterion.
 // Without wantProb it skips the probabilities that the bounds make needless.
 func Join(ctx context.Context, left, right *Index, c distance.Criterion, wantProb bool) Matches {
-	return (&join{left: left, right: right, criterion: c, wantProb: wantProb}).run(ctx)
+	return (&join{left: left.forest(), right: right.forest(), criterion: c, wantProb: wantProb}).run(ctx)
 }
 
 // Pairs is Join within one index: each pair once, and no object with itself.
 func Pairs(ctx context.Context, ix *Index, c distance.Criterion, wantProb bool) Matches {
-	return (&join{left: ix, right: ix, self: true, criterion: c, wantProb: wantProb}).run(ctx)
+	return (&join{left: ix.forest(), right: ix.forest(), self: true, criterion: c, wantProb: wantProb}).run(ctx)
 }
 
 type join struct {
-	left, right    *Index
+	left, right    *tree.Forest
 	self, wantProb bool
 	criterion      distance.Criterion
+	reach          bound.Reach
 }
 
-type leafPair struct{ left, right *node }
+type leafPair struct{ left, right *tree.Node }
 
 const leafPairsPerTask = 32
 
 func (j *join) run(ctx context.Context) Matches {
-	if err := j.right.check(j.criterion.Method(), j.left.sorts...); err != nil {
+	if err := j.right.Check(j.criterion.Method(), j.left.Sorts...); err != nil {
 		return parallel.Failed[[]Match](err)
 	}
+	j.reach = tree.ReachOf(&j.criterion)
 	tasks := func(yield func([]leafPair) bool) { j.tasks(ctx, yield) }
 	return parallel.Ordered(ctx, tasks, func() parallel.Worker[[]leafPair, []Match] {
 		var pair distance.Pair
@@ -50,7 +54,8 @@ func (j *join) run(ctx context.Context) Matches {
 		return func(ctx context.Context, task []leafPair) (matches []Match, err error) {
 			pair.Context, found = ctx, found[:0]
 			for _, leaves := range task {
-				if found, err = j.compare(&pair, leaves, found); err != nil {
+				found, err = j.compare(&pair, leaves, found)
+				if err != nil {
 					return nil, err
 				}
 			}
@@ -62,23 +67,24 @@ func (j *join) run(ctx context.Context) Matches {
 // tasks yields the pairs of leaves that may hold a match.
 func (j *join) tasks(ctx context.Context, yield func([]leafPair) bool) {
 	var task []leafPair
-	add := func(left, right *node) bool {
+	add := func(left, right *tree.Node) bool {
 		if task == nil {
 			task = make([]leafPair, 0, leafPairsPerTask)
 		}
-		if task = append(task, leafPair{left, right}); len(task) < leafPairsPerTask {
+		task = append(task, leafPair{left, right})
+		if len(task) < leafPairsPerTask {
 			return true
 		}
 		full := task
 		task = nil
 		return yield(full)
 	}
-	rightRoots := map[string]*node{}
-	for _, g := range j.right.groups {
-		rightRoots[g.name] = g.root
+	rightRoots := map[string]*tree.Node{}
+	for _, g := range j.right.Groups {
+		rightRoots[g.Name] = g.Root
 	}
-	for _, g := range j.left.groups {
-		if right := rightRoots[g.name]; right != nil && !j.leafPairs(ctx, g.root, right, add) {
+	for _, g := range j.left.Groups {
+		if right := rightRoots[g.Name]; right != nil && !j.leafPairs(ctx, g.Root, right, add) {
 			return
 		}
 	}
@@ -87,33 +93,33 @@ func (j *join) tasks(ctx context.Context, yield func([]leafPair) bool) {
 	}
 }
 
-func (j *join) leafPairs(ctx context.Context, leftRoot, rightRoot *node, yield func(left, right *node) bool) bool {
-	return leftRoot.leaves(func(*node) bool { return false }, func(left *node) bool {
-		skip := func(right *node) bool {
-			if j.self && right.to <= left.from {
+func (j *join) leafPairs(ctx context.Context, leftRoot, rightRoot *tree.Node, yield func(a, b *tree.Node) bool) bool {
+	return leftRoot.Leaves(func(*tree.Node) bool { return false }, func(left *tree.Node) bool {
+		skip := func(right *tree.Node) bool {
+			if j.self && right.To <= left.From {
 				return true
 			}
-			reach := j.criterion.Reach(&left.extent, &right.extent)
-			return right.gap(left.low, left.high) > reach*reach
+			reach := j.reach.Between(&left.Extent, &right.Extent)
+			return right.SquaredGap(left.Low, left.High) > reach*reach
 		}
-		return ctx.Err() == nil && rightRoot.leaves(skip, func(right *node) bool { return yield(left, right) })
+		return ctx.Err() == nil && rightRoot.Leaves(skip, func(right *tree.Node) bool { return yield(left, right) })
 	})
 }
 
 func (j *join) compare(pair *distance.Pair, leaves leafPair, found []Match) (_ []Match, err error) {
-	for i := leaves.left.from; i < leaves.left.to && err == nil; i++ {
-		from := leaves.right.from
+	for i := leaves.left.From; i < leaves.left.To && err == nil; i++ {
+		from := leaves.right.From
 		if j.self {
 			from = max(from, i+1)
 		}
-		q := probe{j.left.center(i), &j.left.extents[i], &j.criterion}
-		var room [leafSize]int32
-		for _, position := range q.candidates(j.right, leaves.right, from, room[:0]) {
-			if err := pair.Set(j.left.object(i), j.right.object(int(position)), j.criterion.Method()); err != nil {
+		q := tree.Probe{Center: j.left.Center(i), Extent: j.left.Extent(i), Reach: &j.reach}
+		var room [tree.LeafSize]int32
+		for _, position := range q.InLeaf(j.right, leaves.right, from, room[:0]) {
+			if err := pair.Set(j.left.At(i), j.right.At(int(position)), j.criterion.Method()); err != nil {
 				return nil, err
 			}
 			if prob, ok := j.criterion.Test(pair, j.wantProb); ok {
-				found = append(found, Match{j.left.points.Rows[i], j.right.points.Rows[position], prob})
+				found = append(found, Match{j.left.Row(i), j.right.Row(int(position)), prob})
 			}
 		}
 		err = pair.Context.Err()

@@ -7,7 +7,9 @@ import (
 	"math"
 
 	"example.com/nearish/core/distance"
+	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 )
@@ -17,14 +19,15 @@ import (
 // radius. tie orders two rows of equal radius.
 func KNN(ctx context.Context, ix *Index, q object.Object, k int, prob float64, tie func(a, b int32) int) Hits {
 	c, err := distance.NewCriterion(0, prob, distance.Auto)
-	if err = cmp.Or(err, ix.check(distance.Auto, q)); err != nil {
+	if err := cmp.Or(err, ix.forest().Check(distance.Auto, q)); err != nil {
 		return parallel.Failed[[]Hit](err)
 	}
 	return func(yield func([]Hit, error) bool) {
-		s := &radiusSearch{ix: ix, q: q, probe: newProbe(q, &c), prob: prob, queue: queue{tie: tie}}
+		s := &knnSearch{forest: ix.forest(), q: q, prob: prob, queue: queue{tie: tie}}
+		s.probe = tree.NewProbe(q, new(tree.ReachOf(&c)))
 		s.pair.Context = ctx
-		for _, g := range ix.groups {
-			s.addNode(g.root)
+		for _, g := range s.forest.Groups {
+			s.addNode(g.Root)
 		}
 		for found := 0; found < k && s.queue.Len() > 0; {
 			// Looking further ahead as more is read keeps all cores busy, and wastes little.
@@ -44,42 +47,43 @@ func KNN(ctx context.Context, ix *Index, q object.Object, k int, prob float64, t
 	}
 }
 
-// A radiusSearch opens nodes and measures objects in the order of the least
+// A knnSearch opens nodes and measures objects in the order of the least
 // radius that each could have.
-type radiusSearch struct {
-	ix    *Index
-	q     object.Object
-	probe probe
-	prob  float64
-	queue queue
-	pair  distance.Pair
-	batch []entry
+type knnSearch struct {
+	forest *tree.Forest
+	q      object.Object
+	probe  tree.Probe
+	prob   float64
+	queue  queue
+	pair   distance.Pair
+	batch  []entry
 }
 
 // least is the least radius of anything with this extent whose centre is this far, squared.
-func (s *radiusSearch) least(gap float64, extent *distance.Extent) float64 {
-	return math.Sqrt(gap)*(1-1e-9) - s.probe.criterion.Reach(s.probe.extent, extent)
+func (s *knnSearch) least(squaredGap float64, extent *bound.Extent) float64 {
+	return math.Sqrt(squaredGap)*(1-1e-9) - s.probe.Reach.Between(s.probe.Extent, extent)
 }
 
-func (s *radiusSearch) addNode(n *node) {
-	heap.Push(&s.queue, entry{radius: s.least(n.gap(s.probe.center, s.probe.center), &n.extent), node: n})
+func (s *knnSearch) addNode(n *tree.Node) {
+	heap.Push(&s.queue, entry{radius: s.least(n.SquaredGap(s.probe.Center, s.probe.Center), &n.Extent), node: n})
 }
 
 // advance measures up to most of the most promising objects.
-func (s *radiusSearch) advance(ctx context.Context, most int) error {
+func (s *knnSearch) advance(ctx context.Context, most int) error {
 	s.batch = s.batch[:0]
 	for len(s.batch) < most && s.queue.Len() > 0 && ctx.Err() == nil {
-		switch next := heap.Pop(&s.queue).(entry); {
+		next := heap.Pop(&s.queue).(entry)
+		switch {
 		case next.node == nil:
 			s.batch = append(s.batch, next)
-		case next.node.isLeaf():
-			for i := next.node.from; i < next.node.to; i++ {
-				radius := s.least(kd.Squared(s.probe.center, s.ix.center(i)), &s.ix.extents[i])
-				heap.Push(&s.queue, entry{radius: radius, row: s.ix.points.Rows[i]})
+		case next.node.IsLeaf():
+			for i := next.node.From; i < next.node.To; i++ {
+				radius := s.least(kd.Squared(s.probe.Center, s.forest.Center(i)), s.forest.Extent(i))
+				heap.Push(&s.queue, entry{radius: radius, row: s.forest.Row(i)})
 			}
 		default:
-			s.addNode(next.node.left)
-			s.addNode(next.node.right)
+			s.addNode(next.node.Left)
+			s.addNode(next.node.Right)
 		}
 	}
 	err := s.measureBatch(ctx)
@@ -89,33 +93,38 @@ func (s *radiusSearch) advance(ctx context.Context, most int) error {
 	return cmp.Or(err, ctx.Err())
 }
 
-func (s *radiusSearch) measureBatch(ctx context.Context) error {
+func (s *knnSearch) measureBatch(ctx context.Context) error {
 	const objectsPerTask = 32
 	measureWith := func(pair *distance.Pair) func(int) error {
-		return func(i int) (err error) {
-			if e := &s.batch[i]; !e.exact {
-				if err = pair.Set(s.ix.objects[e.row], s.q, distance.Auto); err == nil {
-					e.radius, e.exact = pair.Radius(s.prob), true
-				}
-			}
-			return err
-		}
+		return func(i int) error { return s.measure(pair, &s.batch[i]) }
 	}
 	if len(s.batch) > objectsPerTask {
-		return parallel.Each(ctx, len(s.batch), objectsPerTask, func() func(int) error { return measureWith(&distance.Pair{Context: ctx}) })
+		newWorker := func() func(int) error { return measureWith(&distance.Pair{Context: ctx}) }
+		return parallel.Each(ctx, len(s.batch), objectsPerTask, newWorker)
 	}
 	for i := range s.batch {
-		if err := measureWith(&s.pair)(i); err != nil {
+		if err := s.measure(&s.pair, &s.batch[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (s *knnSearch) measure(pair *distance.Pair, e *entry) error {
+	if e.exact {
+		return nil
+	}
+	if err := pair.Set(s.forest.Objects[e.row], s.q, distance.Auto); err != nil {
+		return err
+	}
+	e.radius, e.exact = pair.Radius(s.prob), true
+	return nil
+}
+
 // An entry is a node or an object, with a radius that is exact or a lower limit.
 type entry struct {
 	radius float64
-	node   *node
+	node   *tree.Node
 	row    int32
 	exact  bool
 }

@@ -36,7 +36,8 @@ func Records(t testing.TB, path string) [][]string {
 	defer file.Close()
 	var text io.Reader = file
 	if strings.HasSuffix(path, ".gz") {
-		if text, err = gzip.NewReader(file); err != nil {
+		text, err = gzip.NewReader(file)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -52,16 +53,20 @@ func Records(t testing.TB, path string) [][]string {
 // Real returns the clouds of each real data set, by name.
 var Real = map[string]func(testing.TB) []Cloud{
 	"auslan": func(t testing.TB) []Cloud {
-		return group(t, "auslan-powerglove/*/*.sign", []int{0, 1, 2, 3}, func(path string, _ []string) string { return path })
+		key := func(path string, _ []string) string { return path }
+		return group(t, "auslan-powerglove/*/*.sign", []int{0, 1, 2, 3}, key)
 	},
 	"bird-days": func(t testing.TB) []Cloud {
-		return group(t, "movebank-oystercatchers/*.gz", []int{3, 4}, func(_ string, r []string) string { return r[20] + r[2][:10] })
+		key := func(_ string, r []string) string { return r[20] + r[2][:10] }
+		return group(t, "movebank-oystercatchers/*.gz", []int{3, 4}, key)
 	},
 	"weather": func(t testing.TB) []Cloud {
-		return group(t, "nyc-airport-weather/*.csv", []int{5, 6, 7, 9}, func(_ string, r []string) string { return r[0] + r[2] + "/" + r[3] })
+		key := func(_ string, r []string) string { return r[0] + r[2] + "/" + r[3] }
+		return group(t, "nyc-airport-weather/*.csv", []int{5, 6, 7, 9}, key)
 	},
 	"weather-months": func(t testing.TB) []Cloud {
-		return group(t, "nyc-airport-weather/*.csv", []int{5, 6}, func(_ string, r []string) string { return r[0] + r[2] })
+		key := func(_ string, r []string) string { return r[0] + r[2] }
+		return group(t, "nyc-airport-weather/*.csv", []int{5, 6}, key)
 	},
 }
 

@@ -64,7 +64,9 @@ func NewModel(t testing.TB, rng *rand.Rand, kind string, center []float64, size 
 			return Cloud{center}.Map(func(k int, x float64) float64 { return x + widths[k]*(2*rng.Float64()-1) })[0]
 		}}
 	case "few-gaussians":
-		members = []Model{NewModel(t, rng, "gaussian", near(), size), NewModel(t, rng, "gaussian", near(), size), NewModel(t, rng, "point", near(), size)}
+		for _, member := range []string{"gaussian", "gaussian", "point"} {
+			members = append(members, NewModel(t, rng, member, near(), size))
+		}
 	case "fixes":
 		for range 100 {
 			members = append(members, NewModel(t, rng, "gaussian", near(), size*math.Exp(rng.NormFloat64()-0.5)))
@@ -87,7 +89,8 @@ func mix(t testing.TB, rng *rand.Rand, members []Model) Model {
 		}
 		repeated = append(repeated, slices.Repeat([]Model{member}, weight)...)
 	}
-	return Model{builder.Object(), func(rng *rand.Rand) []float64 { return repeated[rng.IntN(len(repeated))].Draw(rng) }}
+	draw := func(rng *rand.Rand) []float64 { return repeated[rng.IntN(len(repeated))].Draw(rng) }
+	return Model{builder.Object(), draw}
 }
 
 // Simulate returns the squared distances between n independent draws from each model.
@@ -112,9 +115,11 @@ func Zoo(t testing.TB, rng *rand.Rand) (objects []object.Object) {
 	var cloud, weighted object.Builder
 	for i := range 100 {
 		lat, lon := 60+1e-4*rng.NormFloat64(), 180+1e-4*rng.NormFloat64()
-		if err := errors.Join(cloud.AddGeo(1, lat, lon), weighted.AddGeo(float64(i/90*i), lat, lon, rng.Float64())); err != nil {
+		err := errors.Join(cloud.AddGeo(1, lat, lon), weighted.AddGeo(float64(i/90*i), lat, lon, rng.Float64()))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	return append(objects, place, must(object.Ellipse(place, 9, 2, 30, 0.5)), must(object.Box(place, 3, 4, 5)), cloud.Object(), weighted.Object())
+	ellipse, box := must(object.Ellipse(place, 9, 2, 30, 0.5)), must(object.Box(place, 3, 4, 5))
+	return append(objects, place, ellipse, box, cloud.Object(), weighted.Object())
 }

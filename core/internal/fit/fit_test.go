@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -58,5 +59,21 @@ func TestFoldedIsTheIntegralOfEquation11(t *testing.T) {
 			check(t, "above", mean, s, above, quad.Fixed(density, s, s+50, 200, nil, 0), 1e-10)
 			check(t, "pdf", mean, s, f.PDF(s), density(s), 1e-12)
 		}
+	}
+}
+
+func BenchmarkGamma(b *testing.B) {
+	for _, k := range []float64{1.5, 30, 5000} {
+		s := k + math.Sqrt(k)/2
+		b.Run(fmt.Sprint("ours/", k), func(b *testing.B) {
+			for b.Loop() {
+				Gamma{k, k}.Tails(s)
+			}
+		})
+		b.Run(fmt.Sprint("gonum/", k), func(b *testing.B) {
+			for b.Loop() {
+				mathext.GammaIncReg(k, s)
+			}
+		})
 	}
 }

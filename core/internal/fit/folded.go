@@ -14,7 +14,8 @@ func (f Folded) Tails(s float64) (below, above float64) {
 	deviation := math.Sqrt(f.Variance)
 	z, mirrored := (s-f.Mean)/deviation, normalTail((s+f.Mean)/deviation)
 	if z > 0 {
-		if above = normalTail(z) + mirrored; above < 0.5 {
+		above = normalTail(z) + mirrored
+		if above < 0.5 {
 			return 1 - above, above
 		}
 	}

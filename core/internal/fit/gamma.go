@@ -6,6 +6,9 @@ import "math"
 
 // Gamma is the gamma distribution with shape k = mean²/variance and scale
 // θ = variance/mean. It is accurate in both tails for any k.
+//
+// It does not call gonum's mathext.GammaIncReg, which gives one tail a call and takes
+// several times as long (see BenchmarkGamma). A join by a fit spends its time here.
 type Gamma struct{ Mean, Variance float64 }
 
 // Shape is k.

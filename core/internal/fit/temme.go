@@ -29,7 +29,9 @@ var temmeSeries = func() (series [temmeTerms + 2]float64) {
 //
 //	P(X > x) = ½ erfc(η√(k/2)) + e^(−kη²/2) S(η) / √(2πk)
 //
-// S is a power series whose coefficients follow by recurring downwards.
+// Putting x = k(1 + u) and η²/2 = u − log(1 + u) in the gamma's integral turns it into that
+// of e^(−kη²/2) f(η), with f = η/u = Σ fₙηⁿ. Differentiating both sides then gives
+// S = Σ bₙηⁿ/(1 + b₁/k), where bₙ = fₙ₊₁ + (n + 2)bₙ₊₂/k, which is stable downwards.
 func temme(k, u float64) (below, above float64) {
 	deficit := logDeficit(u)
 	eta, inverse := math.Copysign(math.Sqrt(2*deficit), u), 1/k

@@ -68,7 +68,8 @@ func (f *Form) integrand(at complex128, drift float64) complex128 {
 		inverse := reciprocal(1 + scale(p.rate, at))
 		pulls += scale(p.pull, inverse)
 		// Two factors turn by less than a full circle, so one root serves both.
-		if unpaired *= inverse; i%2 == 1 || i == len(f.poles)-1 {
+		unpaired *= inverse
+		if i%2 == 1 || i == len(f.poles)-1 {
 			roots, unpaired = roots*lowerRoot(unpaired), 1
 		}
 	}
@@ -123,7 +124,8 @@ func (f *Form) saddle(limit Limit, upper bool) (t, curvature float64) {
 	low, high, stride := 0.0, math.Inf(1), 2.0
 	for range 100 {
 		stretch := 1.0 // of log|t| by log y
-		if t = y; upper {
+		t = y
+		if upper {
 			stretch = 1 / (1 + 2*f.most*y)
 			t = -y * stretch
 		}
@@ -148,7 +150,8 @@ func (f *Form) saddle(limit Limit, upper bool) (t, curvature float64) {
 			// Far out the function is a power law, on which Newton would crawl.
 			step, stride = math.Copysign(stride/2, step), min(2*stride, 64)
 		}
-		if y *= math.Exp(step); !(low < y && y < high) || math.Abs(step) > 0.3 && low > 0 && !math.IsInf(high, 0) {
+		y *= math.Exp(step)
+		if !(low < y && y < high) || math.Abs(step) > 0.3 && low > 0 && !math.IsInf(high, 0) {
 			y = math.Sqrt(low) * math.Sqrt(high)
 		}
 	}

@@ -67,7 +67,8 @@ func (f *Form) Tails(limit Limit, wantAbove bool) (below, above float64) {
 	if len(f.axes) == 0 && limit.S >= f.fixed {
 		return 1, 0
 	}
-	if limit = f.reduce(limit); len(f.axes) == 0 || !(limit.S > 0) {
+	limit = f.reduce(limit)
+	if len(f.axes) == 0 || !(limit.S > 0) {
 		return 0, 1
 	}
 	if below, ok := f.series(limit.S); ok && (!wantAbove || below < 1-1e-4) {
@@ -83,7 +84,8 @@ func (f *Form) Tails(limit Limit, wantAbove bool) (below, above float64) {
 
 // PDF is the density at the limit. A form without variance has none.
 func (f *Form) PDF(limit Limit) float64 {
-	switch limit = f.reduce(limit); {
+	limit = f.reduce(limit)
+	switch {
 	case len(f.axes) == 0 || limit.S < 0:
 		return 0
 	case limit.S > 0:
@@ -93,7 +95,8 @@ func (f *Form) PDF(limit Limit) float64 {
 		return math.Inf(1)
 	case len(f.axes) == 2:
 		a, b := f.axes[0], f.axes[1]
-		return math.Exp(-(a.Offset/a.Variance+b.Offset/b.Variance)/2) / (2 * math.Sqrt(a.Variance) * math.Sqrt(b.Variance))
+		mahalanobis := a.Offset/a.Variance + b.Offset/b.Variance
+		return math.Exp(-mahalanobis/2) / (2 * math.Sqrt(a.Variance) * math.Sqrt(b.Variance))
 	}
 	return 0
 }

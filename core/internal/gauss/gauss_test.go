@@ -42,7 +42,8 @@ func byQuadrature(axes []Axis, s float64, panels int) (below, above float64) {
 	for i := 0; i < panels && r > 0; i++ {
 		for j, node := range legendre[0] {
 			sin, cos := math.Sincos(from + (to-from)*(float64(i)+node)/float64(panels))
-			weight := legendre[1][j] * (to - from) / float64(panels) * r * cos * normal.Prob((r*sin-offset)/sigma) / sigma
+			density := normal.Prob((r*sin-offset)/sigma) / sigma
+			weight := legendre[1][j] * (to - from) / float64(panels) * r * cos * density
 			low, high := 1.0, 0.0
 			if len(axes) > 1 {
 				low, high = byQuadrature(axes[1:], s*cos*cos, panels)
@@ -95,7 +96,8 @@ func TestAgainstQuadratureInBothTails(t *testing.T) {
 				if upper {
 					got, want = gotAbove, wantAbove
 				}
-				worstAbsolute, worstRelative = max(worstAbsolute, math.Abs(got-want)), max(worstRelative, math.Abs(got/want-1))
+				worstAbsolute = max(worstAbsolute, math.Abs(got-want))
+				worstRelative = max(worstRelative, math.Abs(got/want-1))
 				if !(math.Abs(got-want) <= min(1e-9, 1e-6*want)) {
 					t.Errorf("%v at %v, upper %v: got %v, want %v", axes, s, upper, got, want)
 				}

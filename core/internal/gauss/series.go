@@ -27,6 +27,15 @@ type recurrence struct{ gamma, ofU, ofV, u, v float64 }
 //
 //	P = Σⱼ (a₀ + … + aⱼ) e⁻ˣ x^(d/2 + j) / Γ(d/2 + j + 1).
 //
+// To see it, write the Laplace transform Π wᵢ^(−½) exp(−δᵢ²t/wᵢ), wᵢ = 1 + 2σᵢ²t, in terms of
+// z = 1/(1 + 2βt), which is that of two degrees of freedom. It becomes z^(d/2) A(z), where
+//
+//	A(z) = Σ aₖzᵏ = Π √ρᵢ (1 − γᵢz)^(−½) exp(−hᵢ(1 − z)/(1 − γᵢz)),
+//
+// with ρᵢ = β/σᵢ², γᵢ = 1 − ρᵢ and hᵢ = δᵢ²/2σᵢ². Its derivative gives the recurrence below:
+//
+//	A′ = A Σ γᵢ/2(1 − γᵢz) + hᵢρᵢ/(1 − γᵢz)².
+//
 // Every term is positive. ok is false where the series is too long.
 func (f *Form) series(s float64) (below float64, ok bool) {
 	x := s / (2 * f.least)
@@ -48,7 +57,8 @@ func (f *Form) series(s float64) (below float64, ok bool) {
 		growth, shrink = growth+gamma/2+half*ratio, shrink*ratio
 		wider = append(wider, recurrence{gamma: gamma, ofU: gamma * (gamma/2 + half*ratio), ofV: gamma * half * ratio})
 	}
-	if f.recurrences = wider; !(exponent < mostExponent) {
+	f.recurrences = wider
+	if !(exponent < mostExponent) {
 		return 0, false
 	}
 

@@ -92,7 +92,8 @@ func (p Points) Select(axis, n int) {
 		below := p.Below(axis, pivot)
 		if below == 0 {
 			// The pivot is the least value: set aside all that equal it.
-			if below = p.Below(axis, math.Nextafter(pivot, math.Inf(1))); below == 0 || below >= n {
+			below = p.Below(axis, math.Nextafter(pivot, math.Inf(1)))
+			if below == 0 || below >= n {
 				return
 			}
 		}

@@ -13,12 +13,7 @@ const Spare = 8
 // Select sets selected[i] to weights[i] if the dot product of normal and the
 // start of row i exceeds threshold, and otherwise to 0.
 func (c Columns) Select(selected, weights, normal []float64, threshold float64) {
-	if !hasAVX2 || len(weights) == 0 {
-		c.selectPortable(selected, weights, normal, threshold)
-		return
-	}
-	_, _ = selected[len(weights)+Spare-1], c.Values[(len(normal)-1)*c.Stride+len(weights)-1] // the assembly checks no bounds
-	selectAVX2(&selected[0], &weights[0], len(weights), &c.Values[0], c.Stride, &normal[0], len(normal), threshold)
+	fastest.selectRows(c, selected, weights, normal, threshold)
 }
 
 func (c Columns) selectPortable(selected, weights, normal []float64, threshold float64) {
@@ -27,7 +22,8 @@ func (c Columns) selectPortable(selected, weights, normal []float64, threshold f
 		for k, n := range normal {
 			dot += n * c.Values[k*c.Stride+i]
 		}
-		if selected[i] = 0; dot > threshold {
+		selected[i] = 0
+		if dot > threshold {
 			selected[i] = weight
 		}
 	}
@@ -38,11 +34,7 @@ type PowerSums struct{ First, Second float64 }
 
 // Sum fills sums, one for each of the first columns, and returns the total weight.
 func (c Columns) Sum(sums []PowerSums, weights []float64) float64 {
-	if !hasAVX2 || len(weights) == 0 {
-		return c.sumPortable(sums, weights)
-	}
-	_ = c.Values[(len(sums)-1)*c.Stride+len(weights)-1] // the assembly checks no bounds
-	return sumAVX2(&sums[0].First, len(sums), &weights[0], len(weights), &c.Values[0], c.Stride)
+	return fastest.sumRows(c, sums, weights)
 }
 
 func (c Columns) sumPortable(sums []PowerSums, weights []float64) (total float64) {

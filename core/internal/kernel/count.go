@@ -15,20 +15,15 @@ func Count(a, b *Samples, dims int, limit float64) (inside, outside float64) {
 	if len(a.Weights) > len(b.Weights) {
 		a, b = b, a
 	}
-	if !hasAVX2 || len(b.Weights) < 4 || len(a.Weights) == 0 {
-		return countPortable(a, b, dims, limit)
-	}
-	// The assembly checks no bounds.
-	_, _ = a.Coords[(dims-1)*a.Stride+len(a.Weights)-1], b.Coords[(dims-1)*b.Stride+len(b.Weights)-1]
-	return countAVX2(a.Coords, a.Weights, b.Coords, b.Weights, a.Stride, b.Stride, dims, limit)
+	return fastest.count(*a, *b, dims, limit)
 }
 
-func countPortable(a, b *Samples, dims int, limit float64) (inside, outside float64) {
+func countPortable(a, b Samples, dims int, limit float64) (inside, outside float64) {
 	for i, weightA := range a.Weights {
 		var sums [2]float64
 		for j, weightB := range b.Weights {
 			side := 0
-			if Squared(a, i, b, j, dims) > limit {
+			if Squared(&a, i, &b, j, dims) > limit {
 				side = 1
 			}
 			sums[side] += weightB

@@ -1,5 +1,5 @@
-// Package kernel holds the inner loops. Each has an AVX2 version, chosen at run
-// time, and one portable twin. The purego build tag leaves the assembly out.
+// Package kernel holds the inner loops. Each has an AVX2 version and one portable
+// twin, and one table picks among them at run time. The purego build tag leaves the assembly out.
 package kernel
 
 //go:generate go run -C gen . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg kernel

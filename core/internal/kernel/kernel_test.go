@@ -7,8 +7,17 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/nearish/core/internal/block"
 	"example.com/nearish/core/internal/moments"
 )
+
+// needVectors skips a comparison that could not fail.
+func needVectors(t *testing.T) {
+	t.Helper()
+	if fastest.name == portable.name {
+		t.Skip("no vector kernels in this build or on this processor: the twin would be compared with itself")
+	}
+}
 
 var testDims = []int{1, 2, 3, 4, 7, 32, 64}
 
@@ -29,42 +38,56 @@ func randomWeights(rng *rand.Rand, n int) []float64 {
 }
 
 // randomBlock has parts of one to five samples, so some have no spread.
-func randomBlock(rng *rand.Rand, dims, parts int, scale float64) *Block {
+func randomBlock(rng *rand.Rand, dims, parts int, scale float64) *block.Block {
 	var list moments.List
 	list.Reset(dims, parts)
 	for i := range parts {
 		n := 1 + rng.IntN(5)
-		list.At(i).SetSamples(randomValues(rng, n*dims), randomWeights(rng, n), []int32{0, 1, 2, 3, 4}[:n], randomValues(rng, dims))
+		coords, weights := randomValues(rng, n*dims), randomWeights(rng, n)
+		list.At(i).SetSamples(coords, weights, []int32{0, 1, 2, 3, 4}[:n], randomValues(rng, dims))
 		list.At(i).SetWeight(1 / float64(parts))
 		list.At(i).Rescale(scale)
 	}
-	blocks := []Block{{Origin: randomValues(rng, dims), Unit: UnitOf(list), Parts: parts, Data: make([]float32, BlockLen(dims))}}
-	Pack(blocks, list)
+	blocks := block.Append(nil, randomValues(rng, dims), block.UnitOf(list), parts, make([]float32, block.Len(dims)))
+	block.Pack(blocks, list)
 	return &blocks[0]
 }
 
-func TestPartsMatchesItsTwinAndNeverDecreases(t *testing.T) {
+// eachBlockPair calls check with random blocks, at limits from 0 to far beyond them.
+func eachBlockPair(check func(a, b *block.Block, limit float64)) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, dims := range testDims {
 		for range 12 {
-			a := randomBlock(rng, dims, 1+rng.IntN(Lanes), 1)
-			b := randomBlock(rng, dims, 1+rng.IntN(Lanes), math.Pow(10, -3*rng.Float64()))
+			a := randomBlock(rng, dims, 1+rng.IntN(block.Size), 1)
+			b := randomBlock(rng, dims, 1+rng.IntN(block.Size), math.Pow(10, -3*rng.Float64()))
 			for _, share := range []float64{0, 0.5, 2, 4, 8, 1e30} {
-				limit := share * float64(dims)
-				got, want := Parts(a, b, limit), PartsPrecise(a, b, limit)
-				if !(math.Abs(got-want) <= 2e-5) {
-					t.Fatalf("%d-D at %v: got %v, twin %v", dims, limit, got, want)
-				}
-				for step := range 20 {
-					next := Parts(a, b, limit*(1+3e-8*float64(step)))
-					if next < got {
-						t.Fatalf("%d-D near %v: falls from %v to %v", dims, limit, got, next)
-					}
-					got = next
-				}
+				check(a, b, share*float64(dims))
 			}
 		}
 	}
+}
+
+func TestPartsMatchesItsTwin(t *testing.T) {
+	needVectors(t)
+	eachBlockPair(func(a, b *block.Block, limit float64) {
+		got, want := Parts(a, b, limit), PartsPrecise(a, b, limit)
+		if !(math.Abs(got-want) <= 2e-5) {
+			t.Fatalf("%d-D at %v: got %v, twin %v", len(a.Origin), limit, got, want)
+		}
+	})
+}
+
+func TestPartsNeverDecreases(t *testing.T) {
+	eachBlockPair(func(a, b *block.Block, limit float64) {
+		before := 0.0
+		for step := range 20 {
+			next := Parts(a, b, limit*(1+3e-8*float64(step)))
+			if !(next >= before) {
+				t.Fatalf("%d-D near %v: falls from %v to %v", len(a.Origin), limit, before, next)
+			}
+			before = next
+		}
+	})
 }
 
 func randomSamples(rng *rand.Rand, dims, n int) *Samples {
@@ -77,20 +100,24 @@ func randomSamples(rng *rand.Rand, dims, n int) *Samples {
 }
 
 func TestCountMatchesItsTwinEvenAtTies(t *testing.T) {
+	needVectors(t)
 	rng := rand.New(rand.NewPCG(2, 2))
 	for _, dims := range testDims {
 		for n := 1; n < 50; n++ {
 			a, b := randomSamples(rng, dims, n), randomSamples(rng, dims, 1+rng.IntN(40))
 			limit := Squared(a, 0, b, 0, dims)
 			inside, outside := Count(a, b, dims, limit)
-			if wantInside, wantOutside := countPortable(a, b, dims, limit); inside != wantInside || outside != wantOutside {
-				t.Fatalf("%d-D, %d samples: got %v and %v, twin %v and %v", dims, n, inside, outside, wantInside, wantOutside)
+			wantInside, wantOutside := countPortable(*a, *b, dims, limit)
+			if inside != wantInside || outside != wantOutside {
+				t.Fatalf("%d-D, %d samples: got %v and %v, twin %v and %v",
+					dims, n, inside, outside, wantInside, wantOutside)
 			}
 		}
 	}
 }
 
 func TestColumnsMatchTheirTwins(t *testing.T) {
+	needVectors(t)
 	rng := rand.New(rand.NewPCG(3, 3))
 	for _, dims := range testDims {
 		for rows := 1; rows < 40; rows++ {
@@ -98,7 +125,8 @@ func TestColumnsMatchTheirTwins(t *testing.T) {
 			weights, normal := randomWeights(rng, rows), randomValues(rng, dims)
 			got, want := make([]float64, rows+Spare), make([]float64, rows)
 			columns.Select(got, weights, normal, 0.1)
-			if columns.selectPortable(want, weights, normal, 0.1); !slices.Equal(got[:rows], want) {
+			columns.selectPortable(want, weights, normal, 0.1)
+			if !slices.Equal(got[:rows], want) {
 				t.Fatalf("Select: got %v, twin %v", got, want)
 			}
 			sums, wantSums := make([]PowerSums, dims), make([]PowerSums, dims)
@@ -114,7 +142,7 @@ func TestColumnsMatchTheirTwins(t *testing.T) {
 func BenchmarkKernels(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, dims := range []int{2, 3, 8} {
-		x, y := randomBlock(rng, dims, Lanes, 1), randomBlock(rng, dims, Lanes, 1)
+		x, y := randomBlock(rng, dims, block.Size, 1), randomBlock(rng, dims, block.Size, 1)
 		b.Run(fmt.Sprintf("parts/%d-D", dims), func(b *testing.B) {
 			for b.Loop() {
 				Parts(x, y, 4)

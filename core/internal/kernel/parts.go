@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 
+	"example.com/nearish/core/internal/block"
 	"example.com/nearish/core/internal/moments"
 )
 
@@ -14,8 +15,6 @@ const (
 	// An h above mostH comes from a far tail, and would put weight near zero
 	// that is not there.
 	mostH = 0.18
-	// Beyond these, single precision would underflow or overflow.
-	leastScale, mostShift = 0x1p-28, 0x1p32
 )
 
 // Parts estimates the weight of the pairs of samples, one from each block, whose
@@ -25,33 +24,18 @@ const (
 //	Φ((∛(limit/m) − 1 + h) / √h),  h = v / 9m².
 //
 // The result never decreases with limit.
-func Parts(a, b *Block, limit float64) float64 {
+func Parts(a, b *block.Block, limit float64) float64 {
 	if a.Unit > b.Unit {
 		a, b = b, a
 	}
-	scale := a.Unit / b.Unit
-	if !hasAVX2 || !(scale >= leastScale || scale == 0) || a.Parts == 0 {
-		return PartsPrecise(a, b, limit)
-	}
-	var shift [moments.MaxDims]float32
-	for k, origin := range a.Origin {
-		units := (origin - b.Origin[k]) / b.Unit
-		if !(math.Abs(units) < mostShift) {
-			return PartsPrecise(a, b, limit)
-		}
-		shift[k] = float32(units)
-	}
-	dims := len(a.Origin)
-	_, _ = a.Data[BlockLen(dims)-1], b.Data[BlockLen(dims)-1] // the assembly checks no bounds
-	root := float32(math.Cbrt(min(limit/b.Unit/b.Unit, math.MaxFloat32)))
-	return float64(partsAVX2(&a.Data[0], &b.Data[0], min(a.Parts, Lanes), dims, &shift[0], float32(scale), root))
+	return fastest.parts(a, b, limit)
 }
 
 var unpackBuffers = sync.Pool{New: func() any { return new(moments.List) }}
 
 // PartsPrecise is the portable twin of Parts. It works in double precision, so
 // it also serves objects that are tiny beside their distance.
-func PartsPrecise(a, b *Block, limit float64) float64 {
+func PartsPrecise(a, b *block.Block, limit float64) float64 {
 	unpacked := unpackBuffers.Get().(*moments.List)
 	defer unpackBuffers.Put(unpacked)
 	unpacked.Reset(len(a.Origin), b.Parts+1)

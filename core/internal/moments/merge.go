@@ -1,6 +1,12 @@
 package moments
 
 // Merge pools other into m, as if m had been computed from the samples of both.
+//
+// With shares p and q of the weight, δ = μ₁ − μ₂ and g = tr Σ₁ − tr Σ₂ + (q − p)|δ|²:
+//
+//	Σ = pΣ₁ + qΣ₂ + pq δδᵀ
+//	s = ps₁ + qs₂ + pq (gδ + 2(Σ₁ − Σ₂)δ)
+//	κ = pκ₁ + qκ₂ + pq (g² + 4δᵀ(qΣ₁ + pΣ₂)δ + 4δ·(s₁ − s₂))
 func (m Moments) Merge(other Moments) {
 	if other.Weight() == 0 {
 		return

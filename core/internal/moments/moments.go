@@ -19,6 +19,11 @@ type Moments struct {
 // Len is how many numbers the moments in dims dimensions take.
 func Len(dims int) int { return 2 + 2*dims + Triangle(dims) }
 
+// Origin returns the position 0 in dims dimensions, which must not be changed.
+func Origin(dims int) []float64 { return origin[:dims] }
+
+var origin [MaxDims]float64
+
 // Triangle is how many entries of Σ lie in its first rows rows.
 func Triangle(rows int) int { return rows * (rows + 1) >> 1 }
 
@@ -36,6 +41,18 @@ func (m Moments) Mean() []float64 { return m.Values[1 : 1+m.Dims] }
 
 // Cov is the lower triangle of Σ.
 func (m Moments) Cov() []float64 { return m.Values[1+m.Dims : len(m.Values)-1-m.Dims] }
+
+// CovMatrix returns a copy of Σ in full.
+func (m Moments) CovMatrix() [][]float64 {
+	matrix := make([][]float64, m.Dims)
+	for i := range matrix {
+		matrix[i] = make([]float64, m.Dims)
+		for j := range matrix {
+			matrix[i][j] = m.Cov()[Triangle(max(i, j))+min(i, j)]
+		}
+	}
+	return matrix
+}
 
 // Skew is s.
 func (m Moments) Skew() []float64 { return m.Values[len(m.Values)-1-m.Dims : len(m.Values)-1] }

@@ -137,7 +137,8 @@ func roughMedian(values, weights []float64) float64 {
 		}
 	}
 	for bin, weight := range &histogram {
-		if left -= weight; left <= 0 {
+		left -= weight
+		if left <= 0 {
 			return 1.4 * math.Float64frombits(uint64(topExponent-bin)<<52)
 		}
 	}
@@ -147,7 +148,8 @@ func roughMedian(values, weights []float64) float64 {
 func (s *splitter) measure(index int) {
 	g, sums := &s.groups[index], s.sumsOf(index)
 	g.weight = s.rows(g, 0).Sum(sums, s.weights()[g.from:g.to])
-	if g.urgency = 0; g.to-g.from == 1 {
+	g.urgency = 0
+	if g.to-g.from == 1 {
 		return
 	}
 	share := 1 / g.weight
@@ -162,7 +164,8 @@ func (s *splitter) measure(index int) {
 
 	radial := sums[s.axes]
 	variation := radial.Second/radial.First*g.weight/radial.First - 1
-	if g.tailed = variation > shellAbove; g.tailed {
+	g.tailed = variation > shellAbove
+	if g.tailed {
 		g.urgency = 2 * g.weight * variation / (1 + variation)
 	}
 }

@@ -51,7 +51,9 @@ func (s *Summary) Origin() []float64 { return s.origin }
 // AddParts adds something that is already in parts, whose weights add up to 1.
 // whole is its exact moments, and weight replaces its own. Each has an origin
 // that its means are measured from.
-func (s *Summary) AddParts(whole moments.Moments, wholeOrigin []float64, weight float64, parts moments.List, partsOrigin []float64) {
+func (s *Summary) AddParts(
+	whole moments.Moments, wholeOrigin []float64, weight float64, parts moments.List, partsOrigin []float64,
+) {
 	s.total.Merge(s.append(whole, wholeOrigin, weight))
 	s.parts.Values = s.parts.Values[:len(s.parts.Values)-len(whole.Values)]
 	for i := range parts.Len() {

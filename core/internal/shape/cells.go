@@ -16,11 +16,9 @@ type slab struct{ share, mean, second, third, fourth float64 }
 
 var slabTables = sync.OnceValue(func() (tables [2][MostCells + 1][]slab) {
 	for n := 1; n <= MostCells; n++ {
-		half := 1 / float64(n)
 		for i := range n {
 			tables[Gaussian][n] = append(tables[Gaussian][n], gaussianSlab(gaussianCut(i, n), gaussianCut(i+1, n)))
-			tables[Uniform][n] = append(tables[Uniform][n],
-				slab{share: half, mean: float64(2*i+1)*half - 1, second: half * half / 3, fourth: half * half * half * half / 5})
+			tables[Uniform][n] = append(tables[Uniform][n], uniformSlab(i, n))
 		}
 	}
 	return tables
@@ -28,6 +26,12 @@ var slabTables = sync.OnceValue(func() (tables [2][MostCells + 1][]slab) {
 
 // slabs cuts an axis in n.
 func slabs(profile Profile, n int) []slab { return slabTables()[profile][n] }
+
+// uniformSlab has the moments of an interval of half-width h: h²/3, 0 and h⁴/5.
+func uniformSlab(i, n int) slab {
+	h := 1 / float64(n)
+	return slab{share: h, mean: float64(2*i+1)*h - 1, second: h * h / 3, fourth: h * h * h * h / 5}
+}
 
 // gaussianCut spaces the cuts as the quantiles of a wider Gaussian, which keeps
 // the outer slabs light.

@@ -45,7 +45,8 @@ func strideBytes() reg.Register {
 }
 
 func selectRows() {
-	TEXT("selectAVX2", NOSPLIT, "func(selected, weights *float64, rows int, values *float64, stride int, normal *float64, axes int, threshold float64)")
+	TEXT("selectAVX2", NOSPLIT, "func(selected, weights *float64, rows int, "+
+		"values *float64, stride int, normal *float64, axes int, threshold float64)")
 	Pragma("noescape")
 	selected, weights, stride := Load(Param("selected"), GP64()), Load(Param("weights"), GP64()), strideBytes()
 	threshold := broadcastDouble(Load(Param("threshold"), XMM()))
@@ -71,7 +72,8 @@ func selectRows() {
 }
 
 func sumColumns() {
-	TEXT("sumAVX2", NOSPLIT, "func(sums *float64, columns int, weights *float64, rows int, values *float64, stride int) float64")
+	TEXT("sumAVX2", NOSPLIT,
+		"func(sums *float64, columns int, weights *float64, rows int, values *float64, stride int) float64")
 	Pragma("noescape")
 	sums, weights := Load(Param("sums"), GP64()), Load(Param("weights"), GP64())
 	column, stride := Load(Param("values"), GP64()), strideBytes()

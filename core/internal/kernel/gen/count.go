@@ -61,7 +61,8 @@ func samples(name string) (coords, weights, count, stride reg.Register) {
 
 // count copies b to the stack a tile at a time, and runs all of a against each tile.
 func count() {
-	TEXT("countAVX2", 0, "func(a, aWeights, b, bWeights []float64, aStride, bStride, dims int, limit float64) (inside, outside float64)")
+	TEXT("countAVX2", 0, "func(a, aWeights, b, bWeights []float64, "+
+		"aStride, bStride, dims int, limit float64) (inside, outside float64)")
 	Pragma("noescape")
 	limit := aligned(4*vectorBytes + maxDims*tileBytes)
 	totals, tile := limit.Offset(vectorBytes), limit.Offset(4*vectorBytes)

@@ -1,0 +1,282 @@
+package codec
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/shape"
+	"example.com/nearish/core/internal/space"
+)
+
+// FromJSON is the inverse of ToJSON. The overall moments may be left out; if they are
+// there, they must agree with the rest.
+func FromJSON(text []byte) (record.Record, error) {
+	var j jsonObject
+	if err := j.parse(text); err != nil {
+		return record.Record{}, err
+	}
+	h, err := j.header()
+	if err != nil {
+		return record.Record{}, err
+	}
+	kind := slices.IndexFunc(forms[:], func(f form) bool { return f.name == j.Kind })
+	if kind <= 0 {
+		return record.Record{}, j.kindError()
+	}
+	r, err := forms[kind].fromJSON(&j, h)
+	if err != nil {
+		return record.Record{}, err
+	}
+	if j.Mean != nil {
+		if err := j.adoptMoments(r); err != nil {
+			return record.Record{}, err
+		}
+	}
+	if !r.Plausible() {
+		return record.Record{}, errors.New("its statistics are impossible")
+	}
+	return r, nil
+}
+
+func (j *jsonObject) parse(text []byte) error {
+	err := json.Unmarshal(text, j)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("not the JSON form of an object: %s cannot be a JSON %s",
+			cmp.Or(mismatch.Field, "it"), mismatch.Value)
+	}
+	if err != nil {
+		return fmt.Errorf("not the JSON form of an object: %w", err)
+	}
+	if bytes.Contains(text, []byte("null")) { // which Unmarshal has taken for 0
+		return errors.New("the JSON form of an object holds no null")
+	}
+	return nil
+}
+
+func (j *jsonObject) header() (h record.Header, err error) {
+	if j.Format != jsonVersion {
+		return h, fmt.Errorf(`its "nearish" version is %d, and this release reads version %d`, j.Format, jsonVersion)
+	}
+	switch {
+	case j.Geographic && (j.Dims == 2 || j.Dims == 3):
+		h.Space = space.Earth.Space(j.Dims == 3)
+	case !j.Geographic && 1 <= j.Dims && j.Dims <= moments.MaxDims:
+		h.Space = space.OfDims(j.Dims)
+	default:
+		return h, fmt.Errorf(`its "dims" is %d; want 1 to %d, or 2 or 3 on Earth`, j.Dims, moments.MaxDims)
+	}
+	h.Count = cmp.Or(j.Count, int64(len(j.Samples)+len(j.Shapes)))
+	if h.Count < 1 {
+		return h, errors.New(`its "count" must be 1 or more`)
+	}
+	return h, nil
+}
+
+func (j *jsonObject) kindError() error {
+	return fmt.Errorf(`its "kind" is %q; want samples, parts (at most %d) or shapes, and a list of that name`,
+		j.Kind, maxParts)
+}
+
+func checkVectors(what string, axes int, vectors ...[]float64) error {
+	for _, vector := range vectors {
+		if len(vector) != axes {
+			return fmt.Errorf("%s has %d numbers; want %d", what, len(vector), axes)
+		}
+		if err := space.CheckCoords(vector); err != nil {
+			return fmt.Errorf("in %s, %w", what, err)
+		}
+	}
+	return nil
+}
+
+func checkWeights(weights ...float64) error {
+	for _, weight := range weights {
+		if !(0 < weight && weight <= space.MaxMagnitude*space.MaxMagnitude) {
+			return errors.New("every weight must be positive and finite")
+		}
+	}
+	return nil
+}
+
+func (j *jsonObject) samples(h record.Header) (record.Record, error) {
+	n, weights := len(j.Samples), j.Weights
+	if n == 0 {
+		return record.Record{}, j.kindError()
+	}
+	if weights == nil {
+		weights = slices.Repeat([]float64{cmp.Or(j.Weight/float64(n), 1)}, n)
+	}
+	if len(weights) != n {
+		return record.Record{}, fmt.Errorf("it has %d samples and %d weights", n, len(weights))
+	}
+	if err := cmp.Or(checkVectors("a sample", int(h.Space.Axes), j.Samples...), checkWeights(weights...)); err != nil {
+		return record.Record{}, err
+	}
+	// With its moments, the form came from an object, whose samples are in order already.
+	return record.OfSamples(h.Space, h.Count, slices.Concat(j.Samples...), weights, j.Mean != nil), nil
+}
+
+func (j *jsonObject) shapes(h record.Header) (record.Record, error) {
+	if len(j.Shapes) == 0 {
+		return record.Record{}, j.kindError()
+	}
+	list := shape.List{Dims: int(h.Space.Axes)}
+	for _, member := range j.Shapes {
+		s, err := member.shape(list.Dims)
+		if err != nil {
+			return record.Record{}, err
+		}
+		list.Values = append(list.Values, s.Values...)
+	}
+	return record.OfShapes(h.Space, h.Count, list), nil
+}
+
+func (j *jsonShape) shape(axes int) (shape.Shape, error) {
+	err := cmp.Or(
+		checkVectors("a shape", axes, append(j.Axes, j.Center, j.Sizes)...),
+		checkWeights(j.Weight),
+		record.CheckSizes("size", j.Sizes...),
+	)
+	if err != nil {
+		return shape.Shape{}, err
+	}
+	profile := slices.Index(profileNames, j.Profile)
+	if profile < 0 || len(j.Axes) != axes || !isOrthonormal(j.Axes) {
+		err := errors.New("a shape's profile must be gaussian or uniform, and its axes unit vectors at right angles")
+		return shape.Shape{}, err
+	}
+	s := shape.New(shape.Profile(profile), j.Center)
+	s.SetWeight(j.Weight)
+	copy(s.Sizes(), j.Sizes)
+	for k, axis := range j.Axes {
+		copy(s.Axis(k), axis)
+	}
+	return s, nil
+}
+
+func isOrthonormal(axes [][]float64) bool {
+	const tolerance = 1e-9
+	for i, axis := range axes {
+		if math.Abs(floats.Dot(axis, axis)-1) > tolerance {
+			return false
+		}
+		for _, other := range axes[:i] {
+			if math.Abs(floats.Dot(axis, other)) > tolerance {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+const singlePrecision = 1e-6
+
+func (j *jsonObject) parts(h record.Header) (record.Record, error) {
+	if len(j.Parts) == 0 || len(j.Parts) > maxParts {
+		return record.Record{}, j.kindError()
+	}
+	axes := int(h.Space.Axes)
+	s := record.Summary{Whole: moments.New(axes), Low: j.Low, High: j.High, Origin: j.Origin}
+	if s.Origin == nil {
+		s.Origin = moments.Origin(axes)
+	}
+	if err := checkVectors(`each of "origin", "low" and "high"`, axes, s.Origin, s.Low, s.High); err != nil {
+		return record.Record{}, err
+	}
+	s.Parts.Dims = axes
+	for _, part := range j.Parts {
+		m, err := part.moments(axes)
+		if err != nil {
+			return record.Record{}, err
+		}
+		s.Parts.Values = append(s.Parts.Values, m.Values...)
+		s.Whole.Merge(m)
+	}
+	if total := s.Whole.Weight(); math.Abs(total-1) > singlePrecision {
+		return record.Record{}, fmt.Errorf("the weights of its parts add up to %v; want 1", total)
+	}
+	floats.Add(s.Whole.Mean(), s.Origin)
+	s.Whole.SetWeight(cmp.Or(j.Weight, float64(h.Count)))
+	if err := j.checkBox(s.Whole); err != nil {
+		return record.Record{}, err
+	}
+	s.Unit = block.UnitOf(s.Parts)
+	if math.Abs(j.Unit-s.Unit) <= 100*singlePrecision*s.Unit {
+		s.Unit = j.Unit // with which the parts round as they did
+	}
+	h.Blur, h.FromShapes = j.Blur, j.FromShapes
+	return record.OfParts(h, &s), nil
+}
+
+func (j *jsonObject) checkBox(whole moments.Moments) error {
+	slack := singlePrecision * math.Sqrt(whole.Trace())
+	for k, mean := range whole.Mean() {
+		// Gaussians reach beyond the box, so only their centres must lie in it.
+		variance := max(0, whole.AxisVariance(k)*(1-10*singlePrecision)-2*j.Blur)
+		if err := record.CheckAxis(k, mean, variance, j.Low[k], j.High[k], slack); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *jsonMoments) moments(axes int) (moments.Moments, error) {
+	misfit := func(vector []float64) bool { return len(vector) != axes }
+	if misfit(j.Mean) || misfit(j.Skew) || len(j.Cov) != axes || slices.ContainsFunc(j.Cov, misfit) {
+		err := fmt.Errorf(`"mean" and "skew" must have %d numbers, and "cov" %[1]d rows of %[1]d`, axes)
+		return moments.Moments{}, err
+	}
+	m := moments.New(axes)
+	m.SetWeight(j.Weight)
+	copy(m.Mean(), j.Mean)
+	copy(m.Skew(), j.Skew)
+	m.SetKurt(j.Kurt)
+	negative := j.Weight < 0 || j.Kurt < 0
+	for i, row := range j.Cov {
+		copy(m.Cov()[moments.Triangle(i):], row[:i+1])
+		negative = negative || row[i] < 0
+	}
+	if negative {
+		return m, errors.New("a weight, a variance or kurt is negative")
+	}
+	return m, nil
+}
+
+// adoptMoments replaces a record's moments by those given, which are the exact
+// ones where parts are rounded.
+func (j *jsonObject) adoptMoments(r record.Record) error {
+	given, err := j.moments(r.Axes())
+	if err != nil {
+		return err
+	}
+	if !agree(r.Moments(), given) {
+		return fmt.Errorf("its moments do not agree with its %s", j.Kind)
+	}
+	r.SetMoments(given)
+	return nil
+}
+
+// agree compares two sets of moments, by their squared distance from the first one's mean.
+func agree(own, given moments.Moments) bool {
+	const agreement = 1e-3
+	center := moments.New(own.Dims)
+	copy(center.Mean(), own.Mean())
+	want, got := moments.Between(own, center), moments.Between(given, center)
+	wantDeviation, gotDeviation := math.Sqrt(want.Variance), math.Sqrt(got.Variance)
+	rounding := 1e-12 * floats.Norm(own.Mean(), 2)
+	slack := agreement*want.Trace + rounding*(rounding+math.Sqrt(want.Trace))
+	return got.Centers <= agreement*slack+rounding*rounding &&
+		floats.Distance(own.Cov(), given.Cov(), math.Inf(1)) <= slack &&
+		math.Abs(gotDeviation-wantDeviation) <= 30*slack+agreement*wantDeviation &&
+		math.Abs(given.Weight()/own.Weight()-1) <= agreement
+}

@@ -1,0 +1,161 @@
+package law
+
+import (
+	"context"
+	"math"
+
+	"example.com/nearish/core/internal/bound"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/space"
+)
+
+// A Distribution is that of the distance between two objects. Their order changes no
+// answer. It is cheap to Set again, and not safe for concurrent use.
+type Distribution struct {
+	// Context, if set, cuts long calculations short.
+	Context context.Context
+
+	a, b     record.Record
+	gap      moments.Gap
+	ruler    space.Ruler
+	variance float64 // as the law takes it
+	fit      law     // nil unless the law is a fit
+	chosen   law     // nil until the bounds leave a question open
+	made     [len(laws)]law
+}
+
+// A Limit is a squared distance S. It may come with the plain distance R, for the laws
+// that can use the digits which squaring loses.
+type Limit struct{ S, R float64 }
+
+// A Side is one of the two tails.
+type Side uint8
+
+// The sides.
+const (
+	Below Side = iota
+	Above
+)
+
+// Set makes d the distribution for two objects, under the most accurate law that they allow.
+func (d *Distribution) Set(a, b record.Record) error {
+	in := a.Space()
+	if err := in.Check(b.Space()); err != nil {
+		return err
+	}
+	ofA, ofB := a.Moments(), b.Moments()
+	d.a, d.b, d.fit, d.chosen = a, b, nil, nil
+	d.gap = moments.Between(ofA, ofB)
+	d.variance = d.gap.Variance
+	d.ruler = in.Ruler(ofA, ofB)
+	return nil
+}
+
+// law returns the law for the pair, ready for use.
+func (d *Distribution) law() law {
+	if d.chosen == nil {
+		d.choose()
+	}
+	return d.chosen
+}
+
+func (d *Distribution) choose() {
+	if d.fit != nil {
+		d.chosen = d.fit
+		return
+	}
+	// One order for both ways round, so that sums round alike.
+	if record.Compare(d.a, d.b) > 0 {
+		d.a, d.b = d.b, d.a
+	}
+	i := best(d.a, d.b)
+	if d.made[i] == nil {
+		d.made[i] = laws[i].new()
+	}
+	d.chosen = d.made[i]
+	d.chosen.prepare(d)
+}
+
+func (d *Distribution) cancelled() bool { return d.Context != nil && d.Context.Err() != nil }
+
+// Limit returns the limit at a plain distance.
+func (d *Distribution) Limit(r float64) Limit {
+	if r < 0 {
+		return Limit{S: -1}
+	}
+	return Limit{d.ruler.Squared(r), r}
+}
+
+// Plain is the plain distance that goes with a squared one.
+func (d *Distribution) Plain(s float64) float64 { return d.ruler.Plain(s) }
+
+// Bounds returns limits on the true tails at a squared distance, whatever the law.
+func (d *Distribution) Bounds(s float64) bound.Tails { return bound.At(d.a, d.b, &d.gap, s) }
+
+// Tail returns the probability that the squared distance is on one side of a limit.
+// The limit itself is below.
+func (d *Distribution) Tail(at Limit, side Side) float64 {
+	switch {
+	case !(at.S >= 0):
+		return pick(0, 1, side)
+	case d.fit != nil:
+		below, above := d.fit.tails(d, at, side)
+		return pick(below, above, side)
+	case d.closeGaussians(at.S):
+		return d.TailWithin(bound.Open, at, side)
+	}
+	return d.TailWithin(d.Bounds(at.S), at, side)
+}
+
+// closeGaussians reports whether the pair is two Gaussians within a few σ of each
+// other and of the limit. The bounds are then loose, and cost as much as the answer.
+func (d *Distribution) closeGaussians(s float64) bool {
+	single := func(r record.Record) bool { return r.Len() == 1 && r.Kind() != record.Parts && !r.HasBoxes() }
+	return single(d.a) && single(d.b) && max(s, d.gap.Centers) < 30*d.gap.Trace
+}
+
+// TailWithin is Tail given the Bounds. It holds the law to them, which is what lets a
+// search prune by the bounds and still agree with a scan.
+func (d *Distribution) TailWithin(b bound.Tails, at Limit, side Side) float64 {
+	switch {
+	case b.MostBelow == 0:
+		return pick(0, 1, side)
+	case b.MostAbove == 0, side == Below && 1-b.MostAbove == 1:
+		return pick(1, 0, side)
+	}
+	below, above := d.law().tails(d, at, side)
+	if side == Below {
+		return clamp(below, 1-b.MostAbove, b.MostBelow)
+	}
+	return clamp(above, 1-b.MostBelow, b.MostAbove)
+}
+
+// CDF is the probability that the squared distance is at most s.
+func (d *Distribution) CDF(s float64) float64 { return d.Tail(Limit{S: s}, Below) }
+
+// PDF is the density of the squared distance at s.
+func (d *Distribution) PDF(s float64) float64 {
+	if s < 0 || math.IsInf(s, 0) {
+		return 0
+	}
+	return d.law().density(d, s)
+}
+
+func pick(below, above float64, side Side) float64 {
+	if side == Below {
+		return below
+	}
+	return above
+}
+
+// clamp also turns the NaN of a forged object into a number.
+func clamp(x, low, high float64) float64 {
+	if x > high {
+		return high
+	}
+	if x >= low {
+		return x
+	}
+	return low
+}

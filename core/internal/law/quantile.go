@@ -1,0 +1,104 @@
+package law
+
+import "math"
+
+// Quantile is the least squared distance whose CDF is at least prob. At 0 and 1
+// it is an end of the distribution, which may be infinite.
+func (d *Distribution) Quantile(prob float64) float64 {
+	unbounded := d.unbounded()
+	switch {
+	case !(0 <= prob && prob <= 1):
+		return math.NaN()
+	case d.fit == certainFit{}:
+		return d.gap.Mean()
+	case unbounded && prob == 0:
+		return 0
+	case unbounded && prob == 1:
+		return math.Inf(1)
+	}
+	prob = max(prob, math.SmallestNonzeroFloat64)
+	endAt := func(s float64) end {
+		if prob > 0.5 && unbounded {
+			return end{s, 1 - prob - d.Tail(Limit{S: s}, Above)} // keeps the digits of a small tail
+		}
+		return end{s, d.CDF(s) - prob}
+	}
+
+	// Cantelli's inequality brackets the answer, but for rounding and folding.
+	mean, deviation := d.gap.Mean(), math.Sqrt(d.variance)
+	odds := min(max(math.Sqrt(prob/(1-prob)), 0.1), 10)
+	step := max(deviation, mean*0x1p-52, math.SmallestNonzeroFloat64)
+	high := endAt(mean + deviation*odds)
+	for high.excess < 0 && high.at <= math.MaxFloat64 {
+		high = endAt(high.at + step)
+		step *= 8
+	}
+	low := endAt(max(0, mean-deviation/odds))
+	for low.excess >= 0 {
+		if low.at == 0 {
+			return 0
+		}
+		high, low = low, endAt(max(0, low.at-step))
+		step *= 8
+	}
+	return narrow(endAt, low, high, d.law().precision(), deviation)
+}
+
+// unbounded reports whether there is no greatest distance.
+func (d *Distribution) unbounded() bool { return d.fit != nil || d.a.Blur()+d.b.Blur() > 0 }
+
+// Radius is the least plain distance that is not exceeded with probability prob.
+func (d *Distribution) Radius(prob float64) float64 {
+	s := d.Quantile(prob)
+	r := d.Plain(s)
+	// Rounding must not lose the samples that lie at exactly this distance.
+	for step := r * 0x1p-53; d.Limit(r).S < s && step > 0 && step < r; step *= 2 {
+		r += step
+	}
+	return r
+}
+
+// An end is one end of a bracket around a root.
+type end struct{ at, excess float64 }
+
+// narrow returns the least point at which a non-decreasing excess is not negative, to
+// within precision times the smaller of that point and scale. It is regula falsi with
+// the Illinois rule, which halves the excess of an end that stays twice running, and
+// it bisects when that stalls.
+func narrow(endAt func(float64) end, low, high end, precision, scale float64) float64 {
+	shrink, lastSide := 0.125, 0
+	widths := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
+	stalled := 0
+	for {
+		width, tolerance := high.at-low.at, precision*min(high.at, scale)
+		x := low.at + width/2
+		if !(width > tolerance) || x <= low.at || x >= high.at {
+			return high.at
+		}
+		if width > widths[0]/2 {
+			stalled++
+		}
+		switch {
+		case low.at == 0:
+			x = max(high.at*shrink, math.SmallestNonzeroFloat64)
+			shrink *= shrink
+		case high.at > 8*low.at:
+			x = math.Sqrt(low.at) * math.Sqrt(high.at)
+		case width <= widths[0]/2 && stalled < 4: // more stalls mean a staircase
+			margin := min(max(tolerance/2, high.at*0x1p-52), width/2)
+			x = clamp(low.at+width*low.excess/(low.excess-high.excess), low.at+margin, high.at-margin)
+		}
+		widths = [3]float64{widths[1], widths[2], width}
+
+		moved, other, side := &low, &high, -1
+		at := endAt(x)
+		if at.excess >= 0 {
+			moved, other, side = &high, &low, 1
+		}
+		*moved = at
+		if side == lastSide {
+			other.excess /= 2
+		}
+		lastSide = side
+	}
+}

@@ -1,0 +1,111 @@
+package law
+
+import (
+	"example.com/nearish/core/internal/bound"
+	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/record"
+)
+
+func bothSamples(a, b record.Record) bool {
+	return a.Kind() == record.Samples && b.Kind() == record.Samples
+}
+
+// sampleLaw counts over all pairs of samples.
+type sampleLaw struct {
+	a, b sampleTree
+	histogram
+}
+
+func (l *sampleLaw) prepare(d *Distribution) {
+	l.a.set(d.a)
+	l.b.set(d.b)
+	l.histogram = histogram{}
+}
+
+func (l *sampleLaw) precision() float64 { return 0 }
+
+func (l *sampleLaw) expected(d *Distribution) (mean float64, ok bool) {
+	return d.average(d.Plain), true
+}
+
+// Boxes cost more than they save unless both objects have more samples than fewSamples,
+// and one has more than manySamples.
+const fewSamples, manySamples = 8, 4 * record.RunLen
+
+func (l *sampleLaw) tails(d *Distribution, at Limit, _ Side) (below, above float64) {
+	var inside, outside float64
+	sizeA, sizeB := d.a.Len(), d.b.Len()
+	if max(sizeA, sizeB) > manySamples && min(sizeA, sizeB) > fewSamples {
+		inside, outside = l.countNodes(d, l.a.root(), l.b.root(), at.S)
+	} else {
+		for i := 0; i < sizeA; i += manySamples {
+			for j := 0; j < sizeB; j += manySamples {
+				in, out := d.countRuns(i, j, manySamples, at.S)
+				inside, outside = inside+in, outside+out
+			}
+		}
+	}
+	return inside / (inside + outside), outside / (inside + outside)
+}
+
+func (d *Distribution) countRuns(fromA, fromB, length int, s float64) (inside, outside float64) {
+	a, b := d.a.Run(fromA, length), d.b.Run(fromB, length)
+	return kernel.Count(&a, &b, d.a.Axes(), s)
+}
+
+func (l *sampleLaw) countNodes(d *Distribution, i, j int, s float64) (inside, outside float64) {
+	a, b := &l.a.nodes[i], &l.b.nodes[j]
+	lowA, highA := l.a.box(i)
+	lowB, highB := l.b.box(j)
+	nearest, farthest := bound.BoxDistances(lowA, highA, lowB, highB)
+	var moreInside, moreOutside float64
+	switch {
+	case farthest <= s:
+		return a.weight * b.weight, 0
+	case nearest > s || d.cancelled():
+		return 0, a.weight * b.weight
+	case a.isLeaf() && b.isLeaf():
+		return d.countRuns(a.from, b.from, record.RunLen, s)
+	case b.isLeaf() || !a.isLeaf() && a.weight > b.weight:
+		inside, outside = l.countNodes(d, a.left, j, s)
+		moreInside, moreOutside = l.countNodes(d, a.right, j, s)
+	default:
+		inside, outside = l.countNodes(d, i, b.left, s)
+		moreInside, moreOutside = l.countNodes(d, i, b.right, s)
+	}
+	return inside + moreInside, outside + moreOutside
+}
+
+// average is the weighted mean of f(squared distance) over all pairs of samples.
+func (d *Distribution) average(f func(s float64) float64) float64 {
+	axes := d.a.Axes()
+	var sum, total float64
+	for fromA := 0; fromA < d.a.Len(); fromA += record.RunLen {
+		for fromB := 0; fromB < d.b.Len() && !d.cancelled(); fromB += record.RunLen {
+			a, b := d.a.Run(fromA, record.RunLen), d.b.Run(fromB, record.RunLen)
+			for i, weightA := range a.Weights {
+				var rowSum, rowTotal float64
+				for j, weightB := range b.Weights {
+					rowSum += weightB * f(kernel.Squared(&a, i, &b, j, axes))
+					rowTotal += weightB
+				}
+				sum, total = sum+weightA*rowSum, total+weightA*rowTotal
+			}
+		}
+	}
+	return sum / total
+}
+
+// VarianceOverPairs is the variance of the squared distance, by visiting all pairs of samples.
+func (d *Distribution) VarianceOverPairs() (float64, error) {
+	if d.a.Kind() == record.Parts || d.b.Kind() == record.Parts {
+		return 0, ErrNotExact
+	}
+	if !bothSamples(d.a, d.b) {
+		return d.gap.Variance, nil // what ever more samples would tend to
+	}
+	// Subtracting what is left of the mean undoes its rounding at large offsets.
+	mean := d.gap.Mean()
+	residue := d.average(func(s float64) float64 { return s - mean })
+	return d.average(func(s float64) float64 { return (s - mean - residue) * (s - mean - residue) }), nil
+}

@@ -1,0 +1,168 @@
+// Package record is an object as the maths sees it: a run of 8-byte words that holds
+// no pointer, so that millions of them cost the garbage collector nothing.
+//
+//	header   as the struct of that name
+//	moments  weight, μ, Σ, s, κ
+//	box      the low corner, then the high corner
+//	body     as the file of each Kind says
+//
+// Every view shares the record's memory. Only the code that makes a record may write
+// through one. This layout is free to change: package codec owns what is stored.
+package record
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"slices"
+	"unsafe"
+
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/space"
+)
+
+// A Record is one object. Only IsZero and Size may be called on the zero Record.
+type Record struct{ words []float64 }
+
+// A Header says what a record holds.
+type Header struct {
+	Space space.Space
+	Kind  Kind
+	Items uint32 // samples, parts or shapes in the body
+
+	Weighted   bool // the samples' weights differ
+	HasBoxes   bool // one of the shapes is uniform
+	FromShapes bool // shapes went into the object
+
+	Count int64 // of the samples that went into the object
+	// Blur is the greatest variance of any Gaussian in the object. The box holds only
+	// the centres of those.
+	Blur float64
+}
+
+const (
+	// WordBytes is the size of a word.
+	WordBytes   = 8
+	headerWords = (int(unsafe.Sizeof(Header{})) + WordBytes - 1) / WordBytes
+)
+
+// A Room provides the memory of a record, which need not be zeroed.
+type Room interface{ Take(words int) []float64 }
+
+// Fresh is the Room that allocates, and so gives zeros.
+var Fresh Room = fresh{}
+
+type fresh struct{}
+
+func (fresh) Take(words int) []float64 { return make([]float64, words) }
+
+// A Scratch is a Room that gives the same memory each time.
+type Scratch struct{ words []float64 }
+
+// Take is part of Room.
+func (s *Scratch) Take(words int) []float64 {
+	if words > len(s.words) {
+		s.words = make([]float64, max(words, 2*len(s.words)))
+	}
+	return s.words[:words:words]
+}
+
+// StatisticsWords is the size of the moments and the box.
+func StatisticsWords(axes int) int { return moments.Len(axes) + 2*axes }
+
+// New returns a record with this header, for the caller to fill in.
+func New(h *Header, room Room) Record {
+	r := Record{room.Take(headerWords + StatisticsWords(int(h.Space.Axes)) + h.BodyWords())}
+	*r.Header() = *h
+	return r
+}
+
+// IsZero reports whether r is the zero Record.
+func (r Record) IsZero() bool { return r.words == nil }
+
+// Size is the record's memory in bytes.
+func (r Record) Size() int { return len(r.words) * WordBytes }
+
+// Header returns a view of the header.
+func (r Record) Header() *Header { return (*Header)(unsafe.Pointer(&r.words[0])) }
+
+// Kind says what the record keeps.
+func (r Record) Kind() Kind { return r.Header().Kind }
+
+// Space is the space that the statistics are in.
+func (r Record) Space() space.Space { return r.Header().Space }
+
+// Axes is the number of axes of the statistics.
+func (r Record) Axes() int { return int(r.Header().Space.Axes) }
+
+// Len is the number of samples, parts or shapes that the record keeps.
+func (r Record) Len() int { return int(r.Header().Items) }
+
+// Blur is as in the Header.
+func (r Record) Blur() float64 { return r.Header().Blur }
+
+// HasBoxes is as in the Header.
+func (r Record) HasBoxes() bool { return r.Header().HasBoxes }
+
+// Moments returns the object's exact moments.
+func (r Record) Moments() moments.Moments {
+	axes := r.Axes()
+	return moments.Moments{Dims: axes, Values: r.words[headerWords:][:moments.Len(axes)]}
+}
+
+// Box returns the corners of a box that holds every sample.
+func (r Record) Box() (low, high []float64) {
+	axes := r.Axes()
+	box := r.words[headerWords+moments.Len(axes):]
+	return box[:axes], box[axes : 2*axes]
+}
+
+func (r Record) body() []float64 { return r.words[headerWords+StatisticsWords(r.Axes()):] }
+
+// Contents returns the bytes of everything after the header.
+func (r Record) Contents() []byte { return View[byte](r.words[headerWords:]) }
+
+// View returns the same memory as values of another type.
+func View[T byte | float32](words []float64) []T {
+	length := len(words) * WordBytes / int(unsafe.Sizeof(T(0)))
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), length)
+}
+
+// Compare orders records by centre, and those with one centre arbitrarily.
+func Compare(a, b Record) int {
+	if order := slices.Compare(a.Moments().Mean(), b.Moments().Mean()); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.Kind(), b.Kind()), bytes.Compare(a.Contents(), b.Contents()))
+}
+
+// MostMoment limits any one of the moments.
+const MostMoment = 1e270
+
+// Plausible checks what the bounds and the index rely on. Nothing in the body can
+// move an answer outside the bounds or a read outside the record.
+func (r Record) Plausible() bool {
+	const mostLength = 1e3 * space.MaxMagnitude
+	m, h := r.Moments(), r.Header()
+	for _, x := range m.Values {
+		if !(math.Abs(x) <= MostMoment) {
+			return false
+		}
+	}
+	low, high := r.Box()
+	for k, center := range m.Mean() {
+		variance := m.AxisVariance(k)
+		if !(-mostLength <= low[k] && low[k] <= high[k] && high[k] <= mostLength) ||
+			math.Abs(center) > mostLength || variance < 0 || variance > mostLength*mostLength {
+			return false
+		}
+	}
+	return m.Weight() > 0 && m.Kurt() >= 0 && h.Count > 0 && 0 <= h.Blur && h.Blur <= mostLength*mostLength
+}
+
+// EmptyBox makes a box that holds nothing, ready to be widened.
+func EmptyBox(low, high []float64) {
+	for k := range low {
+		low[k], high[k] = math.Inf(1), math.Inf(-1)
+	}
+}

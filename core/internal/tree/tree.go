@@ -1,0 +1,235 @@
+// Package tree is a k-d tree over the centres of some objects. It finds those that may
+// be near something, by guaranteed bounds alone, and leaves the rest to its callers.
+//
+// Each node knows how far its objects stray from their centres. Objects that are large
+// for their node get a subtree of their own, so they do not widen their neighbours' searches.
+package tree
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"example.com/nearish/core/internal/bound"
+	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/parallel"
+)
+
+// LeafSize is the most objects in a leaf.
+const LeafSize = 16
+
+// An Index is what search.Index is defined as. It keeps the forest from users, and lets
+// the packages of core convert their way to it.
+type Index struct{ forest Forest }
+
+// Forest returns the index's forest.
+func (ix *Index) Forest() *Forest { return &ix.forest }
+
+// A Forest has a tree for each group of objects. It is immutable once built. An object
+// has a row, which is its place in Objects, and a position in the order of the trees.
+type Forest struct {
+	Objects []object.Object
+	Groups  []Group
+	// Sorts has one object of each sort, to find the pairs that a method refuses even if they are pruned.
+	Sorts []object.Object
+
+	axes    int
+	points  kd.Points // by position: a centre and then the object's size
+	extents []bound.Extent
+}
+
+// A Group is the objects that have one name.
+type Group struct {
+	Name string
+	Root *Node
+}
+
+// A Node is the objects at positions From up to To.
+type Node struct {
+	From, To    int
+	Left, Right *Node
+	Low, High   []float64 // around the centres
+	Extent      bound.Extent
+}
+
+// Build plants a forest. names has a group's name for each object, or is nil for one group.
+func (f *Forest) Build(ctx context.Context, objects []object.Object, names []string) error {
+	f.Objects = objects
+	if len(objects) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(objects, object.Object.IsZero) {
+		return object.ErrZero
+	}
+	f.axes = record.Record(objects[0]).Axes()
+	f.points = kd.NewPoints(f.axes+1, make([]float64, len(objects)*(f.axes+1)))
+	starts := f.sortByGroup(names)
+	byRow, err := f.measure(ctx)
+	if err != nil {
+		return err
+	}
+	for _, o := range objects {
+		if !slices.ContainsFunc(f.Sorts, func(seen object.Object) bool { return sameSort(o, seen) }) {
+			f.Sorts = append(f.Sorts, o)
+		}
+	}
+	f.extents = make([]bound.Extent, len(objects))
+	return parallel.Each(ctx, len(f.Groups), 1+len(f.Groups)/256, func() func(int) error {
+		return func(i int) error {
+			f.Groups[i].Root = f.grow(ctx, starts[i], starts[i+1], byRow)
+			return nil
+		}
+	})
+}
+
+// measure fills in the points, and returns the extent of each row.
+func (f *Forest) measure(ctx context.Context) ([]bound.Extent, error) {
+	const objectsPerTask = 4096
+	in := record.Record(f.Objects[0]).Space()
+	byRow := make([]bound.Extent, len(f.Objects))
+	return byRow, parallel.Each(ctx, len(f.Objects), objectsPerTask, func() func(int) error {
+		return func(position int) error {
+			row, point := f.Row(position), f.points.At(position)
+			r := record.Record(f.Objects[row])
+			if err := in.Check(r.Space()); err != nil {
+				return err
+			}
+			byRow[row] = bound.ExtentOf(r)
+			copy(point, r.Moments().Mean())
+			point[f.axes] = byRow[row].Size()
+			return nil
+		}
+	})
+}
+
+// sortByGroup puts each group's rows together, and returns where each starts and the last ends.
+func (f *Forest) sortByGroup(names []string) (starts []int) {
+	if names == nil {
+		f.Groups = []Group{{}}
+		return []int{0, len(f.Objects)}
+	}
+	numbers, groupOf := map[string]int{}, make([]int32, len(names))
+	starts = []int{0}
+	for row, name := range names {
+		number, ok := numbers[name]
+		if !ok {
+			number = len(f.Groups)
+			numbers[name] = number
+			f.Groups = append(f.Groups, Group{Name: name})
+			starts = append(starts, 0)
+		}
+		groupOf[row] = int32(number)
+		starts[number+1]++
+	}
+	for i := range f.Groups {
+		starts[i+1] += starts[i]
+	}
+	next := slices.Clone(starts)
+	for row, number := range groupOf {
+		f.points.Rows[next[number]] = int32(row)
+		next[number]++
+	}
+	return starts
+}
+
+func sameSort(first, second object.Object) bool {
+	a, b := record.Record(first), record.Record(second)
+	return a.Kind() == b.Kind() && a.HasBoxes() == b.HasBoxes() && a.Blur() > 0 == (b.Blur() > 0)
+}
+
+// Bytes is about how much memory the forest takes, beside its objects' own.
+func (f *Forest) Bytes() int64 {
+	const perObject, perAxis = 90, 10
+	return int64(len(f.Objects)) * int64(perObject+perAxis*f.axes)
+}
+
+// forkSize is the number of objects that is worth a goroutine.
+const forkSize = 8192
+
+func (f *Forest) grow(ctx context.Context, from, to int, byRow []bound.Extent) *Node {
+	box := make([]float64, 2*f.axes)
+	n := &Node{From: from, To: to, Low: box[:f.axes], High: box[f.axes:]}
+	points := f.points.Slice(from, to)
+	widest := 0
+	for k := range f.axes {
+		n.Low[k], n.High[k] = points.Range(k)
+		if n.High[k]-n.Low[k] > n.High[widest]-n.Low[widest] {
+			widest = k
+		}
+	}
+	cut := cutBySize(points, n.High[widest]-n.Low[widest])
+	if cut == 0 && to-from > LeafSize {
+		cut = kd.Half(to-from, LeafSize)
+		points.Select(widest, cut)
+	}
+	switch {
+	case cut == 0 || to-from >= forkSize && ctx.Err() != nil:
+		for i := from; i < to; i++ {
+			f.extents[i] = byRow[f.Row(i)]
+			n.Extent.Cover(&f.extents[i])
+		}
+		return n
+	case to-from >= forkSize:
+		left := make(chan *Node)
+		go func() { left <- f.grow(ctx, from, from+cut, byRow) }()
+		n.Right = f.grow(ctx, from+cut, to, byRow)
+		n.Left = <-left
+	default:
+		n.Left = f.grow(ctx, from, from+cut, byRow)
+		n.Right = f.grow(ctx, from+cut, to, byRow)
+	}
+	n.Extent = n.Left.Extent
+	n.Extent.Cover(&n.Right.Extent)
+	return n
+}
+
+// cutBySize sets apart the largest objects if they are larger than the node is
+// wide. It returns how many are left in front of them, or 0 if it made no cut.
+func cutBySize(points kd.Points, width float64) int {
+	size := points.Dims - 1
+	smallest, largest := points.Range(size)
+	if largest <= width || largest <= 8*smallest || len(points.Rows) <= LeafSize/2 {
+		return 0
+	}
+	return points.Below(size, largest/4)
+}
+
+// Row is that of the object at a position.
+func (f *Forest) Row(position int) int32 { return f.points.Rows[position] }
+
+// At is the object at a position.
+func (f *Forest) At(position int) object.Object { return f.Objects[f.Row(position)] }
+
+// Center is that of the object at a position.
+func (f *Forest) Center(position int) []float64 { return f.points.At(position)[:f.axes] }
+
+// Extent is that of the object at a position.
+func (f *Forest) Extent(position int) *bound.Extent { return &f.extents[position] }
+
+// IsLeaf reports whether the node has no children.
+func (n *Node) IsLeaf() bool { return n.Left == nil }
+
+// SquaredGap is the least squared distance from a box to a centre in the node.
+func (n *Node) SquaredGap(low, high []float64) float64 {
+	sum := 0.0
+	for k := range low {
+		left, right := n.Low[k]-high[k], low[k]-n.High[k]
+		// At most one is positive; x + |x| is twice that, without a branch.
+		gap := left + math.Abs(left) + (right + math.Abs(right))
+		sum += gap * gap
+	}
+	return sum / 4
+}
+
+// Leaves yields the leaves under n, in order, except under nodes that skip rejects.
+func (n *Node) Leaves(skip func(*Node) bool, yield func(*Node) bool) bool {
+	switch {
+	case skip(n):
+		return true
+	case n.IsLeaf():
+		return yield(n)
+	}
+	return n.Left.Leaves(skip, yield) && n.Right.Leaves(skip, yield)
+}
