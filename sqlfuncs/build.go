@@ -151,8 +151,9 @@ func looksLikeObject(v glue.Value) bool {
 	return v.Type() == glue.Blob || v.Type() == glue.Text && bytes.HasPrefix(bytes.TrimSpace(v.Bytes()), []byte("["))
 }
 
-func (g *cloud) Finish(out glue.Result) {
+func (g *cloud) Finish(out glue.Result) error {
 	if o := g.builder.Object(); !o.IsZero() {
 		out.Blob(o.Bytes())
 	}
+	return nil
 }

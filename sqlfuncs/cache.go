@@ -19,6 +19,7 @@ import (
 // Nor is a source kept whose rows depend on the clock, on chance or on a virtual table.
 type cache struct {
 	conn     *glue.Conn
+	changes  *glue.ChangeLog
 	budget   int64
 	entries  []*cacheEntry // the most recently used last
 	versions string
@@ -43,8 +44,8 @@ const (
 )
 
 func (c *cache) settle() {
-	if c.settled != c.conn.Clock() && !c.conn.Writing() {
-		c.settled = c.conn.Clock()
+	if c.settled != c.changes.Clock() && !c.conn.Writing() {
+		c.settled = c.changes.Clock()
 	}
 }
 
@@ -68,7 +69,7 @@ func (c *cache) find(name sourceName) (*cacheEntry, error) {
 		}
 		c.versions = versions
 	}
-	c.entries = slices.DeleteFunc(c.entries, func(e *cacheEntry) bool { return c.conn.ChangedSince(e.clock, e.tables) })
+	c.entries = slices.DeleteFunc(c.entries, func(e *cacheEntry) bool { return c.changes.ChangedSince(e.clock, e.tables) })
 	i := slices.IndexFunc(c.entries, func(e *cacheEntry) bool { return e.name == name })
 	if i < 0 {
 		return nil, nil
@@ -82,7 +83,7 @@ func (c *cache) readVersions() (string, error) {
 	var versions []byte
 	for _, schema := range c.conn.Schemas() {
 		for _, pragma := range [...]string{".data_version", ".schema_version"} {
-			err := c.each("PRAGMA "+quote(schema)+pragma, func(row *glue.Stmt) {
+			err := c.conn.EachRow("PRAGMA "+quote(schema)+pragma, func(row *glue.Stmt) {
 				versions = append(append(versions, row.Column(0).Bytes()...), ' ')
 			})
 			if err != nil {
@@ -93,26 +94,14 @@ func (c *cache) readVersions() (string, error) {
 	return string(versions), nil
 }
 
-func (c *cache) each(sql string, visit func(row *glue.Stmt)) error {
-	stmt, err := c.conn.Query(sql)
-	if err != nil {
-		return err
-	}
-	defer stmt.Close()
-	return stmt.Each(func() error {
-		visit(stmt)
-		return nil
-	})
-}
-
 // add records that a query has just been read, since the latest find, and keeps
 // its source, if any, for as long as that is safe.
 func (c *cache) add(name sourceName, query string, s *source) error {
 	tables, steady, err := c.dependencies(query)
-	if c.settle(); err != nil || !steady || c.conn.ChangedSince(c.settled, tables) {
+	if c.settle(); err != nil || !steady || c.changes.ChangedSince(c.settled, tables) {
 		return err
 	}
-	entry := &cacheEntry{name: name, tables: tables, clock: c.conn.Clock(), source: s}
+	entry := &cacheEntry{name: name, tables: tables, clock: c.changes.Clock(), source: s}
 	if s != nil && s.bytes > c.budget {
 		entry.source, entry.tooBig = nil, true
 	}
@@ -137,7 +126,7 @@ func (c *cache) dependencies(query string) (tables []string, steady bool, err er
 	var lookups []string
 	schemas := c.conn.Schemas()
 	steady = true
-	err = c.each("EXPLAIN "+query, func(row *glue.Stmt) {
+	err = c.conn.EachRow("EXPLAIN "+query, func(row *glue.Stmt) {
 		switch string(row.Column(opcode).Bytes()) {
 		case "OpenRead", "ReopenIdx":
 			lookups = append(lookups, fmt.Sprintf("SELECT tbl_name FROM %s.sqlite_schema WHERE rootpage = %d",
@@ -150,7 +139,7 @@ func (c *cache) dependencies(query string) (tables []string, steady bool, err er
 		}
 	})
 	for i := 0; i < len(lookups) && err == nil; i++ {
-		err = c.each(lookups[i], func(row *glue.Stmt) { tables = append(tables, string(row.Column(0).Bytes())) })
+		err = c.conn.EachRow(lookups[i], func(row *glue.Stmt) { tables = append(tables, string(row.Column(0).Bytes())) })
 	}
 	// No hook reports changes to SQLite's own tables.
 	return tables, steady && !slices.ContainsFunc(tables, func(t string) bool { return strings.HasPrefix(t, "sqlite_") }), err

@@ -125,12 +125,15 @@ func (c *connector) open() (driver.Conn, error) {
 		_ = opened.Close()
 		return nil, errUnsupportedDriver
 	}
-	direct, err := glue.Attach(inner)
+	direct, err := glue.Attach(func(sql string) error {
+		_, err := inner.ExecContext(context.Background(), sql, nil)
+		return err
+	})
 	if err != nil {
 		_ = inner.Close()
 		return nil, err
 	}
-	result := &conn{innerConn: inner, direct: direct, cache: cache{conn: direct, budget: c.indexMemory}}
+	result := &conn{innerConn: inner, direct: direct, cache: cache{conn: direct, changes: direct.LogChanges(), budget: c.indexMemory}}
 	for _, f := range Functions() {
 		if err := f.register(result); err != nil {
 			_ = result.Close()

@@ -5,6 +5,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
+// A cCursor is the part of a cursor that SQLite holds.
 type cCursor struct {
 	base   sqlite3.Tsqlite3_vtab_cursor
 	handle uintptr
@@ -33,8 +34,9 @@ func openCursor(tls *libc.TLS, tableAddress, out uintptr) int32 {
 
 func closeCursor(tls *libc.TLS, address uintptr) int32 {
 	handle := at[cCursor](address).handle
-	cursors.get(handle).Close()
-	cursors.get(handle).freeArgs(tls)
+	c := cursors.get(handle)
+	c.Close()
+	c.freeArgs(tls)
 	cursors.remove(handle)
 	sqlite3.Xsqlite3_free(tls, address)
 	return sqlite3.SQLITE_OK
@@ -48,7 +50,8 @@ func (c *cursor) freeArgs(tls *libc.TLS) {
 }
 
 func (c *cCursor) failOnPanic(tls *libc.TLS, code *int32) {
-	if cause := recover(); cause != nil {
+	cause := recover()
+	if cause != nil {
 		*code = failTable(tls, c.base.FpVtab, panicError(cause))
 	}
 }
@@ -65,7 +68,8 @@ func startCall(tls *libc.TLS, address uintptr, plan int32, _ uintptr, argc int32
 		}
 		c.args = append(c.args, kept)
 	}
-	state.row, state.done = 0, 1
+	state.row = 0
+	state.done = 1
 	if err := c.Start(Args{tls, c.args}, Set(plan)); err != nil {
 		return failTable(tls, state.base.FpVtab, err)
 	}
@@ -77,7 +81,8 @@ func nextRow(tls *libc.TLS, address uintptr) (code int32) {
 	defer state.failOnPanic(tls, &code)
 	more, err := cursors.get(state.handle).Next()
 	if more {
-		state.row, state.done = state.row+1, 0
+		state.row++
+		state.done = 0
 		return sqlite3.SQLITE_OK
 	}
 	state.done = 1
@@ -87,11 +92,13 @@ func nextRow(tls *libc.TLS, address uintptr) (code int32) {
 func atEnd(_ *libc.TLS, address uintptr) int32 { return at[cCursor](address).done }
 
 func readColumn(tls *libc.TLS, address, ctx uintptr, column int32) int32 {
-	c, result := cursors.get(at[cCursor](address).handle), Result{tls, ctx}
+	c := cursors.get(at[cCursor](address).handle)
+	result := Result{tls, ctx}
 	defer result.failOnPanic()
-	if param := int(column) - len(c.table.Columns); param < 0 {
+	param := int(column) - len(c.table.Columns)
+	if param < 0 {
 		c.Column(int(column), result)
-	} else if param < len(c.args) {
+	} else if (Args{tls, c.args}).Has(param) {
 		sqlite3.Xsqlite3_result_value(tls, ctx, c.args[param])
 	}
 	return sqlite3.SQLITE_OK

@@ -1,30 +1,9 @@
 package glue
 
 import (
-	"unsafe"
-
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 )
-
-// Args are the arguments of one call.
-type Args struct {
-	tls    *libc.TLS
-	values []uintptr
-}
-
-func argsAt(tls *libc.TLS, argc int32, argv uintptr) Args {
-	if argc == 0 {
-		return Args{}
-	}
-	return Args{tls, unsafe.Slice(at[uintptr](argv), argc)}
-}
-
-// Len is the number of arguments.
-func (a Args) Len() int { return len(a.values) }
-
-// At returns an argument.
-func (a Args) At(i int) Value { return valueAt(a.tls, a.values[i]) }
 
 // A Scalar computes one value from its arguments alone.
 type Scalar interface {
@@ -34,7 +13,7 @@ type Scalar interface {
 // An Aggregate computes one value from the rows of a group.
 type Aggregate interface {
 	Step(Args) error
-	Finish(Result)
+	Finish(Result) error
 }
 
 type function struct {
@@ -62,8 +41,10 @@ func (c *Conn) addFunction(name string, f *function, scalar, step, finish uintpt
 	const flags = sqlite3.SQLITE_UTF8 | sqlite3.SQLITE_DETERMINISTIC | sqlite3.SQLITE_INNOCUOUS
 	cName := cString(c.tls, name)
 	defer sqlite3.Xsqlite3_free(c.tls, cName)
-	return c.check(sqlite3.Xsqlite3_create_function_v2(c.tls, c.db, cName, -1, flags, functions.add(f),
-		scalar, step, finish, callback(dropFunction)))
+	handle := functions.add(f)
+	drop := callback(dropFunction)
+	code := sqlite3.Xsqlite3_create_function_v2(c.tls, c.db, cName, -1, flags, handle, scalar, step, finish, drop)
+	return c.check(code)
 }
 
 func dropFunction(_ *libc.TLS, handle uintptr) { functions.remove(handle) }
@@ -71,7 +52,8 @@ func dropFunction(_ *libc.TLS, handle uintptr) { functions.remove(handle) }
 func callScalar(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
 	result := Result{tls, ctx}
 	defer result.failOnPanic()
-	if err := functions.get(sqlite3.Xsqlite3_user_data(tls, ctx)).scalar.Call(argsAt(tls, argc, argv), result); err != nil {
+	f := functions.get(sqlite3.Xsqlite3_user_data(tls, ctx))
+	if err := f.scalar.Call(argsAt(tls, argc, argv), result); err != nil {
 		result.fail(err)
 	}
 }
@@ -88,7 +70,8 @@ func stepGroup(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
 		group := functions.get(sqlite3.Xsqlite3_user_data(tls, ctx)).newGroup()
 		*handle = groups.add(&group)
 	}
-	if err := (*groups.get(*handle)).Step(argsAt(tls, argc, argv)); err != nil {
+	group := *groups.get(*handle)
+	if err := group.Step(argsAt(tls, argc, argv)); err != nil {
 		result.fail(err)
 	}
 }
@@ -96,8 +79,13 @@ func stepGroup(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
 func finishGroup(tls *libc.TLS, ctx uintptr) {
 	result := Result{tls, ctx}
 	defer result.failOnPanic()
-	if handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(tls, ctx, 0)); handle != nil && *handle != 0 {
-		defer groups.remove(*handle)
-		(*groups.get(*handle)).Finish(result)
+	handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(tls, ctx, 0))
+	if handle == nil || *handle == 0 {
+		return // the group had no rows
+	}
+	defer groups.remove(*handle)
+	group := *groups.get(*handle)
+	if err := group.Finish(result); err != nil {
+		result.fail(err)
 	}
 }

@@ -1,6 +1,6 @@
-// Package glue is the only code that touches SQLite's C interface. The driver's
-// own interface is half as fast, and has neither table functions nor access to
-// the calling connection.
+// Package glue is the only code that touches SQLite's C interface. The modernc
+// driver's own interface is half as fast, and has neither table functions nor
+// access to the calling connection.
 //
 // SQLite holds only C memory and numbered handles, never a Go pointer. A Conn,
 // and all that comes from it, belongs to one goroutine at a time.
@@ -9,9 +9,6 @@ package glue
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"modernc.org/libc"
@@ -38,7 +35,8 @@ func cString[T string | []byte](tls *libc.TLS, text T) uintptr {
 	address := sqlite3.Xsqlite3_malloc64(tls, uint64(len(text)+1))
 	if address != 0 {
 		memory := unsafe.Slice(at[byte](address), len(text)+1)
-		memory[copy(memory, text)] = 0
+		copy(memory, text)
+		memory[len(text)] = 0
 	}
 	return address
 }
@@ -51,42 +49,6 @@ func allocate[T any](tls *libc.TLS) uintptr {
 		*at[T](address) = zero
 	}
 	return address
-}
-
-// handles numbers Go values from 1. Looking one up takes no lock.
-type handles[T any] struct {
-	mutex sync.Mutex
-	slots atomic.Pointer[[]*T]
-	free  []uintptr
-}
-
-func (h *handles[T]) add(value *T) uintptr {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	if len(h.free) == 0 {
-		old := []*T{nil}
-		if slots := h.slots.Load(); slots != nil {
-			old = *slots
-		}
-		grown := slices.Concat(old, make([]*T, len(old)+30))
-		for i := len(old); i < len(grown); i++ {
-			h.free = append(h.free, uintptr(i))
-		}
-		h.slots.Store(&grown)
-	}
-	handle := h.free[len(h.free)-1]
-	h.free = h.free[:len(h.free)-1]
-	(*h.slots.Load())[handle] = value
-	return handle
-}
-
-func (h *handles[T]) get(handle uintptr) *T { return (*h.slots.Load())[handle] }
-
-func (h *handles[T]) remove(handle uintptr) {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	(*h.slots.Load())[handle] = nil
-	h.free = append(h.free, handle)
 }
 
 // panicError reports a panic, which must not unwind through SQLite and leave its locks held.

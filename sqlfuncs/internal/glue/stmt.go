@@ -33,6 +33,19 @@ func (c *Conn) Query(sql string) (*Stmt, error) {
 	return &Stmt{c, *at[uintptr](out)}, nil
 }
 
+// EachRow runs the first statement in sql, and calls visit at every row.
+func (c *Conn) EachRow(sql string, visit func(row *Stmt)) error {
+	stmt, err := c.Query(sql)
+	if err != nil {
+		return err
+	}
+	defer stmt.Close()
+	return stmt.Each(func() error {
+		visit(stmt)
+		return nil
+	})
+}
+
 // Params returns the names of the parameters, with their sign. A bare ? has none.
 func (s *Stmt) Params() []string {
 	names := make([]string, sqlite3.Xsqlite3_bind_parameter_count(s.conn.tls, s.handle))
@@ -44,21 +57,25 @@ func (s *Stmt) Params() []string {
 
 // Bind sets parameter i, counting from 0.
 func (s *Stmt) Bind(i int, cell *Cell) error {
-	tls, position, code := s.conn.tls, int32(i+1), int32(0)
+	tls := s.conn.tls
+	position := int32(i + 1)
+	var code int32
 	switch cell.Type {
 	case Integer:
 		code = sqlite3.Xsqlite3_bind_int64(tls, s.handle, position, cell.Int)
 	case Real:
 		code = sqlite3.Xsqlite3_bind_double(tls, s.handle, position, cell.Real)
 	case Text, Blob:
-		address, size := cString(tls, cell.Bytes), uint64(len(cell.Bytes))
+		address := cString(tls, cell.Bytes)
 		if address == 0 {
 			return errNoMemory
 		}
+		size := uint64(len(cell.Bytes))
+		free := callback(sqlite3.Xsqlite3_free)
 		if cell.Type == Text {
-			code = sqlite3.Xsqlite3_bind_text64(tls, s.handle, position, address, size, callback(sqlite3.Xsqlite3_free), sqlite3.SQLITE_UTF8)
+			code = sqlite3.Xsqlite3_bind_text64(tls, s.handle, position, address, size, free, sqlite3.SQLITE_UTF8)
 		} else {
-			code = sqlite3.Xsqlite3_bind_blob64(tls, s.handle, position, address, size, callback(sqlite3.Xsqlite3_free))
+			code = sqlite3.Xsqlite3_bind_blob64(tls, s.handle, position, address, size, free)
 		}
 	default:
 		code = sqlite3.Xsqlite3_bind_null(tls, s.handle, position)
@@ -71,22 +88,21 @@ func (s *Stmt) Step() (bool, error) {
 	if s.handle == 0 {
 		return false, nil
 	}
-	switch code := sqlite3.Xsqlite3_step(s.conn.tls, s.handle); code {
-	case sqlite3.SQLITE_ROW, sqlite3.SQLITE_DONE:
+	code := sqlite3.Xsqlite3_step(s.conn.tls, s.handle)
+	if code == sqlite3.SQLITE_ROW || code == sqlite3.SQLITE_DONE {
 		return code == sqlite3.SQLITE_ROW, nil
-	default:
-		return false, s.conn.check(code)
 	}
+	return false, s.conn.check(code)
 }
 
 // Each calls visit at every row that is left.
 func (s *Stmt) Each(visit func() error) error {
 	for {
 		more, err := s.Step()
-		if more {
-			err = visit()
+		if !more {
+			return err
 		}
-		if !more || err != nil {
+		if err := visit(); err != nil {
 			return err
 		}
 	}
@@ -105,6 +121,10 @@ func (s *Stmt) Columns() []string {
 func (s *Stmt) Column(i int) Value {
 	return valueAt(s.conn.tls, sqlite3.Xsqlite3_column_value(s.conn.tls, s.handle, int32(i)))
 }
+
+// Expired reports whether something has happened since the statement was prepared
+// that may change its meaning, such as DETACH or the rollback of a change of schema.
+func (s *Stmt) Expired() bool { return sqlite3.Xsqlite3_expired(s.conn.tls, s.handle) != 0 }
 
 // Close releases the statement.
 func (s *Stmt) Close() { sqlite3.Xsqlite3_finalize(s.conn.tls, s.handle) }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -37,6 +36,7 @@ type Cursor interface {
 	Close()
 }
 
+// A cTable is the part of a table that SQLite holds.
 type cTable struct {
 	base   sqlite3.Tsqlite3_vtab
 	handle uintptr
@@ -67,16 +67,18 @@ var module = sync.OnceValue(func() uintptr {
 func (c *Conn) AddTable(name string, table *Table) error {
 	cName := cString(c.tls, name)
 	defer sqlite3.Xsqlite3_free(c.tls, cName)
-	return c.check(sqlite3.Xsqlite3_create_module_v2(c.tls, c.db, cName, module(), tables.add(table), callback(dropTable)))
+	handle := tables.add(table)
+	return c.check(sqlite3.Xsqlite3_create_module_v2(c.tls, c.db, cName, module(), handle, callback(dropTable)))
 }
 
 func dropTable(_ *libc.TLS, handle uintptr) { tables.remove(handle) }
 
 func connectTable(tls *libc.TLS, db, handle uintptr, _ int32, _, out, _ uintptr) int32 {
 	table := tables.get(handle)
+	columns := strings.Join(table.Columns, ", ")
 	// The prefix keeps an argument's name from clashing with a user's column.
-	declaration := cString(tls, fmt.Sprintf("CREATE TABLE x(%s, arg_%s HIDDEN)",
-		strings.Join(table.Columns, ", "), strings.Join(table.Params, " HIDDEN, arg_")))
+	params := "arg_" + strings.Join(table.Params, " HIDDEN, arg_") + " HIDDEN"
+	declaration := cString(tls, fmt.Sprintf("CREATE TABLE x(%s, %s)", columns, params))
 	defer sqlite3.Xsqlite3_free(tls, declaration)
 	if code := sqlite3.Xsqlite3_declare_vtab(tls, db, declaration); code != sqlite3.SQLITE_OK {
 		return code
@@ -86,42 +88,13 @@ func connectTable(tls *libc.TLS, db, handle uintptr, _ int32, _, out, _ uintptr)
 	if address == 0 {
 		return sqlite3.SQLITE_NOMEM
 	}
-	at[cTable](address).handle, *at[uintptr](out) = handle, address
+	at[cTable](address).handle = handle
+	*at[uintptr](out) = address
 	return sqlite3.SQLITE_OK
 }
 
 func disconnectTable(tls *libc.TLS, address uintptr) int32 {
 	sqlite3.Xsqlite3_free(tls, address)
-	return sqlite3.SQLITE_OK
-}
-
-// planCall has one plan: pass the arguments, up to the first that is left out.
-// The plan's number is the set of columns that the statement reads.
-func planCall(_ *libc.TLS, address, infoAddress uintptr) int32 {
-	table, info := tables.get(at[cTable](address).handle), at[sqlite3.Tsqlite3_index_info](infoAddress)
-	constraints := unsafe.Slice(at[sqlite3.Tsqlite3_index_constraint](info.FaConstraint), info.FnConstraint)
-	usages := unsafe.Slice(at[sqlite3.Tsqlite3_index_constraint_usage](info.FaConstraintUsage), info.FnConstraint)
-	var given, usable Set
-	var constraintOf [16]int
-	for i, constraint := range constraints {
-		param := int(constraint.FiColumn) - len(table.Columns)
-		if param < 0 || constraint.Fop != sqlite3.SQLITE_INDEX_CONSTRAINT_EQ {
-			continue
-		}
-		given |= 1 << param
-		if constraint.Fusable != 0 && !usable.Has(param) {
-			usable |= 1 << param
-			constraintOf[param] = i
-		}
-	}
-	if usable != given {
-		return sqlite3.SQLITE_CONSTRAINT // an argument's table must come first
-	}
-	for param := 0; given.Has(param); param++ {
-		usages[constraintOf[param]] = sqlite3.Tsqlite3_index_constraint_usage{FargvIndex: int32(param + 1), Fomit: 1}
-	}
-	info.FidxNum = int32(info.FcolUsed & (1<<len(table.Columns) - 1))
-	info.FestimatedCost, info.FestimatedRows = table.Cost, table.Rows
 	return sqlite3.SQLITE_OK
 }
 

@@ -1,8 +1,6 @@
 package glue
 
 import (
-	"unsafe"
-
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -60,59 +58,13 @@ type Cell struct {
 
 // Read sets cell to the value. Its Bytes last only as long as the value does.
 func (v Value) Read(cell *Cell) {
-	switch cell.Type = v.class; v.class {
+	cell.Type = v.class
+	switch v.class {
 	case Integer:
 		cell.Int = v.Int()
 	case Real:
 		cell.Real = v.Float()
 	case Text, Blob:
 		cell.Bytes = v.Bytes()
-	}
-}
-
-// A Result receives the value of a function or a column. Left alone, it is NULL.
-type Result struct {
-	tls *libc.TLS
-	ctx uintptr
-}
-
-// Int returns an integer.
-func (r Result) Int(n int64) { sqlite3.Xsqlite3_result_int64(r.tls, r.ctx, n) }
-
-// Float returns a real number.
-func (r Result) Float(x float64) { sqlite3.Xsqlite3_result_double(r.tls, r.ctx, x) }
-
-// Text returns text.
-func (r Result) Text(text string) {
-	if address := r.copy(text); address != 0 {
-		sqlite3.Xsqlite3_result_text64(r.tls, r.ctx, address, uint64(len(text)), callback(sqlite3.Xsqlite3_free), sqlite3.SQLITE_UTF8)
-	}
-}
-
-// Blob returns a BLOB.
-func (r Result) Blob(data []byte) {
-	if address := r.copy(unsafe.String(unsafe.SliceData(data), len(data))); address != 0 {
-		sqlite3.Xsqlite3_result_blob64(r.tls, r.ctx, address, uint64(len(data)), callback(sqlite3.Xsqlite3_free))
-	}
-}
-
-func (r Result) copy(data string) uintptr {
-	address := cString(r.tls, data)
-	if address == 0 {
-		sqlite3.Xsqlite3_result_error_nomem(r.tls, r.ctx)
-	}
-	return address
-}
-
-func (r Result) fail(err error) {
-	if message := r.copy(err.Error()); message != 0 {
-		sqlite3.Xsqlite3_result_error(r.tls, r.ctx, message, -1)
-		sqlite3.Xsqlite3_free(r.tls, message)
-	}
-}
-
-func (r Result) failOnPanic() {
-	if cause := recover(); cause != nil {
-		r.fail(panicError(cause))
 	}
 }
