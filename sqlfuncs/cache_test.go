@@ -9,8 +9,6 @@ import (
 	"testing"
 
 	"github.com/jmoiron/sqlx"
-
-	"example.com/nearish/sqlfuncs"
 )
 
 // onConn lets the query helpers run on one connection.
@@ -110,6 +108,24 @@ func churn(t *testing.T, conn *sqlx.Conn, rng *rand.Rand) {
 	}
 }
 
+// keptSources names the indexes that a database's one connection keeps.
+func keptSources(t *testing.T, db *sqlx.DB) string {
+	conn, err := db.Conn(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	var names []string
+	err = conn.Raw(func(raw any) error {
+		names = raw.(interface{ KeptSources() []string }).KeptSources()
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Join(names, " ")
+}
+
 func TestWhatTheCacheKeeps(t *testing.T) {
 	// Each object takes about 270 bytes, so one table fits and two do not.
 	db := open(t, ":memory:?_index_memory=400")
@@ -126,7 +142,7 @@ func TestWhatTheCacheKeeps(t *testing.T) {
 		{"BEGIN; DELETE FROM u; SELECT * FROM dist_knn('u', '[1]', 1); ROLLBACK", ""},
 	} {
 		db.MustExec(step[0])
-		if got := sqlfuncs.CachedSources(t, db); got != step[1] {
+		if got := keptSources(t, db); got != step[1] {
 			t.Errorf("after %s: it keeps %q, want %q", step[0], got, step[1])
 		}
 	}

@@ -1,11 +1,15 @@
-package sqlfuncs
+package sqldriver
 
 import (
 	"context"
 	"database/sql/driver"
 	"errors"
 
+	"modernc.org/sqlite"
+
+	"example.com/nearish/sqlfuncs/internal/functions"
 	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/source"
 )
 
 // The types here wrap the modernc driver's, to tell the dist_ functions which
@@ -24,29 +28,47 @@ type innerConn interface {
 	driver.Validator
 }
 
-type innerStmt interface {
-	driver.Stmt
-	driver.StmtExecContext
-	driver.StmtQueryContext
-}
-
-type innerRows interface {
-	driver.RowsColumnTypeDatabaseTypeName
-	driver.RowsColumnTypeLength
-	driver.RowsColumnTypeNullable
-	driver.RowsColumnTypePrecisionScale
-	driver.RowsColumnTypeScanType
-}
-
 type conn struct {
 	innerConn
 	direct  *glue.Conn
-	cache   cache
-	reading []string // the sources being read, innermost last
+	sources *source.Provider
 }
 
+// open returns a connection that has the dist_ functions.
+func open(s settings) (driver.Conn, error) {
+	glue.Prepare()
+	// A driver of our own has none of the functions that the program gave "sqlite".
+	opened, err := new(sqlite.Driver).Open(s.innerName)
+	if err != nil {
+		return nil, err
+	}
+	inner, ok := opened.(innerConn)
+	if !ok {
+		_ = opened.Close()
+		return nil, errUnsupportedDriver
+	}
+	direct, err := glue.Attach(func(sql string) error {
+		_, err := inner.ExecContext(context.Background(), sql, nil)
+		return err
+	})
+	if err != nil {
+		_ = inner.Close()
+		return nil, err
+	}
+	sources := source.NewProvider(direct, direct.LogChanges(), s.indexMemory)
+	c := &conn{innerConn: inner, direct: direct, sources: sources}
+	if err := functions.Register(direct, sources); err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// KeptSources names the sources whose indexes the connection has in memory.
+func (c *conn) KeptSources() []string { return c.sources.Kept() }
+
 func (c *conn) Close() error {
-	c.cache.clear()
+	c.sources.Close()
 	c.direct.Detach()
 	return c.innerConn.Close()
 }
@@ -54,9 +76,10 @@ func (c *conn) Close() error {
 // enter and leave bracket every call that runs SQL.
 func (c *conn) enter(ctx context.Context) {
 	c.direct.Context = ctx
-	c.cache.settle()
+	c.sources.Settle()
 }
 
+// leave reports a cancellation as such, and not as the interruption that SQLite saw.
 func (c *conn) leave(err error) error {
 	ctx := c.direct.Context
 	c.direct.Context = context.Background()
@@ -86,48 +109,5 @@ func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, e
 	if !ok {
 		return nil, errors.Join(errUnsupportedDriver, prepared.Close())
 	}
-	return &stmt{inner, c}, nil
-}
-
-type stmt struct {
-	innerStmt
-	conn *conn
-}
-
-func (s *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
-	s.conn.enter(ctx)
-	result, err := s.innerStmt.ExecContext(ctx, args)
-	return result, s.conn.leave(err)
-}
-
-func (s *stmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
-	s.conn.enter(ctx)
-	return s.conn.wrapRows(s.innerStmt.QueryContext(ctx, args))
-}
-
-func (c *conn) wrapRows(started driver.Rows, err error) (driver.Rows, error) {
-	ctx := c.direct.Context
-	if err := c.leave(err); err != nil {
-		return nil, err
-	}
-	inner, ok := started.(innerRows)
-	if !ok {
-		return nil, errors.Join(errUnsupportedDriver, started.Close())
-	}
-	return &rows{inner, c, ctx, ctx.Done() != nil}, nil
-}
-
-type rows struct {
-	innerRows
-	conn        *conn
-	ctx         context.Context
-	cancellable bool
-}
-
-func (r *rows) Next(dest []driver.Value) error {
-	r.conn.enter(r.ctx)
-	if r.cancellable {
-		r.conn.direct.Watch()
-	}
-	return r.conn.leave(r.innerRows.Next(dest))
+	return &stmt{innerStmt: inner, conn: c}, nil
 }

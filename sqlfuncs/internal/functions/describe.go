@@ -1,0 +1,75 @@
+package functions
+
+import (
+	"fmt"
+
+	"example.com/nearish/core/object"
+	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/param"
+)
+
+var describeFunctions = []*Function{
+	{
+		Name:    "dist_center",
+		Summary: "The mean position as a JSON array, or one coordinate of it. Axes count from 1.",
+		Example: "SELECT dist_center('[3, 4]'), dist_center('[3, 4]', 2)",
+		Result:  "[3,4] | 4",
+		scalar: func(c *call) scalarBody {
+			obj := param.Object.Required(c.params, "obj")
+			axis := param.Natural.Optional(c.params, "axis", 0)
+			return func(out glue.Result) error {
+				center := obj.Value.Center()
+				if !axis.Given {
+					return writeJSON(out, center)
+				}
+				if axis.Value > float64(len(center)) {
+					return axis.Reject(fmt.Sprintf("1 to %d, the object's dimensions", len(center)))
+				}
+				out.Float(center[int(axis.Value)-1])
+				return nil
+			}
+		},
+	},
+	{
+		Name:    "dist_spread",
+		Summary: "The root mean square distance from the centre.",
+		Example: "SELECT dist_spread(dist_cloud(column1, 0)) FROM (VALUES (-2), (2))",
+		Result:  "2",
+		scalar:  describes(func(o *object.Object, out glue.Result) { out.Float(o.Spread()) }),
+	},
+	{
+		Name:    "dist_count",
+		Summary: "The number of samples that went into the object, whatever their weights.",
+		Example: "SELECT dist_count(dist_cloud(column1)) FROM (VALUES (1), (1), (NULL), (7))",
+		Result:  "3",
+		scalar:  describes(func(o *object.Object, out glue.Result) { out.Int(o.Count()) }),
+	},
+	{
+		Name:    "dist_dims",
+		Summary: "The number of dimensions, from 1 to 64.",
+		Example: "SELECT dist_dims('[1, 2, 3]')",
+		Result:  "3",
+		scalar:  describes(func(o *object.Object, out glue.Result) { out.Int(int64(o.Dims())) }),
+	},
+	{
+		Name:    "dist_json",
+		Summary: "Every stored statistic, as JSON.",
+		Example: "SELECT dist_json(dist_cloud(column1)) -> 'cov' FROM (VALUES (1), (5))",
+		Result:  "[[4]]",
+		scalar: func(c *call) scalarBody {
+			obj := param.Object.Required(c.params, "obj")
+			return func(out glue.Result) error { return writeJSON(out, obj.Value) }
+		},
+	},
+}
+
+// describes makes a function of (obj) that cannot fail.
+func describes(write func(o *object.Object, out glue.Result)) func(*call) scalarBody {
+	return func(c *call) scalarBody {
+		obj := param.Object.Required(c.params, "obj")
+		return func(out glue.Result) error {
+			write(&obj.Value, out)
+			return nil
+		}
+	}
+}

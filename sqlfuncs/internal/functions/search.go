@@ -1,0 +1,86 @@
+package functions
+
+import (
+	"example.com/nearish/core/distance"
+	"example.com/nearish/core/search"
+	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/param"
+	"example.com/nearish/sqlfuncs/internal/source"
+)
+
+var searchFunctions = []*Function{
+	{
+		Name:    "dist_range",
+		Summary: "The objects that are within r of q with probability at least p, in the source's order.",
+		Columns: []string{"id", "prob"},
+		Example: "SELECT * FROM dist_range('tags', '[2, 0]', 2, 0.5)",
+		Result:  "a | 1\nb | 0.5",
+		table:   distRange,
+	},
+	{
+		Name: "dist_join",
+		Summary: "The pairs, one object from each source, that are within r with probability at least p. " +
+			"`by` names a column, such as a day, that both must share.",
+		Columns: []string{"a", "b", "prob"},
+		Example: "SELECT b, prob FROM dist_join('tags', 'tags', 3, 0.7) WHERE a = 'a' ORDER BY b",
+		Result:  "a | 1\nb | 0.75",
+		table:   distJoin,
+	},
+	{
+		Name:    "dist_pairs",
+		Summary: "As dist_join within one source: each pair once, with a < b.",
+		Columns: []string{"a", "b", "prob"},
+		Example: "SELECT * FROM dist_pairs('tags', 3, 0.7) ORDER BY a",
+		Result:  "a | b | 0.75\nb | c | 1",
+		table:   distPairs,
+	},
+	{
+		Name: "dist_knn",
+		Summary: "The k objects with the least dist_radius from q at probability p, which is 0.5 unless given. " +
+			"Ranks count from 1, and ties go by id.",
+		Columns: []string{"id", "rank", "radius"},
+		Example: "SELECT * FROM dist_knn('tags', '[4, 0]', 3, 0.9)",
+		Result:  "b | 1 | 1\nc | 2 | 1\na | 3 | 4",
+		table:   distKNN,
+	},
+}
+
+// criterionParams adds the parameters r, p [, method], and returns what reads them.
+func criterionParams(c *call) func() (distance.Criterion, error) {
+	r := param.Radius.Required(c.params, "r")
+	p := param.Threshold.Required(c.params, "p")
+	method := optionalMethod(c)
+	return func() (distance.Criterion, error) { return distance.NewCriterion(r.Value, p.Value, method.Value) }
+}
+
+// onSource makes the body of a table function that searches the index of one source.
+func onSource(c *call, table *param.Arg[string], run func(*source.Source) (rows, error)) tableBody {
+	return func() (rows, error) {
+		s, err := c.sources.Indexed(source.Name{Table: table.Value})
+		if err != nil {
+			return nil, err
+		}
+		return run(s)
+	}
+}
+
+func hitID(s *source.Source) column[search.Hit] {
+	return func(hit *search.Hit, out glue.Result) { s.ID(hit.Row).Write(out) }
+}
+
+func hitValue(hit *search.Hit, out glue.Result) { out.Float(hit.Value) }
+
+func distKNN(c *call) tableBody {
+	table := param.Table.Required(c.params, "source")
+	q := param.Object.Required(c.params, "q")
+	k := param.Count.Required(c.params, "k")
+	p := param.Threshold.Optional(c.params, "p", 0.5)
+	return onSource(c, table, func(s *source.Source) (rows, error) {
+		byID := func(a, b int32) int { return s.ID(a).Compare(s.ID(b)) }
+		hits := search.KNN(c.context(), s.Index, q.Value, k.Value, p.Value, byID)
+		var ranked *batchRows[search.Hit]
+		rank := func(_ *search.Hit, out glue.Result) { out.Int(ranked.number) }
+		ranked = streamed(hits, hitID(s), rank, hitValue)
+		return ranked, nil
+	})
+}

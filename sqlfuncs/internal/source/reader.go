@@ -1,0 +1,68 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/nearish/core/object"
+	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/sqlvalue"
+)
+
+// A Reader steps through the rows of a source.
+type Reader struct {
+	provider *Provider
+	name     Name
+	query    string
+	stmt     *glue.Stmt
+	decode   func([]byte) (object.Object, error)
+}
+
+func (p *Provider) open(name Name, decode func([]byte) (object.Object, error)) (*Reader, error) {
+	if slices.Contains(p.reading, name.Table) {
+		return nil, fmt.Errorf("source %q refers to itself", name.Table)
+	}
+	stmt, query, err := prepare(p.conn, name)
+	if err != nil {
+		return nil, err
+	}
+	return &Reader{provider: p, name: name, query: query, stmt: stmt, decode: decode}, nil
+}
+
+// Next returns the next object that is not NULL, or the zero Object at the end.
+func (r *Reader) Next() (object.Object, error) {
+	p := r.provider
+	p.reading = append(p.reading, r.name.Table)
+	defer func() { p.reading = p.reading[:len(p.reading)-1] }()
+	for {
+		more, err := r.stmt.Step()
+		if !more {
+			return object.Object{}, err
+		}
+		value := r.stmt.Column(objColumn)
+		if value.Type() == glue.Null {
+			continue
+		}
+		o, err := sqlvalue.Object(value, r.decode)
+		if err == nil {
+			return o, nil
+		}
+		if !errors.Is(err, sqlvalue.ErrNullInside) {
+			return object.Object{}, r.rowError(value, err)
+		}
+	}
+}
+
+func (r *Reader) rowError(obj glue.Value, problem error) error {
+	id := sqlvalue.Describe(r.stmt.Column(idColumn))
+	return fmt.Errorf("in %q, the obj whose id is %s is %s; %w", r.name.Table, id, sqlvalue.Describe(obj), problem)
+}
+
+// ID returns the id of the current row.
+func (r *Reader) ID() sqlvalue.Datum { return sqlvalue.Copy(r.stmt.Column(idColumn)) }
+
+func (r *Reader) group() sqlvalue.Datum { return sqlvalue.Copy(r.stmt.Column(groupColumn)) }
+
+// Close releases the reader's statement.
+func (r *Reader) Close() { r.stmt.Close() }
