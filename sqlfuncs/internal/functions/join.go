@@ -25,7 +25,7 @@ func distJoin(c *call) tableBody {
 		if err != nil {
 			return nil, err
 		}
-		matches := search.Join(c.context(), left.Index, right.Index, criterion, c.reads("prob"))
+		matches := search.Join(c.context(), left.Index, right.Index, criterion, c.readsProb())
 		return matchRows(matches, left, right), nil
 	}
 }
@@ -43,7 +43,7 @@ func distPairs(c *call) tableBody {
 		if err != nil {
 			return nil, err
 		}
-		matches := search.Pairs(c.context(), s.Index, criterion, c.reads("prob"))
+		matches := search.Pairs(c.context(), s.Index, criterion, c.readsProb())
 		ordered := func(yield func([]search.Match, error) bool) {
 			for batch, err := range matches {
 				if !yield(orderByID(s, batch), err) {

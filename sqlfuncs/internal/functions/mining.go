@@ -66,7 +66,7 @@ func distOutliers(c *call) tableBody {
 	r := param.Radius.Required(c.params, "r")
 	k := param.Count.Required(c.params, "k")
 	return onSource(c, table, func(s *source.Source) (rows, error) {
-		outliers := mining.Outliers(c.context(), s.Index, r.Value, k.Value, c.reads("prob"))
+		outliers := mining.Outliers(c.context(), s.Index, r.Value, k.Value, c.readsProb())
 		return streamed(outliers,
 			func(o *mining.Outlier, out glue.Result) { s.ID(o.Row).Write(out) },
 			func(o *mining.Outlier, out glue.Result) { out.Float(o.Neighbors) },

@@ -31,7 +31,7 @@ func distRange(c *call) tableBody {
 		if err != nil {
 			return nil, err
 		}
-		hits := search.Range(c.context(), s.Index, q.Value, criterion, c.reads("prob"))
+		hits := search.Range(c.context(), s.Index, q.Value, criterion, c.readsProb())
 		return streamed(hits, hitID(s), hitValue), nil
 	}
 }
@@ -57,7 +57,7 @@ var scannedColumns = []column[scannedHit]{
 }
 
 func scanRange(c *call, reader *source.Reader, q object.Object, criterion distance.Criterion) (rows, error) {
-	scan := &rangeScan{reader: reader, q: q, criterion: criterion, wantProb: c.reads("prob")}
+	scan := &rangeScan{reader: reader, q: q, criterion: criterion, wantProb: c.readsProb()}
 	scan.pair.Context = c.context()
 	if c.conn.Writing() {
 		return scan.collect()
