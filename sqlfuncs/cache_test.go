@@ -29,17 +29,26 @@ const staleSetUp = `CREATE TABLE IF NOT EXISTS t (id INTEGER PRIMARY KEY, obj);
 
 // In these, # is a random number and @ a random point. Many fail, which is as it should be.
 var staleChanges = []string{
-	"INSERT OR REPLACE INTO t VALUES (#, @)", "INSERT OR REPLACE INTO t VALUES (#, @), (#, @)", "UPDATE t SET obj = @ WHERE id = #",
-	"INSERT OR FAIL INTO t VALUES (#, @), (#, @)", "DELETE FROM t WHERE id = #", "DELETE FROM t",
-	"INSERT OR REPLACE INTO w VALUES (#, @)", "DELETE FROM w; INSERT INTO w SELECT * FROM t",
-	"INSERT INTO chosen VALUES (#), (#), (#)", "DELETE FROM chosen WHERE id < #",
+	"INSERT OR REPLACE INTO t VALUES (#, @)",
+	"INSERT OR REPLACE INTO t VALUES (#, @), (#, @)",
+	"UPDATE t SET obj = @ WHERE id = #",
+	"INSERT OR FAIL INTO t VALUES (#, @), (#, @)",
+	"DELETE FROM t WHERE id = #",
+	"DELETE FROM t",
+	"INSERT OR REPLACE INTO w VALUES (#, @)",
+	"DELETE FROM w; INSERT INTO w SELECT * FROM t",
+	"INSERT INTO chosen VALUES (#), (#), (#)",
+	"DELETE FROM chosen WHERE id < #",
 	"BEGIN", "COMMIT", "COMMIT", "ROLLBACK", "SAVEPOINT s", "ROLLBACK TO s", "ROLLBACK TO s", "RELEASE s",
 	"SAVEPOINT q; INSERT OR REPLACE INTO t VALUES (#, @); SELECT * FROM dist_knn('t', @, 1); ROLLBACK TO q; RELEASE q",
 	"SAVEPOINT q; CREATE TEMP TABLE w AS SELECT # AS id, @ AS obj; SELECT * FROM dist_knn('w', @, 1); ROLLBACK TO q;" +
 		"CREATE TEMP TABLE w AS SELECT # AS id, @ AS obj; RELEASE q",
-	"DROP TABLE temp.w", "CREATE TEMP TABLE t AS SELECT # AS id, @ AS obj", "DROP TABLE temp.t",
+	"DROP TABLE temp.w",
+	"CREATE TEMP TABLE t AS SELECT # AS id, @ AS obj",
+	"DROP TABLE temp.t",
 	"SAVEPOINT q; DROP VIEW v; CREATE VIEW v AS SELECT id, obj FROM t JOIN chosen USING (id) WHERE id > #; RELEASE q",
-	"DETACH other; ATTACH ':memory:' AS other; CREATE TABLE other.x AS SELECT # AS id, @ AS obj", "INSERT INTO other.x VALUES (#, @)",
+	"DETACH other; ATTACH ':memory:' AS other; CREATE TABLE other.x AS SELECT # AS id, @ AS obj",
+	"INSERT INTO other.x VALUES (#, @)",
 	"VACUUM",
 }
 
@@ -78,11 +87,18 @@ func TestTheIndexIsNeverStale(t *testing.T) {
 	}
 }
 
+const indexEqualsScan = `SELECT
+	(SELECT group_concat(id || ':' || radius)
+		FROM (SELECT * FROM dist_knn(?1, '[0]', 999) ORDER BY id, radius)) IS
+	(SELECT group_concat(id || ':' || radius)
+		FROM (SELECT id, dist_center(obj, 1) AS radius FROM %s ORDER BY id, radius))`
+
 // churn changes things at random, and compares the index with a scan in one statement.
 func churn(t *testing.T, conn *sqlx.Conn, rng *rand.Rand) {
 	defer conn.Close()
 	defer conn.ExecContext(t.Context(), "ROLLBACK") //nolint:errcheck // there may be no transaction
-	compared, rounds := 0, 4000
+	compared := 0
+	rounds := 4000
 	if testing.Short() {
 		rounds = 60
 	}
@@ -91,13 +107,12 @@ func churn(t *testing.T, conn *sqlx.Conn, rng *rand.Rand) {
 		change := fill(rng, staleChanges[rng.IntN(len(staleChanges))])
 		_, _ = conn.ExecContext(t.Context(), change)
 		for _, source := range []string{"t", "w", "v", "x"} {
-			got, err := query(onConn{Conn: conn}, `SELECT
-				(SELECT group_concat(id || ':' || radius) FROM (SELECT * FROM dist_knn(?1, '[0]', 999) ORDER BY id, radius)) IS
-				(SELECT group_concat(id || ':' || radius) FROM (SELECT id, dist_center(obj, 1) AS radius FROM `+source+` ORDER BY id, radius))`, source)
-			if err == nil {
-				compared++
+			got, err := query(onConn{Conn: conn}, fmt.Sprintf(indexEqualsScan, source), source)
+			if err != nil {
+				continue
 			}
-			if err == nil && got != "1" {
+			compared++
+			if got != "1" {
 				t.Errorf("%s is stale after %s", source, change)
 				return
 			}
@@ -130,10 +145,12 @@ func TestWhatTheCacheKeeps(t *testing.T) {
 	// Each object takes about 270 bytes, so one table fits and two do not.
 	db := open(t, ":memory:?_index_memory=400")
 	db.SetMaxOpenConns(1)
-	db.MustExec(`CREATE TABLE t AS SELECT 1 AS id, '[1]' AS obj; CREATE TABLE u AS SELECT * FROM t; CREATE TABLE log (x);
-		CREATE VIEW chance AS SELECT random() AS id, obj FROM t; CREATE VIEW clock AS SELECT date('now') AS id, obj FROM t;
+	db.MustExec(`CREATE TABLE t AS SELECT 1 AS id, '[1]' AS obj; CREATE TABLE u AS SELECT * FROM t;
+		CREATE TABLE log (x);
+		CREATE VIEW chance AS SELECT random() AS id, obj FROM t;
+		CREATE VIEW clock AS SELECT date('now') AS id, obj FROM t;
 		CREATE VIEW big AS SELECT * FROM t, (VALUES (1), (2), (3))`)
-	for _, step := range [][2]string{
+	for _, step := range []struct{ sql, kept string }{
 		{"SELECT * FROM dist_range('t', '[1]', 1, 1)", ""},
 		{"SELECT * FROM dist_range('t', '[1]', 1, 1)", "t"},
 		{"INSERT INTO log SELECT id FROM dist_knn('t', '[1]', 1)", "t"},
@@ -141,9 +158,9 @@ func TestWhatTheCacheKeeps(t *testing.T) {
 		{"SELECT * FROM dist_knn('u', '[1]', 1)", "u"},
 		{"BEGIN; DELETE FROM u; SELECT * FROM dist_knn('u', '[1]', 1); ROLLBACK", ""},
 	} {
-		db.MustExec(step[0])
-		if got := keptSources(t, db); got != step[1] {
-			t.Errorf("after %s: it keeps %q, want %q", step[0], got, step[1])
+		db.MustExec(step.sql)
+		if got := keptSources(t, db); got != step.kept {
+			t.Errorf("after %s: it keeps %q, want %q", step.sql, got, step.kept)
 		}
 	}
 }

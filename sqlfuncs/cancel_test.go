@@ -13,8 +13,10 @@ import (
 func TestCancellingStopsAQueryAndItsGoroutines(t *testing.T) {
 	db := open(t, ":memory:")
 	db.SetMaxOpenConns(1)
-	db.MustExec(`CREATE VIEW endless AS WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n) SELECT id, dist_point(id) AS obj FROM n;
-		CREATE TABLE crowd AS SELECT id, dist_box(dist_point(id % 7, id % 11, id / 1e5), 9) AS obj FROM endless LIMIT 20000`)
+	db.MustExec(`CREATE VIEW endless AS
+			WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n) SELECT id, dist_point(id) AS obj FROM n;
+		CREATE TABLE crowd AS
+			SELECT id, dist_box(dist_point(id % 7, id % 11, id / 1e5), 9) AS obj FROM endless LIMIT 20000`)
 	store(t, db, "few", scatter(t, rand.New(rand.NewPCG(1, 1)), 50, 2, false))
 	before := runtime.NumGoroutine()
 	for _, sql := range []string{
@@ -36,7 +38,8 @@ func TestCancellingStopsAQueryAndItsGoroutines(t *testing.T) {
 			}
 			err = rows.Err()
 		}
-		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s: got %v", sql, err)
 		}
 		expect(t, db, "SELECT count(*) FROM few", "50")
@@ -45,7 +48,8 @@ func TestCancellingStopsAQueryAndItsGoroutines(t *testing.T) {
 	}
 	expect(t, db, "SELECT count(*) FROM (SELECT * FROM dist_pairs('crowd', 9, 0.001) LIMIT 3)", "3")
 	for tries := 0; runtime.NumGoroutine() > before; tries++ {
-		if time.Sleep(10 * time.Millisecond); tries == 500 {
+		time.Sleep(10 * time.Millisecond)
+		if tries == 500 {
 			t.Fatalf("%d goroutines are left of %d", runtime.NumGoroutine(), before)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 )
 
 func TestAPoolSharesOneMemoryDatabase(t *testing.T) {
-	db, other := open(t, ":memory:"), open(t, ":memory:")
+	db := open(t, ":memory:")
+	other := open(t, ":memory:")
 	db.SetMaxIdleConns(0) // so every statement gets a new connection
 	db.MustExec("CREATE TABLE t (x); INSERT INTO t VALUES (1)")
 	expect(t, db, "SELECT x FROM t", "1")
@@ -25,7 +26,8 @@ func TestPlainConnectionsAreUnaffected(t *testing.T) {
 	expect(t, open(t, ":memory:"), "SELECT dist_dims('[1]')", "1")
 	plain := sqlx.MustOpen("sqlite", ":memory:")
 	defer plain.Close()
-	if _, err := query(plain, "SELECT dist_dims('[1]')"); err == nil || !strings.Contains(err.Error(), "no such function") {
+	_, err := query(plain, "SELECT dist_dims('[1]')")
+	if err == nil || !strings.Contains(err.Error(), "no such function") {
 		t.Errorf("got %v", err)
 	}
 	expect(t, plain, `SELECT timeout, "text" FROM pragma_busy_timeout`, "0 | text")

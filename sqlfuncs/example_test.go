@@ -17,8 +17,8 @@ func Example() {
 	db.MustExec(sqlfuncs.ExampleTables)
 
 	door, _ := object.Point(4, 0)
-	sql, args, _ := db.BindNamed(`SELECT id, prob, obj FROM dist_range('tags', :door, :r, 0.5) JOIN tags USING (id) ORDER BY id`,
-		map[string]any{"door": door, "r": 2})
+	const named = `SELECT id, prob, obj FROM dist_range('tags', :door, :r, 0.5) JOIN tags USING (id) ORDER BY id`
+	sql, args, _ := db.BindNamed(named, map[string]any{"door": door, "r": 2})
 	var near []struct {
 		ID   string
 		Prob float64

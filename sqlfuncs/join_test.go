@@ -34,7 +34,8 @@ func TestJoinsEqualPlainSQL(t *testing.T) {
 	for _, method := range distance.Methods() {
 		t.Run(method.String(), func(t *testing.T) {
 			t.Parallel()
-			db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(1, uint64(method)))
+			db := open(t, ":memory:")
+			rng := rand.New(rand.NewPCG(1, uint64(method)))
 			for _, objects := range populations(t, rng, 110, method.NeedsSamples()) {
 				store(t, db, "l", objects[:len(objects)*2/3])
 				store(t, db, "r", objects[len(objects)*2/3:])
@@ -63,7 +64,8 @@ func TestSourcesOfAnyNameAndIDsOfAnyType(t *testing.T) {
 	db := open(t, ":memory:")
 	db.SetMaxOpenConns(1)
 	db.MustExec(`CREATE TABLE "a""; b.c" (id, obj);
-		INSERT INTO "a""; b.c" VALUES (x'00', '[0]'), ('x', '[0]'), (2.5, '[0]'), (2, '[0]'), (2.0, '[0]'), (NULL, '[0]'), (9, NULL);
+		INSERT INTO "a""; b.c"
+			VALUES (x'00', '[0]'), ('x', '[0]'), (2.5, '[0]'), (2, '[0]'), (2.0, '[0]'), (NULL, '[0]'), (9, NULL);
 		ATTACH ':memory:' AS "other.db";
 		CREATE TABLE "other.db".t (id PRIMARY KEY, obj) WITHOUT ROWID;
 		INSERT INTO "other.db".t VALUES ('p', '[0]'), ('q', '[1]'), ('r', '[5]');
@@ -71,6 +73,7 @@ func TestSourcesOfAnyNameAndIDsOfAnyType(t *testing.T) {
 	want := mustQuery(t, db, `SELECT quote(x.id), quote(y.id) FROM "a""; b.c" AS x, "a""; b.c" AS y
 		WHERE x.id < y.id AND dist_prob_within(x.obj, y.obj, 1) >= 1 ORDER BY 1, 2`)
 	expect(t, db, `SELECT quote(a), quote(b) FROM dist_pairs('a"; b.c', 1, 1) ORDER BY 1, 2`, want)
-	expect(t, db, `SELECT count(*) FROM dist_join('a"; b.c', 'a"; b.c', 1, 1, 'auto', 'ID')`, "7") // 2 = 2.0, and NULL equals nothing
+	// 2 = 2.0, and NULL equals nothing.
+	expect(t, db, `SELECT count(*) FROM dist_join('a"; b.c', 'a"; b.c', 1, 1, 'auto', 'ID')`, "7")
 	expect(t, db, "SELECT * FROM dist_join('other.db.t', 'V', 1, 1) ORDER BY a", "p | q | 1\nq | q | 1\nr | r | 1")
 }

@@ -24,14 +24,16 @@ func reference() string {
 			} else if f.Columns != nil {
 				fmt.Fprintf(page, ", a table of `%s`", strings.Join(f.Columns, ", "))
 			}
-			fmt.Fprintf(page, "\n\n%s\n\n```sql\n%s;\n-- %s\n```\n", f.Summary, f.Example.SQL, strings.ReplaceAll(f.Example.Result, "\n", "\n-- "))
+			result := strings.ReplaceAll(f.Example.Result, "\n", "\n-- ")
+			fmt.Fprintf(page, "\n\n%s\n\n```sql\n%s;\n-- %s\n```\n", f.Summary, f.Example.SQL, result)
 		}
 	}
 	return page.String()
 }
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	const path, marker = "../docs/sql.md", "<!-- The rest is generated: go test ./sqlfuncs -run Reference -update -->\n"
+	const path = "../docs/sql.md"
+	const marker = "<!-- The rest is generated: go test ./sqlfuncs -run Reference -update -->\n"
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

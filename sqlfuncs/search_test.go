@@ -1,25 +1,27 @@
 package sqlfuncs_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"example.com/nearish/core/distance"
 )
 
 func TestRangeAndKNNEqualPlainSQL(t *testing.T) {
-	db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(3, 3))
+	db := open(t, ":memory:")
+	rng := rand.New(rand.NewPCG(3, 3))
 	db.SetMaxOpenConns(1)
 	methods := slices.DeleteFunc(distance.Methods(), distance.Method.NeedsSamples)
 	for _, objects := range populations(t, rng, 400, false) {
 		store(t, db, "l", objects)
 		for trial := range 16 {
-			q, r := objects[rng.IntN(len(objects))], 10*rng.Float64()
-			p, method := []float64{1e-9, 0.1, 0.5, 0.95, 1}[trial%5], methods[trial%2*rng.IntN(len(methods))].String()
-			want := mustQuery(t, db, "SELECT id, dist_prob_within(obj, ?, ?, ?) AS prob FROM l WHERE prob >= ?", q, r, method, p)
+			q := objects[rng.IntN(len(objects))]
+			r := 10 * rng.Float64()
+			p := []float64{1e-9, 0.1, 0.5, 0.95, 1}[trial%5]
+			method := methods[trial%2*rng.IntN(len(methods))].String()
+			want := mustQuery(t, db, "SELECT id, dist_prob_within(obj, ?, ?, ?) AS prob FROM l WHERE prob >= ?",
+				q, r, method, p)
 			expect(t, db, "SELECT * FROM dist_range('l', ?, ?, ?, ?)", want, q, r, p, method)
 
 			k := []int{1, 7, 1 << 40}[trial%3]
@@ -33,33 +35,47 @@ func TestRangeAndKNNEqualPlainSQL(t *testing.T) {
 func TestArgumentsMayBeCorrelated(t *testing.T) {
 	db := open(t, ":memory:")
 	store(t, db, "l", scatter(t, rand.New(rand.NewPCG(4, 4)), 90, 2, false))
-	want := mustQuery(t, db, "SELECT x.id, y.id FROM l AS x, l AS y WHERE dist_prob_within(x.obj, y.obj, x.day) >= 0.5 ORDER BY 1, 2")
+	want := mustQuery(t, db, `SELECT x.id, y.id FROM l AS x, l AS y
+		WHERE dist_prob_within(x.obj, y.obj, x.day) >= 0.5 ORDER BY 1, 2`)
 	expect(t, db, "SELECT l.id, near.id FROM l, dist_range('l', l.obj, l.day, 0.5) AS near ORDER BY 1, 2", want)
 	expect(t, db, "SELECT sum((SELECT count(*) FROM dist_knn('l', l.obj, 3))) FROM l", "270")
 }
 
 func TestAStatementDoesNotMeetItsOwnRows(t *testing.T) {
-	for _, call := range []string{"dist_range('t', '[0]', 9, 1)", "dist_knn('t', '[0]', 99)", "t AS probe, dist_knn('t', probe.obj, 1)"} {
+	for _, call := range []string{
+		"dist_range('t', '[0]', 9, 1)",
+		"dist_knn('t', '[0]', 99)",
+		"t AS probe, dist_knn('t', probe.obj, 1)",
+	} {
 		db := open(t, ":memory:")
-		db.MustExec("CREATE TABLE t (id, obj); INSERT INTO t VALUES (1, '[0]'), (2, '[1]'); INSERT INTO t SELECT 3, '[0]' FROM " + call)
+		db.MustExec("CREATE TABLE t (id, obj); INSERT INTO t VALUES (1, '[0]'), (2, '[1]')")
+		db.MustExec("INSERT INTO t SELECT 3, '[0]' FROM " + call)
 		expect(t, db, "SELECT count(*) FROM t", "4")
 	}
 }
 
 func TestDBSCANEqualsItsDefinition(t *testing.T) {
-	db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(5, 5))
+	db := open(t, ":memory:")
+	rng := rand.New(rand.NewPCG(5, 5))
 	for _, objects := range populations(t, rng, 150, false) {
 		store(t, db, "l", objects)
 		for _, minPoints := range []int{1, 3, 6} {
-			r, p := 0.5+3*rng.Float64(), 0.1+0.8*rng.Float64()
-			db.MustExec(`DROP TABLE IF EXISTS link; CREATE TABLE link AS SELECT x.rowid AS a, y.rowid AS b FROM l AS x, l AS y
-				WHERE a = b OR dist_prob_within(x.obj, y.obj, ?) >= ?; CREATE INDEX link_a ON link (a, b)`, r, p)
+			r := 0.5 + 3*rng.Float64()
+			p := 0.1 + 0.8*rng.Float64()
+			db.MustExec(`DROP TABLE IF EXISTS link;
+				CREATE TABLE link AS SELECT x.rowid AS a, y.rowid AS b FROM l AS x, l AS y
+					WHERE a = b OR dist_prob_within(x.obj, y.obj, ?) >= ?;
+				CREATE INDEX link_a ON link (a, b)`, r, p)
 			want := mustQuery(t, db, `WITH RECURSIVE
 				core AS MATERIALIZED (SELECT a FROM link GROUP BY a HAVING count(*) >= ?),
-				reach(a, b) AS (SELECT a, a FROM core UNION SELECT reach.a, link.b FROM reach JOIN link ON link.a = reach.b AND link.b IN core),
+				reach(a, b) AS (SELECT a, a FROM core
+					UNION SELECT reach.a, link.b FROM reach JOIN link ON link.a = reach.b AND link.b IN core),
 				cluster AS MATERIALIZED (SELECT a, dense_rank() OVER (ORDER BY min(b)) AS number FROM reach GROUP BY a)
-				SELECT id, (SELECT number FROM link JOIN cluster ON cluster.a = link.b WHERE link.a = l.rowid ORDER BY link.b LIMIT 1),
-					rowid IN core FROM l`, minPoints)
+				SELECT id,
+					(SELECT number FROM link JOIN cluster ON cluster.a = link.b
+						WHERE link.a = l.rowid ORDER BY link.b LIMIT 1),
+					rowid IN core
+				FROM l`, minPoints)
 			expect(t, db, "SELECT * FROM dist_dbscan('l', ?, ?, ?)", want, r, p, minPoints)
 		}
 	}
@@ -68,8 +84,16 @@ func TestDBSCANEqualsItsDefinition(t *testing.T) {
 func TestAnEmptySourceGivesNoRows(t *testing.T) {
 	db := open(t, ":memory:")
 	db.MustExec("CREATE TABLE t (id, obj); INSERT INTO t VALUES (1, NULL)")
-	for call := range strings.SplitSeq("range(%s, '[1]', 1, 1);join(%[1]s, %[1]s, 1, 1);pairs(%s, 1, 1, 'auto', 'id');knn(%s, '[1]', 1);"+
-		"nearest(%s, '[1]');outliers(%s, 1, 1);dbscan(%s, 1, 1, 1);kmeans(%s, 2)", ";") {
-		expect(t, db, "SELECT count(*) FROM dist_"+fmt.Sprintf(call, "'t'"), "0")
+	for _, call := range []string{
+		"dist_range('t', '[1]', 1, 1)",
+		"dist_join('t', 't', 1, 1)",
+		"dist_pairs('t', 1, 1, 'auto', 'id')",
+		"dist_knn('t', '[1]', 1)",
+		"dist_nearest('t', '[1]')",
+		"dist_outliers('t', 1, 1)",
+		"dist_dbscan('t', 1, 1, 1)",
+		"dist_kmeans('t', 2)",
+	} {
+		expect(t, db, "SELECT count(*) FROM "+call, "0")
 	}
 }
