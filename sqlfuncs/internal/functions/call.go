@@ -49,7 +49,7 @@ func (c *call) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", c.function.Name, err)
+	return fmt.Errorf("%s: %w", c.function.Name, withHint(err))
 }
 
 // A scalar runs a scalar function.

@@ -52,3 +52,16 @@ func TestScalarsDoNotAllocateForEachRow(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorOfCoreGainsItsRemedyInSQL(t *testing.T) {
+	conn := host(t)
+	conn.Run(`CREATE TABLE t AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 300)
+		SELECT 1 AS id, dist_cloud(i) AS obj FROM n`)
+	const notExact = "an exact answer needs every sample, and an object is a summary; " +
+		"keep the samples with dist_samples() or nearish load --keep-samples"
+	conn.Expect("SELECT dist_var(obj, obj, 'vaprs') FROM t", "error: dist_var: "+notExact)
+	conn.Expect("SELECT * FROM dist_range('t', '[1]', 9, 0.5, 'exact')", "error: dist_range: "+notExact)
+	conn.Expect("SELECT dist_cdf(dist_box('[1, 2]', 1), '[0, 0]', 1, 'exact')",
+		"error: dist_cdf: a box has an exact answer only in one dimension, against intervals and samples; "+
+			"use the method auto, or draw samples from it and keep them with dist_samples()")
+}
