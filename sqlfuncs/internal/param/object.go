@@ -7,8 +7,8 @@ import (
 )
 
 // Object is an object's BLOB, or a JSON array as a point. Value lasts until the
-// next Read. An argument that is the same as the last is not decoded again, and
-// keeps its Version.
+// next Read. An argument that keeps repeating is not decoded again, and keeps
+// its Version.
 var Object Type[object.Object] = func(into *Arg[object.Object]) reader {
 	var decoder object.Decoder
 	var lastText string // empty if the last argument was a BLOB

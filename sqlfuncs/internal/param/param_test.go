@@ -63,11 +63,21 @@ func TestARepeatedParameterReadsEachCallAfresh(t *testing.T) {
 func TestAnObjectsVersionMovesOnlyWhenItMayHaveChanged(t *testing.T) {
 	params := new(param.List)
 	obj := param.Object.Required(params, "obj")
-	conn := host(t, params, func() string { return fmt.Sprint(obj.Value.Center(), obj.Version) })
+	var last uint64
+	conn := host(t, params, func() string {
+		moved := obj.Version != last
+		last = obj.Version
+		return fmt.Sprint(obj.Value.Center(), moved)
+	})
 	point, err := object.Point(7)
 	if err != nil {
 		t.Fatal(err)
 	}
-	conn.Expect(fmt.Sprintf("SELECT f(column1) FROM (VALUES (x'%x'), (x'%[1]x'), ('[1]'), ('[1]'), (x'%[1]x'))",
-		point.Bytes()), "[7] 1 [7] 1 [1] 2 [1] 2 [7] 3")
+	withBlob := fmt.Sprintf("SELECT f(x'%x')", point.Bytes())
+	conn.Expect(withBlob, "[7] true")
+	conn.Run(withBlob) // a Decoder need not notice the first repeat
+	conn.Expect(withBlob, "[7] false")
+	conn.Expect("SELECT f('[1]')", "[1] true")
+	conn.Expect("SELECT f('[1]')", "[1] false")
+	conn.Expect(withBlob, "[7] true")
 }
