@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/shape"
 	"example.com/nearish/core/internal/space"
@@ -116,12 +117,16 @@ func newSpread(center Object, profile shape.Profile, dims int) (spread, error) {
 	if err != nil {
 		return spread{}, err
 	}
-	return spread{in, point.Moments().Mean(), shape.New(profile, make([]float64, dims))}, nil
+	return spread{in, point.Moments().Mean(), shape.New(profile, moments.Origin(dims))}, nil
 }
 
 func (s spread) object() Object {
 	if slices.Max(s.local.Sizes()) == 0 {
 		return Object(record.Point(s.space, s.position))
+	}
+	if !s.space.Curved() {
+		copy(s.local.Center(), s.position)
+		return Object(record.OfShapes(s.space, 1, shape.List(s.local)))
 	}
 	placed := shape.New(s.local.Profile(), s.position)
 	copy(placed.Sizes(), s.local.Sizes())
