@@ -20,7 +20,8 @@ import (
 )
 
 func open(b *testing.B) *sqlx.DB {
-	db := sqlx.MustOpen(sqlfuncs.DriverName, filepath.Join(b.TempDir(), "bench.db")+"?_sync=off&_pragma=page_size(16384)")
+	path := filepath.Join(b.TempDir(), "bench.db")
+	db := sqlx.MustOpen(sqlfuncs.DriverName, path+"?_sync=off&_pragma=page_size(16384)")
 	db.SetMaxOpenConns(1)
 	b.Cleanup(func() { _ = db.Close() })
 	return db
@@ -32,7 +33,8 @@ func insert(b *testing.B, db *sqlx.DB, sql string, n int, row func(i int) []any)
 	for i := 0; i < n && err == nil; i++ {
 		_, err = stmt.Exec(row(i)...)
 	}
-	if err = cmp.Or(err, tx.Commit()); err != nil {
+	err = cmp.Or(err, tx.Commit())
+	if err != nil {
 		b.Fatal(err)
 	}
 }
@@ -87,7 +89,8 @@ func BenchmarkBy(b *testing.B) {
 	fleet(b, db, 365_000)
 	var apart []string
 	for day := range 365 {
-		db.MustExec(fmt.Sprintf("CREATE TABLE d%d AS SELECT * FROM t WHERE id IN (SELECT value FROM json_each(?))", day), idsOf(day))
+		create := fmt.Sprintf("CREATE TABLE d%d AS SELECT * FROM t WHERE id IN (SELECT value FROM json_each(?))", day)
+		db.MustExec(create, idsOf(day))
 		apart = append(apart, fmt.Sprintf("SELECT count(*) FROM dist_pairs('d%d', 190, 0.5)", day))
 	}
 	db.SetMaxIdleConns(0) // no index is kept
@@ -109,7 +112,9 @@ func BenchmarkScalar(b *testing.B) {
 	db := open(b)
 	fleet(b, db, 1000)
 	for name, call := range map[string]string{
-		"built-in": "length(max(x.obj, y.obj))", "mean": "dist_mean(x.obj, y.obj)", "within": "dist_prob_within(x.obj, y.obj, 0.001)",
+		"built-in": "length(max(x.obj, y.obj))",
+		"mean":     "dist_mean(x.obj, y.obj)",
+		"within":   "dist_prob_within(x.obj, y.obj, 0.001)",
 	} {
 		timeQuery(b, db, name, "SELECT sum("+call+") FROM t AS x, t AS y", noArgs)
 	}

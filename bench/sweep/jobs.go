@@ -26,20 +26,25 @@ func onObject(name, expression string) job {
 }
 
 func onPair(name, expression string, method distance.Method, work func(p *distance.Pair, r float64)) job {
-	return job{name: name, sql: "SELECT count(" + expression + ") FROM pair", inGo: func(ctx context.Context, data *dataSet) (err error) {
+	inGo := func(ctx context.Context, data *dataSet) error {
 		pair := distance.Pair{Context: ctx}
-		for i := 0; i+1 < min(len(data.objects), 4000) && err == nil; i += 2 {
-			if err = pair.Set(data.objects[i], data.objects[i+1], method); err == nil {
-				work(&pair, data.radius)
+		for i := 0; i+1 < min(len(data.objects), 4000); i += 2 {
+			if err := pair.Set(data.objects[i], data.objects[i+1], method); err != nil {
+				return err
 			}
+			work(&pair, data.radius)
 		}
-		return err
-	}}
+		return nil
+	}
+	return job{name: name, sql: "SELECT count(" + expression + ") FROM pair", inGo: inGo}
 }
+
+func within(p *distance.Pair, r float64) { p.Within(r) }
 
 func drain[T any](batches iter.Seq2[[]T, error], most int) error {
 	for batch, err := range batches {
-		if most -= len(batch); err != nil || most <= 0 {
+		most -= len(batch)
+		if err != nil || most <= 0 {
 			return err
 		}
 	}
@@ -53,7 +58,8 @@ func criterion(data *dataSet, p float64, method distance.Method) distance.Criter
 
 // pairs is timed for each result row.
 func pairs(name, column string, p float64, method distance.Method) job {
-	sql := fmt.Sprintf("SELECT count(%s) FROM (SELECT %[1]s FROM dist_pairs('t', $r, %v, '%v') LIMIT %d)", column, p, method, mostRows)
+	sql := fmt.Sprintf("SELECT count(%s) FROM (SELECT %[1]s FROM dist_pairs('t', $r, %v, '%v') LIMIT %d)",
+		column, p, method, mostRows)
 	return job{name: name, sql: sql, indexed: true, inGo: func(ctx context.Context, data *dataSet) error {
 		return drain(search.Pairs(ctx, data.index, criterion(data, p, method), column == "prob"), mostRows)
 	}}
@@ -80,15 +86,18 @@ var jobs = []job{
 	onObject("spread, count, dims", "dist_spread(obj) + dist_count(obj) + dist_dims(obj)"),
 	onObject("json, from_json", "dist_from_json(dist_json(obj))"),
 	onPair("mean, var", "dist_mean(a, b) + dist_var(a, b)", distance.Auto, func(*distance.Pair, float64) {}),
-	onPair("prob_bounds", "dist_prob_bounds(a, b, $r)", distance.Auto, func(p *distance.Pair, r float64) { p.Bounds(r) }),
-	onPair("prob_within", "dist_prob_within(a, b, $r)", distance.Auto, func(p *distance.Pair, r float64) { p.Within(r) }),
-	onPair("prob_within, dahs", "dist_prob_within(a, b, $r, 'dahs')", distance.DAHS, func(p *distance.Pair, r float64) { p.Within(r) }),
-	onPair("prob_beyond", "dist_prob_beyond(a, b, $r)", distance.Auto, func(p *distance.Pair, r float64) { p.Beyond(r) }),
+	onPair("prob_bounds", "dist_prob_bounds(a, b, $r)", distance.Auto,
+		func(p *distance.Pair, r float64) { p.Bounds(r) }),
+	onPair("prob_within", "dist_prob_within(a, b, $r)", distance.Auto, within),
+	onPair("prob_within, dahs", "dist_prob_within(a, b, $r, 'dahs')", distance.DAHS, within),
+	onPair("prob_beyond", "dist_prob_beyond(a, b, $r)", distance.Auto,
+		func(p *distance.Pair, r float64) { p.Beyond(r) }),
 	onPair("pdf", "dist_pdf(a, b, $r * $r)", distance.Auto, func(p *distance.Pair, r float64) { p.PDF(r * r) }),
 	onPair("radius", "dist_radius(a, b, 0.9)", distance.Auto, func(p *distance.Pair, _ float64) { p.Radius(0.9) }),
 	onPair("expected", "dist_expected(a, b)", distance.Auto, func(p *distance.Pair, _ float64) { p.Expected() }),
 	{name: "curve, by point", sql: "SELECT count(pdf) FROM (SELECT * FROM pair LIMIT 20), dist_curve(a, b, 50)"},
-	{name: "plain join, by pair", sql: "SELECT count(dist_prob_within(x.obj, y.obj, $r)) FROM few AS x CROSS JOIN some AS y"},
+	{name: "plain join, by pair",
+		sql: "SELECT count(dist_prob_within(x.obj, y.obj, $r)) FROM few AS x CROSS JOIN some AS y"},
 	{name: "index, by object", sql: "SELECT (SELECT count(*) FROM t) FROM dist_knn('t', (SELECT obj FROM t), 1)",
 		inGo: func(ctx context.Context, data *dataSet) error {
 			_, err := search.NewIndex(ctx, data.objects)
@@ -99,10 +108,12 @@ var jobs = []job{
 	pairs("pairs, p = 0.01", "a", 0.01, distance.Auto),
 	pairs("pairs, p = 0.99", "a", 0.99, distance.Auto),
 	pairs("pairs, dagms", "a", 0.5, distance.DAGmS),
-	{name: "join by day, by object", sql: "SELECT (SELECT count(*) FROM t) + 0 * count(*) FROM dist_join('t', 't', $r, 0.5, 'auto', 'day')"},
-	probes("range", "dist_range('t', few.obj, $r, 0.5)", func(ctx context.Context, data *dataSet, q object.Object) error {
-		return drain(search.Range(ctx, data.index, q, criterion(data, 0.5, distance.Auto), false), mostRows)
-	}),
+	{name: "join by day, by object",
+		sql: "SELECT (SELECT count(*) FROM t) + 0 * count(*) FROM dist_join('t', 't', $r, 0.5, 'auto', 'day')"},
+	probes("range", "dist_range('t', few.obj, $r, 0.5)",
+		func(ctx context.Context, data *dataSet, q object.Object) error {
+			return drain(search.Range(ctx, data.index, q, criterion(data, 0.5, distance.Auto), false), mostRows)
+		}),
 	probes("knn, 10", "dist_knn('t', few.obj, 10)", func(ctx context.Context, data *dataSet, q object.Object) error {
 		return drain(search.KNN(ctx, data.index, q, 10, 0.5, cmp.Compare), mostRows)
 	}),
@@ -110,7 +121,8 @@ var jobs = []job{
 		_, err := mining.Nearest(ctx, data.index, q)
 		return err
 	}),
-	{name: "outliers, by object", sql: "SELECT count(prob) FROM (SELECT prob FROM dist_outliers('t', $r, 10) LIMIT 500)", indexed: true,
+	{name: "outliers, by object", indexed: true,
+		sql: "SELECT count(prob) FROM (SELECT prob FROM dist_outliers('t', $r, 10) LIMIT 500)",
 		inGo: func(ctx context.Context, data *dataSet) error {
 			return drain(mining.Outliers(ctx, data.index, data.radius, 10, true), 500)
 		}},

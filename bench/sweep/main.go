@@ -51,7 +51,8 @@ func run() error {
 		if err := store(path, data.objects); err != nil {
 			return err
 		}
-		fmt.Printf("\n%s: %d objects, radius %.3g\n%-22s %10s %10s %10s\n", s.name, len(data.objects), data.radius, "µs", "Go", "SQL", "shell")
+		fmt.Printf("\n%s: %d objects, radius %.3g\n", s.name, len(data.objects), data.radius)
+		printRow("µs", "Go", "SQL", "shell")
 		for _, j := range jobs {
 			if regexp.MustCompile(*jobRE).MatchString(j.name) {
 				j.report(path, data)
@@ -67,8 +68,11 @@ func store(path string, objects []object.Object) error {
 	defer db.Close()
 	tx := db.MustBegin()
 	tx.MustExec(`CREATE TABLE t (id INTEGER PRIMARY KEY, obj, day);
-		CREATE VIEW none AS SELECT * FROM t LIMIT 0; CREATE VIEW some AS SELECT * FROM t LIMIT 1000; CREATE VIEW few AS SELECT * FROM t LIMIT 20;
-		CREATE VIEW pair AS SELECT x.obj AS a, y.obj AS b, x.id FROM t AS x JOIN t AS y ON y.id = x.id + 1 WHERE x.id % 2 = 0 LIMIT 2000`)
+		CREATE VIEW none AS SELECT * FROM t LIMIT 0;
+		CREATE VIEW some AS SELECT * FROM t LIMIT 1000;
+		CREATE VIEW few AS SELECT * FROM t LIMIT 20;
+		CREATE VIEW pair AS SELECT x.obj AS a, y.obj AS b, x.id
+			FROM t AS x JOIN t AS y ON y.id = x.id + 1 WHERE x.id % 2 = 0 LIMIT 2000`)
 	insert, err := tx.Prepare("INSERT INTO t VALUES (?, ?, ?)")
 	for i := 0; i < len(objects) && err == nil; i++ {
 		_, err = insert.Exec(i, objects[i], i%365)
@@ -95,9 +99,14 @@ func (j *job) report(path string, data *dataSet) {
 		cells[0] = measure(func(ctx context.Context) error { return j.inGo(ctx, data) }, &units)
 	}
 	if *shell != "" {
-		cells[2] = measure(func(ctx context.Context) error { return exec.CommandContext(ctx, *shell, path, sql).Run() }, &units)
+		byShell := func(ctx context.Context) error { return exec.CommandContext(ctx, *shell, path, sql).Run() }
+		cells[2] = measure(byShell, &units)
 	}
-	fmt.Printf("%-22s %10s %10s %10s\n", j.name, cells[0], cells[1], cells[2])
+	printRow(j.name, cells[0], cells[1], cells[2])
+}
+
+func printRow(name, inGo, inSQL, inShell string) {
+	fmt.Printf("%-22s %10s %10s %10s\n", name, inGo, inSQL, inShell)
 }
 
 func measure(work func(context.Context) error, units *float64) string {

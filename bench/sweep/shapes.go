@@ -35,7 +35,9 @@ var shapes = []shape{
 	{name: "200-kept", dims: 2, samples: 200, kept: true, fewer: 10},
 	{name: "50000-samples", dims: 2, samples: 50_000, fewer: 200},
 	{name: "50000-kept", dims: 2, samples: 50_000, kept: true, fewer: 2000},
-	{name: "mixed-sizes", dims: 2, samples: 100, size: func(rng *rand.Rand) float64 { return math.Pow(1000, math.Pow(rng.Float64(), 8)) / 10 }},
+	{name: "mixed-sizes", dims: 2, samples: 100, size: func(rng *rand.Rand) float64 {
+		return math.Pow(1000, math.Pow(rng.Float64(), 8)) / 10
+	}},
 	{name: "clumps", dims: 2, samples: 100, place: func(rng *rand.Rand, center []float64) {
 		for k, x := range center {
 			center[k] = 200*math.Floor(x/200) + 15*rng.NormFloat64()
@@ -66,7 +68,8 @@ func (s *shape) make(n int) *dataSet {
 	center := make([]float64, s.dims)
 	for i := range n {
 		for k := range center {
-			if center[k] += data.radius / math.Sqrt(2*half) * rng.NormFloat64(); i%2 == 0 {
+			center[k] += data.radius / math.Sqrt(2*half) * rng.NormFloat64()
+			if i%2 == 0 {
 				center[k] = side * rng.Float64()
 			}
 		}

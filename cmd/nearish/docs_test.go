@@ -30,13 +30,15 @@ func runPage(t *testing.T, page, folder string) {
 		var cmd *exec.Cmd
 		switch language, text := block[1], block[2]; {
 		case language == "text":
-			if checked++; !strings.Contains(printed, text) {
+			checked++
+			if !strings.Contains(printed, text) {
 				t.Errorf("%s shows\n%s\nfor\n%s", page, text, printed)
 			}
 			continue
 		case language == "sh":
 			cmd = exec.Command("sh", "-c", preamble+text)
-			cmd.Dir, cmd.Env = folder, append(os.Environ(), "SELF="+program(t).Path, "ROOT="+root)
+			cmd.Dir = folder
+			cmd.Env = append(os.Environ(), "SELF="+program(t).Path, "ROOT="+root)
 		case language == "go" && strings.HasPrefix(text, "package main"):
 			write(t, filepath.Join(folder, "main.go"), text)
 			cmd = exec.Command("go", "run", filepath.Join(folder, "main.go"))
@@ -44,7 +46,8 @@ func runPage(t *testing.T, page, folder string) {
 			continue
 		}
 		output, err := cmd.CombinedOutput()
-		if printed = string(output); err != nil {
+		printed = string(output)
+		if err != nil {
 			t.Fatalf("%s\n%s%v: %s", page, block[2], err, output)
 		}
 	}

@@ -34,7 +34,8 @@ func (f fix) sampler(t *testing.T, rng *rand.Rand) func() []float64 {
 	return func() []float64 {
 		e := normal.Rand(nil)
 		outward := (n+f.Height+e[2])*cosLat - e[1]*sinLat
-		return []float64{outward*cosLon - e[0]*sinLon, outward*sinLon + e[0]*cosLon, (n*(1-eccentricity2)+f.Height+e[2])*sinLat + e[1]*cosLat}
+		z := (n*(1-eccentricity2)+f.Height+e[2])*sinLat + e[1]*cosLat
+		return []float64{outward*cosLon - e[0]*sinLon, outward*sinLon + e[0]*cosLon, z}
 	}
 }
 
@@ -44,14 +45,18 @@ var places = []struct {
 	radius float64
 	fix    string
 }{
-	{"quakes", 8000, `SELECT latitude AS lat, longitude AS lon, pow(1e3 * horizontalError, 2) AS ee, pow(1e3 * horizontalError, 2) AS nn
+	{"quakes", 8000, `SELECT latitude AS lat, longitude AS lon,
+		pow(1e3 * horizontalError, 2) AS ee, pow(1e3 * horizontalError, 2) AS nn
 		FROM quake_rows WHERE id = ?`},
-	{"seals", 1500, `SELECT lat, lon, a * s * s + b * c * c AS ee, a * c * c + b * s * s AS nn, (a - b) * s * c AS en FROM (
-		SELECT Latitude AS lat, Longitude AS lon, pow("Error Semi-major axis", 2) / 2 AS a, pow("Error Semi-minor axis", 2) / 2 AS b,
-			sin(radians("Error Ellipse orientation")) AS s, cos(radians("Error Ellipse orientation")) AS c FROM seal_rows WHERE rowid = ?)`},
+	{"seals", 1500, `SELECT lat, lon, a * s * s + b * c * c AS ee, a * c * c + b * s * s AS nn, (a - b) * s * c AS en
+		FROM (SELECT Latitude AS lat, Longitude AS lon,
+			pow("Error Semi-major axis", 2) / 2 AS a, pow("Error Semi-minor axis", 2) / 2 AS b,
+			sin(radians("Error Ellipse orientation")) AS s, cos(radians("Error Ellipse orientation")) AS c
+			FROM seal_rows WHERE rowid = ?)`},
 	{"rtk", 0.02, `SELECT "latitude(deg)" AS lat, "longitude(deg)" AS lon, "height(m)" AS height,
 		pow("sde(m)", 2) AS ee, pow("sdn(m)", 2) AS nn, pow("sdu(m)", 2) AS uu,
-		"sdne(m)" * abs("sdne(m)") AS en, "sdeu(m)" * abs("sdeu(m)") AS eu, "sdun(m)" * abs("sdun(m)") AS nu FROM rtk_rows WHERE rowid = ?`},
+		"sdne(m)" * abs("sdne(m)") AS en, "sdeu(m)" * abs("sdeu(m)") AS eu, "sdun(m)" * abs("sdun(m)") AS nu
+		FROM rtk_rows WHERE rowid = ?`},
 }
 
 // checkPlaces holds a self-join and a range query on each table to simulation.
@@ -63,9 +68,11 @@ func checkPlaces(t *testing.T, path string) {
 			A, B         any
 			Prob, Ranged float64
 		}
-		err := db.Select(&pairs, fmt.Sprintf(`SELECT a, b, prob,
-				(SELECT prob FROM dist_range('%[1]s', (SELECT obj FROM %[1]s WHERE id = a), ?1, 0.05) WHERE id = b) AS ranged
-			FROM (SELECT * FROM dist_pairs('%[1]s', ?1, 0.05) WHERE prob < 0.95 ORDER BY prob * 1e6 - floor(prob * 1e6) LIMIT 100)`, place.table), place.radius)
+		const query = `SELECT a, b, prob, (SELECT prob
+				FROM dist_range('%[1]s', (SELECT obj FROM %[1]s WHERE id = a), ?1, 0.05) WHERE id = b) AS ranged
+			FROM (SELECT * FROM dist_pairs('%[1]s', ?1, 0.05)
+				WHERE prob < 0.95 ORDER BY prob * 1e6 - floor(prob * 1e6) LIMIT 100)`
+		err := db.Select(&pairs, fmt.Sprintf(query, place.table), place.radius)
 		if err != nil {
 			t.Fatal(place.table, err)
 		}
@@ -82,9 +89,11 @@ func checkPlaces(t *testing.T, path string) {
 					within++
 				}
 			}
-			checked, worst = checked+1, max(worst, math.Abs(within/draws-pair.Prob), math.Abs(within/draws-pair.Ranged))
+			checked++
+			worst = max(worst, math.Abs(within/draws-pair.Prob), math.Abs(within/draws-pair.Ranged))
 		}
-		if t.Logf("%s: %d pairs, worst difference %.4f", place.table, checked, worst); checked < 10 || worst > 4.5*0.5/math.Sqrt(draws) {
+		t.Logf("%s: %d pairs, worst difference %.4f", place.table, checked, worst)
+		if checked < 10 || worst > 4.5*0.5/math.Sqrt(draws) {
 			t.Errorf("%s does not agree with simulation", place.table)
 		}
 	}

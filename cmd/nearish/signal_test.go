@@ -29,13 +29,16 @@ func TestAKilledLoadIsAllOrNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 		timer := time.AfterFunc(time.Duration(rng.Int64N(int64(usual))), func() { _ = cmd.Process.Kill() })
-		if err := cmd.Wait(); !timer.Stop() && err != nil {
+		err := cmd.Wait()
+		fired := !timer.Stop()
+		if fired && err != nil {
 			killed++
 		} else if err != nil {
 			t.Fatal(err)
 		}
 		expect(t, "k.db", "PRAGMA integrity_check", "ok")
-		expect(t, "k.db", fmt.Sprintf("SELECT count(*) FROM t WHERE dist_count(obj) = %d * (SELECT count(*) FROM nearish_sources)", samples), fmt.Sprint(objects))
+		const whole = "SELECT count(*) FROM t WHERE dist_count(obj) = %d * (SELECT count(*) FROM nearish_sources)"
+		expect(t, "k.db", fmt.Sprintf(whole, samples), fmt.Sprint(objects))
 	}
 }
 

@@ -45,8 +45,16 @@ func (q Query) SQL() (string, error) {
 	ids, axes := q.columns(q.ID), q.columns(q.Coords)
 	grid := axes[:min(len(axes), mostGridAxes)]
 	data := map[string]any{
-		"From": q.From, "IDs": ids, "Axes": axes, "Grid": grid, "Step": gridSteps[len(axes)], "Weight": "1",
-		"ID": numbered("id", ids), "Cell": numbered("id", ids) + ", shell, " + numbered("g", grid), "Before": "", "After": "",
+		"From":   q.From,
+		"IDs":    ids,
+		"Axes":   axes,
+		"Grid":   grid,
+		"Step":   gridSteps[len(axes)],
+		"Weight": "1",
+		"ID":     numbered("id", ids),
+		"Cell":   numbered("id", ids) + ", shell, " + numbered("g", grid),
+		"Before": "",
+		"After":  "",
 	}
 	if q.Weight != "" {
 		data["Weight"] = q.quote(q.Weight)
@@ -54,9 +62,12 @@ func (q Query) SQL() (string, error) {
 	switch {
 	case q.Out == "":
 	case q.Engine == "spark":
-		data["Before"] = "INSERT OVERWRITE DIRECTORY '" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(q.Out) + "' USING parquet\n"
+		folder := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(q.Out)
+		data["Before"] = "INSERT OVERWRITE DIRECTORY '" + folder + "' USING parquet\n"
 	default:
-		data["Before"], data["After"] = "COPY (\n", "\n) TO '"+strings.ReplaceAll(q.Out, "'", "''")+"' (FORMAT parquet, PER_THREAD_OUTPUT)"
+		folder := strings.ReplaceAll(q.Out, "'", "''")
+		data["Before"] = "COPY (\n"
+		data["After"] = "\n) TO '" + folder + "' (FORMAT parquet, PER_THREAD_OUTPUT)"
 	}
 	var text strings.Builder
 	err := template.Must(template.New("cells").Parse(source)).Execute(&text, data)

@@ -45,7 +45,8 @@ func (m *median) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
 }
 
 func (m *median) WindowValue(*sqlite.FunctionContext) (driver.Value, error) {
-	if slices.Sort(*m); len(*m) == 0 {
+	slices.Sort(*m)
+	if len(*m) == 0 {
 		return nil, nil
 	}
 	return (*m)[len(*m)/2], nil
@@ -62,10 +63,12 @@ func init() {
 // summarise runs the query and writes its rows to two part files, as an engine would.
 func summarise(t *testing.T, db *sqlx.Conn, clouds []testclouds.Cloud) (folder string) {
 	coords := []string{"a", "b", "c", "d", "e", "f"}[:len(clouds[0][0])]
-	script := fmt.Sprintf("CREATE TABLE samples (id, %s); INSERT INTO samples (id) VALUES (0);", strings.Join(coords, ", "))
+	script := fmt.Sprintf("CREATE TABLE samples (id, %s);", strings.Join(coords, ", "))
+	script += "INSERT INTO samples (id) VALUES (0);"
 	for id, cloud := range clouds {
 		for _, sample := range cloud {
-			script += fmt.Sprintf("INSERT INTO samples VALUES (%d, %s);", id, strings.ReplaceAll(strings.Trim(fmt.Sprint(sample), "[]"), " ", ","))
+			values := strings.ReplaceAll(strings.Trim(fmt.Sprint(sample), "[]"), " ", ",")
+			script += fmt.Sprintf("INSERT INTO samples VALUES (%d, %s);", id, values)
 		}
 	}
 	sql, _ := warehouse.Query{Engine: "duckdb", From: "samples", ID: []string{"id"}, Coords: coords}.SQL()
@@ -91,7 +94,8 @@ func summarise(t *testing.T, db *sqlx.Conn, clouds []testclouds.Cloud) (folder s
 	}
 	folder = t.TempDir()
 	for i, file := range files {
-		if err := parquet.WriteFile(filepath.Join(folder, fmt.Sprintf("part-%d.parquet", i)), file, parquet.NewSchema("cells", columns)); err != nil {
+		path := filepath.Join(folder, fmt.Sprintf("part-%d.parquet", i))
+		if err := parquet.WriteFile(path, file, parquet.NewSchema("cells", columns)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -103,9 +107,11 @@ func TestCellsLoadAsTheirSamplesWould(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, uint64(dims)))
 		var clouds []testclouds.Cloud
 		for _, shape := range slices.Repeat(testclouds.Shapes, 2) {
-			clouds = append(clouds, testclouds.Generate(rng, shape, dims, 200).Map(func(_ int, x float64) float64 { return x + 1e7 }))
+			cloud := testclouds.Generate(rng, shape, dims, 200)
+			clouds = append(clouds, cloud.Map(func(_ int, x float64) float64 { return x + 1e7 }))
 		}
-		clouds[0] = append(clouds[0], slices.Repeat(testclouds.Cloud{make([]float64, dims)}, 3)...) // a receiver without a fix
+		withoutFix := slices.Repeat(testclouds.Cloud{make([]float64, dims)}, 3)
+		clouds[0] = append(clouds[0], withoutFix...)
 		db := sqlx.MustOpen("sqlite", ":memory:")
 		defer db.Close()
 		conn, err := db.Connx(t.Context())
@@ -123,7 +129,8 @@ func TestCellsLoadAsTheirSamplesWould(t *testing.T) {
 			t.Fatalf("%d-D: %d objects: %v", dims, len(objects), err)
 		}
 		miss := meanError(t, clouds, objects)
-		if t.Logf("%d-D: %d cells an object, mean error %.4f", dims, report.RowsRead/report.Objects, miss); miss > 0.005 {
+		t.Logf("%d-D: %d cells an object, mean error %.4f", dims, report.RowsRead/report.Objects, miss)
+		if miss > 0.005 {
 			t.Error("want at most 0.005")
 		}
 	}
@@ -135,7 +142,8 @@ func meanError(t *testing.T, clouds []testclouds.Cloud, objects []object.Object)
 		truth := testclouds.AllPairs(clouds[i], clouds[half+i], 1e6)
 		wantMean, wantVariance := truth.MeanVariance()
 		mean, variance, _ := distance.MeanVariance(objects[i], objects[half+i])
-		if math.Abs(mean/wantMean-1) > 1e-6 || math.Abs(variance/wantVariance-1) > 1e-6 || objects[i].Count() != int64(len(clouds[i])) {
+		if math.Abs(mean/wantMean-1) > 1e-6 || math.Abs(variance/wantVariance-1) > 1e-6 ||
+			objects[i].Count() != int64(len(clouds[i])) {
 			t.Errorf("%v: got %v and %v, want %v and %v", objects[i], mean, variance, wantMean, wantVariance)
 		}
 		pair, _ := distance.Between(objects[i], objects[half+i], distance.Auto)

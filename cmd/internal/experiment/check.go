@@ -30,12 +30,14 @@ func Check(ctx context.Context, objects []object.Object, pairs int) (Table, erro
 		return func(i int) error { return probes[i].set(ctx, objects, i*len(objects)/len(probes)) }
 	})
 	table := Table{
-		Title: fmt.Sprintf("Error in probability against the exact answer, on %d of %d objects and their nearest neighbours",
+		Title: fmt.Sprintf(
+			"Error in probability against the exact answer, on %d of %d objects and their nearest neighbours",
 			len(probes), len(objects)),
 		Columns: []string{"method", "mean error", "worst error", "µs per probability"},
 	}
 	for _, method := range distance.Methods() {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			break
 		}
 		var sum, worst, count float64
@@ -44,11 +46,14 @@ func Check(ctx context.Context, objects []object.Object, pairs int) (Table, erro
 			sum, worst, count = 0, 0, 0
 			for _, p := range probes {
 				for i, r := range p.radii {
-					if err = pair.Set(p.a.objectFor(method), p.b.objectFor(method), method); err != nil {
+					err = pair.Set(p.a.objectFor(method), p.b.objectFor(method), method)
+					if err != nil {
 						return
 					}
 					miss := math.Abs(pair.Within(r) - p.exact[i])
-					sum, worst, count = sum+miss, max(worst, miss), count+1
+					sum += miss
+					worst = max(worst, miss)
+					count++
 				}
 			}
 		})
@@ -64,7 +69,8 @@ func (p *probe) set(ctx context.Context, objects []object.Object, at int) (err e
 		if err != nil {
 			return err
 		}
-		// But for a constant, this is the squared distance between the centres.
+		// The mean squared distance is that between the centres plus both squared spreads.
+		// So but for a constant, this is the squared distance between the centres.
 		gap := mean - other.Spread()*other.Spread()
 		if i != at && gap < least {
 			nearest, least = i, gap
@@ -84,7 +90,8 @@ func (p *probe) set(ctx context.Context, objects []object.Object, at int) (err e
 	rough, err := p.a.pair(p.b, distance.Auto)
 	for _, percent := range []float64{1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99} {
 		r := rough.Radius(percent / 100)
-		p.radii, p.exact = append(p.radii, r), append(p.exact, exact.Within(r))
+		p.radii = append(p.radii, r)
+		p.exact = append(p.exact, exact.Within(r))
 	}
 	return err
 }

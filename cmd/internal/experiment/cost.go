@@ -30,31 +30,44 @@ func (l *lab) cost() Section {
 		trials := set.trials()
 		l.addCosts(&section, "IV-A. "+set.name, "samples", counts, func(n int) ([]trial, int) { return trials, n })
 	}
-	l.addCosts(&section, "IV-C. SD2, 100 samples", "dimensions", dims, func(n int) ([]trial, int) { return l.sd2(n), 100 })
-	paper := Table{Title: "IV-A. The paper's times for a pair (µs, in Matlab on a Pentium 4)", Columns: []string{"data", "dags and dago"}}
+	inDims := func(n int) ([]trial, int) { return l.sd2(n), 100 }
+	l.addCosts(&section, "IV-C. SD2, 100 samples", "dimensions", dims, inDims)
+	paper := Table{
+		Title:   "IV-A. The paper's times for a pair (µs, in Matlab on a Pentium 4)",
+		Columns: []string{"data", "dags and dago"},
+	}
 	paper.add("RD", "10")
 	paper.add("SD1", "7")
 	section.Tables = append(section.Tables, paper)
 	return section
 }
 
-func (l *lab) addCosts(section *Section, title, xLabel string, x []int, setUp func(int) (trials []trial, samples int)) {
+// addCosts adds a table and a chart of the costs as x varies. setUp returns the trials and their samples at one x.
+func (l *lab) addCosts(section *Section, title, xLabel string, x []int, setUp func(int) ([]trial, int)) {
 	names := methodColumns("summarising")
-	table := Table{Title: title + " (µs to summarise an object; µs for a pair's CDF at 51 points)", Columns: append([]string{xLabel}, names...)}
-	chart := figure.Chart{Title: title, XLabel: xLabel, YLabel: "µs", X: toFloats(x), LogY: true, Lines: make([]figure.Line, len(names))}
+	table := Table{
+		Title:   title + " (µs to summarise an object; µs for a pair's CDF at 51 points)",
+		Columns: append([]string{xLabel}, names...),
+	}
+	chart := figure.Chart{Title: title, XLabel: xLabel, YLabel: "µs", X: toFloats(x), LogY: true}
+	for _, name := range names {
+		chart.Lines = append(chart.Lines, figure.Line{Name: name})
+	}
 	for _, value := range x {
 		trials, samples := setUp(value)
-		if l.fail(l.ctx.Err()); l.err != nil {
+		l.fail(l.ctx.Err())
+		if l.err != nil {
 			return
 		}
 		row := []any{fmt.Sprint(value)}
 		for i, cost := range l.costs(trials, samples) {
-			chart.Lines[i].Name, chart.Lines[i].Y = names[i], append(chart.Lines[i].Y, cost)
+			chart.Lines[i].Y = append(chart.Lines[i].Y, cost)
 			row = append(row, significant(cost))
 		}
 		table.add(row...)
 	}
-	section.Tables, section.Charts = append(section.Tables, table), append(section.Charts, chart)
+	section.Tables = append(section.Tables, table)
+	section.Charts = append(section.Charts, chart)
 }
 
 // costs returns the time to summarise one object, then each method's for one pair.
@@ -62,11 +75,13 @@ func (l *lab) costs(trials []trial, samples int) []float64 {
 	specimens, grids := make([][2]specimen, len(trials)), make([]Grid, len(trials))
 	for i, t := range trials {
 		a, b, err := t.specimens(l.rng, samples)
-		if l.fail(err); err != nil {
+		if err != nil {
+			l.fail(err)
 			return nil
 		}
 		mean, variance, _ := distance.MeanVariance(a.kept, b.kept)
-		specimens[i], grids[i] = [2]specimen{a, b}, NewGrid(mean, variance)
+		specimens[i] = [2]specimen{a, b}
+		grids[i] = NewGrid(mean, variance)
 	}
 	costs := []float64{microseconds(func() {
 		_, err := summarise(specimens[0][0].kept)

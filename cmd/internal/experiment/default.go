@@ -22,10 +22,12 @@ func (l *lab) sameSamples() Section {
 		best, least, auto := distance.DAGS, math.Inf(1), errorOf(distance.Auto)
 		for _, method := range methods {
 			if method != distance.Auto && !method.NeedsSamples() && errorOf(method) < least {
-				best, least = method, errorOf(method)
+				best = method
+				least = errorOf(method)
 			}
 		}
-		table.add(name, best.String(), fmt.Sprintf("%.4f", least), fmt.Sprintf("%.4f", auto), fmt.Sprintf("%.2f", auto/least))
+		table.add(name, best.String(),
+			fmt.Sprintf("%.4f", least), fmt.Sprintf("%.4f", auto), fmt.Sprintf("%.2f", auto/least))
 	}
 	for _, set := range l.dataSets() {
 		add(set.name, l.run(l.repeat(2, set.trials), set.samples)[0])
@@ -46,7 +48,8 @@ func (l *lab) recordingPairs() (outcomes []outcome) {
 		var o outcome
 		a, errA := newSpecimen(l.recordings[l.rng.IntN(len(l.recordings))])
 		b, errB := newSpecimen(l.recordings[l.rng.IntN(len(l.recordings))])
-		if l.fail(errors.Join(errA, errB)); l.err == nil {
+		l.fail(errors.Join(errA, errB))
+		if l.err == nil {
 			l.fail(errors.Join(o.observe(a, b), o.estimateFrom(a, b)))
 		}
 		if l.err != nil {

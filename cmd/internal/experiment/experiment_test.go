@@ -11,7 +11,8 @@ import (
 func TestAccuracyOfTwoShiftedUniforms(t *testing.T) {
 	var actual, estimate CDF
 	for i := range actual {
-		actual[i], estimate[i] = min(1, float64(i)/40), max(0, float64(i-10)/40)
+		actual[i] = min(1, float64(i)/40)
+		estimate[i] = max(0, float64(i-10)/40)
 	}
 	// They share 30 bins of 40. Of the 37 edges from 2 to 38, the last 29 differ by 10/40.
 	want := Accuracy{PDF: 0.75, CDF: 1 - (2+3+4+5+6+7+8+9+29*10)/40.0/37}

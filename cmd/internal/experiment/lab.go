@@ -17,7 +17,8 @@ const actualSamples = 2000
 
 // The methods that the experiments compare.
 var methods = []distance.Method{
-	distance.DAPRS, distance.DAGS, distance.DAGO, distance.DAGmS, distance.DAGmO, distance.DAHS, distance.DAHO, distance.Auto,
+	distance.DAPRS, distance.DAGS, distance.DAGO, distance.DAGmS, distance.DAGmO, distance.DAHS, distance.DAHO,
+	distance.Auto,
 }
 
 // A lab runs trials. It keeps the first error, after which its results are meaningless.
@@ -110,7 +111,9 @@ func (o *outcome) observe(a, b specimen) error {
 	mean, variance, _ := distance.MeanVariance(a.kept, b.kept)
 	pair, err := a.pair(b, distance.Exact)
 	if err == nil {
-		o.grid, o.mean, o.shape = NewGrid(mean, variance), mean, mean*mean/variance
+		o.grid = NewGrid(mean, variance)
+		o.mean = mean
+		o.shape = mean * mean / variance // the k of a gamma distribution with these moments
 		o.actual = o.grid.CDF(pair)
 	}
 	return err
@@ -151,7 +154,8 @@ func (l *lab) run(trials []trial, sampleCounts ...int) [][]outcome {
 				err = o.observe(a, b)
 			}
 			for j := 0; j < len(sampleCounts) && err == nil; j++ {
-				if a, b, err = trials[i].specimens(rng, sampleCounts[j]); err == nil {
+				a, b, err = trials[i].specimens(rng, sampleCounts[j])
+				if err == nil {
 					err = o.estimateFrom(a, b)
 				}
 				outcomes[j][i] = o

@@ -58,11 +58,14 @@ func (s *Section) addSweep(title, xLabel string, x []float64, outcomes [][]outco
 		for i := range x {
 			accuracy := meanAccuracy(outcomes[i], method)
 			table.Rows[i] = append(table.Rows[i], accuracy.String())
-			pdfLine.Y, cdfLine.Y = append(pdfLine.Y, accuracy.PDF), append(cdfLine.Y, accuracy.CDF)
+			pdfLine.Y = append(pdfLine.Y, accuracy.PDF)
+			cdfLine.Y = append(cdfLine.Y, accuracy.CDF)
 		}
-		pdf.Lines, cdf.Lines = append(pdf.Lines, pdfLine), append(cdf.Lines, cdfLine)
+		pdf.Lines = append(pdf.Lines, pdfLine)
+		cdf.Lines = append(cdf.Lines, cdfLine)
 	}
-	s.Tables, s.Charts = append(s.Tables, table), append(s.Charts, pdf, cdf)
+	s.Tables = append(s.Tables, table)
+	s.Charts = append(s.Charts, pdf, cdf)
 }
 
 // addCurves adds a chart of the densities in the first outcome.
@@ -100,9 +103,11 @@ func comparisonTable(title string) *Table {
 func (t *Table) compare(name string, outcomes []outcome, paper published) {
 	ours, theirs := []any{name, "ours"}, []any{"", "paper"}
 	for _, method := range methods {
-		ours, theirs = append(ours, meanAccuracy(outcomes, method).String()), append(theirs, paper[method])
+		ours = append(ours, meanAccuracy(outcomes, method).String())
+		theirs = append(theirs, paper[method])
 	}
-	if t.add(ours...); paper != nil {
+	t.add(ours...)
+	if paper != nil {
 		t.add(theirs...)
 	}
 }

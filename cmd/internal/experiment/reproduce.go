@@ -24,12 +24,14 @@ type Settings struct {
 // on the default method, and passes each to report as it ends.
 func Reproduce(ctx context.Context, settings Settings, report func(Section) error) error {
 	experiments := []func(*lab) Section{
-		(*lab).cost, (*lab).samples, (*lab).dimensions, (*lab).cases, (*lab).certainty, (*lab).orientations, (*lab).hybrid, (*lab).sameSamples,
+		(*lab).cost, (*lab).samples, (*lab).dimensions, (*lab).cases,
+		(*lab).certainty, (*lab).orientations, (*lab).hybrid, (*lab).sameSamples,
 	}
 	for i, experiment := range experiments {
 		rng := generate.NewRand(settings.Seed<<8 + uint64(i))
 		l := &lab{ctx: ctx, rng: rng, recordings: settings.Recordings, effort: settings.Effort}
-		if section := experiment(l); l.err == nil {
+		section := experiment(l)
+		if l.err == nil {
 			l.err = report(section)
 		}
 		if l.err != nil {
@@ -104,8 +106,10 @@ func (l *lab) dimensions() Section {
 	section.addSweep("IV-C. SD2, 100 samples", "dimensions", toFloats(dims), outcomes)
 	counts := []int{20, 50, 100, 200}
 	section.addSweep("IV-C. SD2, 6 dimensions", "samples", toFloats(counts), l.run(l.sd2(6), counts...))
-	ends.compare("2-D", outcomes[0], published{distance.DAPRS: "0.95/0.98", distance.DAGS: "0.95/0.98", distance.DAGO: "0.888/0.958"})
-	ends.compare("6-D", outcomes[4], published{distance.DAPRS: "0.95/0.98", distance.DAGS: "0.95/0.98", distance.DAGO: "0.821/0.937"})
+	ends.compare("2-D", outcomes[0],
+		published{distance.DAPRS: "0.95/0.98", distance.DAGS: "0.95/0.98", distance.DAGO: "0.888/0.958"})
+	ends.compare("6-D", outcomes[4],
+		published{distance.DAPRS: "0.95/0.98", distance.DAGS: "0.95/0.98", distance.DAGO: "0.821/0.937"})
 	// DAGO suffers only where the axes depend on each other, which SD2 as described barely does.
 	for _, n := range []int{2, 6} {
 		chains := generate.Set{Axes: make([]string, n)}
@@ -123,12 +127,16 @@ func (l *lab) dimensions() Section {
 func (l *lab) grids(squaredApart, width, height float64) []trial {
 	return l.repeat(20, func() []trial {
 		size := []float64{width, height}
-		return []trial{{generate.Grid(l.rng, []float64{0, 0}, size), generate.Grid(l.rng, []float64{math.Sqrt(squaredApart), 0}, size), 2}}
+		a := generate.Grid(l.rng, []float64{0, 0}, size)
+		b := generate.Grid(l.rng, []float64{math.Sqrt(squaredApart), 0}, size)
+		return []trial{{a, b, 2}}
 	})
 }
 
 func (l *lab) readings(a, b []float64) []trial {
-	return l.repeat(20, func() []trial { return []trial{{generate.Reading(l.rng, a), generate.Reading(l.rng, b), len(a)}} })
+	return l.repeat(20, func() []trial {
+		return []trial{{generate.Reading(l.rng, a), generate.Reading(l.rng, b), len(a)}}
+	})
 }
 
 func (l *lab) cases() Section {
@@ -141,13 +149,16 @@ func (l *lab) cases() Section {
 	}{
 		{"RD 1", l.readings([]float64{1, -3, 13, 0}, []float64{1, -3, 13, 0}), 250,
 			[5]string{"0.982/0.990", "0.860/0.949", "0.824/0.940", "0.957/0.976", "0.932/0.971"}},
-		{"SD1 1", l.grids(1108, 56, 56), 200, [5]string{"0.971/0.997", "0.807/0.918", "0.812/0.915", "0.951/0.972", "0.944/0.967"}},
+		{"SD1 1", l.grids(1108, 56, 56), 200,
+			[5]string{"0.971/0.997", "0.807/0.918", "0.812/0.915", "0.951/0.972", "0.944/0.967"}},
 		{"RD 2", l.readings([]float64{1, -3, 13, 0}, []float64{1, -2, 14, 0}), 250,
 			[5]string{"0.985/0.991", "0.876/0.955", "0.820/0.937", "0.962/0.972", "0.958/0.968"}},
-		{"SD1 2", l.grids(1108, 21, 21), 200, [5]string{"0.989/0.997", "0.875/0.949", "0.883/0.946", "0.948/0.967", "0.937/0.965"}},
+		{"SD1 2", l.grids(1108, 21, 21), 200,
+			[5]string{"0.989/0.997", "0.875/0.949", "0.883/0.946", "0.948/0.967", "0.937/0.965"}},
 		{"RD 3", l.readings([]float64{28, 35, 13, 0}, []float64{31, 34, 14, 0}), 250,
 			[5]string{"0.980/0.992", "0.944/0.988", "0.941/0.986", "0.967/0.990", "0.965/0.987"}},
-		{"SD1 3", l.grids(932, 14, 14), 200, [5]string{"0.985/0.996", "0.935/0.985", "0.918/0.973", "0.962/0.989", "0.960/0.989"}},
+		{"SD1 3", l.grids(932, 14, 14), 200,
+			[5]string{"0.985/0.996", "0.935/0.985", "0.918/0.973", "0.962/0.989", "0.960/0.989"}},
 	} {
 		outcomes := l.run(c.trials, c.samples)[0]
 		paper := published{}
@@ -186,12 +197,17 @@ func (l *lab) perpendicular(squaredApart float64) []trial {
 }
 
 func (l *lab) orientations() Section {
-	section, table := Section{Name: "f-orientations"}, comparisonTable("IV-F. Thin objects along and across the line between them")
+	section := Section{Name: "f-orientations"}
+	table := comparisonTable("IV-F. Thin objects along and across the line between them")
 	for i, apart := range []float64{1, 9, 25} {
-		along, across := l.run(l.grids(apart, thinLength, thinWidth), 200)[0], l.run(l.perpendicular(apart), 200)[0]
-		table.compare(fmt.Sprint("parallel, ", apart), along,
-			published{distance.DAGS: []string{"0.702", "0.861", "0.932"}[i] + "/>0.90", distance.DAGmS: []string{"0.922", "0.925", "0.930"}[i] + "/>0.90"})
-		table.compare(fmt.Sprint("perpendicular, ", apart), across, published{distance.DAGS: "0.69", distance.DAGmS: "0.71"})
+		along := l.run(l.grids(apart, thinLength, thinWidth), 200)[0]
+		across := l.run(l.perpendicular(apart), 200)[0]
+		table.compare(fmt.Sprint("parallel, ", apart), along, published{
+			distance.DAGS:  []string{"0.702", "0.861", "0.932"}[i] + "/>0.90",
+			distance.DAGmS: []string{"0.922", "0.925", "0.930"}[i] + "/>0.90",
+		})
+		table.compare(fmt.Sprint("perpendicular, ", apart), across,
+			published{distance.DAGS: "0.69", distance.DAGmS: "0.71"})
 		section.addCurves(fmt.Sprint("IV-F. Parallel, squared distance ", apart), along)
 		section.addCurves(fmt.Sprint("IV-F. Perpendicular, squared distance ", apart), across)
 	}
@@ -207,15 +223,19 @@ func (l *lab) hybrid() Section {
 			for k := range center {
 				center[k] = apart / math.Sqrt(float64(dims))
 			}
-			trials = append(trials, trial{generate.Mixture(l.rng, make([]float64, dims)), generate.Mixture(l.rng, center), dims})
+			a := generate.Mixture(l.rng, make([]float64, dims))
+			b := generate.Mixture(l.rng, center)
+			trials = append(trials, trial{a, b, dims})
 		}
 		return trials
 	})
 	limits := []float64{2, 4, 8, 12, 16, 24, 36, 50}
-	byShape, all := make([][]outcome, len(limits)), []outcome(nil)
+	byShape := make([][]outcome, len(limits))
+	var all []outcome
 	for _, o := range l.run(trials, 200)[0] {
 		if bin, _ := slices.BinarySearch(limits, o.shape); bin < len(limits) {
-			byShape[bin], all = append(byShape[bin], o), append(all, o)
+			byShape[bin] = append(byShape[bin], o)
+			all = append(all, o)
 		}
 	}
 	section, table := Section{Name: "g-hybrid"}, comparisonTable("IV-G. Over all k up to 50")

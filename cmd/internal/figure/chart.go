@@ -42,7 +42,9 @@ var palette = []color.RGBA{
 func newPlot(title, xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, xLabel, yLabel
-	p.Title.Padding, p.X.Tick.Marker, p.Y.Tick.Marker = 6, plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
+	p.Title.Padding = 6
+	p.X.Tick.Marker = plot.TickerFunc(roundTicks)
+	p.Y.Tick.Marker = plot.TickerFunc(roundTicks)
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{235}, color.Gray{235}
 	p.Add(grid)
@@ -91,9 +93,13 @@ func (c Chart) panel() (panel, error) {
 		if err != nil {
 			return panel{}, err
 		}
-		line.Color, line.Dashes, line.Width = palette[i%len(palette)], plotutil.Dashes(i), 1.5
-		marks.Color, marks.Shape = line.Color, plotutil.Shape(i)
-		if p.Add(line); len(points) <= markedPoints {
+		line.Color = palette[i%len(palette)]
+		line.Dashes = plotutil.Dashes(i)
+		line.Width = 1.5
+		marks.Color = line.Color
+		marks.Shape = plotutil.Shape(i)
+		p.Add(line)
+		if len(points) <= markedPoints {
 			p.Add(marks)
 			legend.Add(series.Name, line, marks)
 		} else {
@@ -108,7 +114,8 @@ func SaveCharts(path string, charts ...Chart) error {
 	panels := make([]panel, len(charts))
 	for i, chart := range charts {
 		var err error
-		if panels[i], err = chart.panel(); err != nil {
+		panels[i], err = chart.panel()
+		if err != nil {
 			return err
 		}
 	}

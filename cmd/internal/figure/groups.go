@@ -17,9 +17,15 @@ type Label struct {
 }
 
 // ramp runs from dark to light, as viridis does.
-var ramp = []color.RGBA{{68, 1, 84, 255}, {59, 82, 139, 255}, {33, 145, 140, 255}, {94, 201, 98, 255}, {230, 200, 30, 255}}
+var ramp = []color.RGBA{
+	{68, 1, 84, 255}, {59, 82, 139, 255}, {33, 145, 140, 255}, {94, 201, 98, 255}, {230, 200, 30, 255},
+}
 
-var grey = color.RGBA{170, 170, 170, 255}
+// The groups of the objects that are in no other.
+var (
+	nullGroup  = Group{"NULL", color.RGBA{170, 170, 170, 255}}
+	otherGroup = Group{"others", color.RGBA{120, 90, 60, 255}}
+)
 
 // GroupBy makes a group of each of the commonest labels or, if they are many
 // numbers, of each fifth of them.
@@ -29,7 +35,8 @@ func GroupBy(labels []Label) (groups []Group, groupOf []int) {
 	for _, label := range labels {
 		if !label.IsNull {
 			counts[label]++
-			numbers, numeric = append(numbers, label.Number), numeric && label.IsNumber
+			numbers = append(numbers, label.Number)
+			numeric = numeric && label.IsNumber
 		}
 	}
 	var find func(Label) int
@@ -39,15 +46,16 @@ func GroupBy(labels []Label) (groups []Group, groupOf []int) {
 		groups, find = byValue(counts, colours)
 	}
 	for _, label := range labels {
-		group := -1
+		group, rest := -1, nullGroup
 		if !label.IsNull {
 			group = find(label)
+			rest = otherGroup
 		}
 		if group < 0 {
-			rest := Group{map[bool]string{true: "NULL", false: "others"}[label.IsNull], map[bool]color.RGBA{true: grey, false: {120, 90, 60, 255}}[label.IsNull]}
-			if group = slices.Index(groups, rest); group < 0 {
-				group, groups = len(groups), append(groups, rest)
+			if !slices.Contains(groups, rest) {
+				groups = append(groups, rest)
 			}
+			group = slices.Index(groups, rest)
 		}
 		groupOf = append(groupOf, group)
 	}
@@ -72,7 +80,8 @@ func byRange(numbers []float64) (groups []Group, find func(Label) int) {
 
 func byValue(counts map[Label]int, most int) (groups []Group, find func(Label) int) {
 	inOrder := func(a, b Label) int { return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Text, b.Text)) }
-	shown := slices.SortedFunc(maps.Keys(counts), func(a, b Label) int { return cmp.Or(counts[b]-counts[a], inOrder(a, b)) })
+	commonestFirst := func(a, b Label) int { return cmp.Or(counts[b]-counts[a], inOrder(a, b)) }
+	shown := slices.SortedFunc(maps.Keys(counts), commonestFirst)
 	shown = shown[:min(len(shown), most)]
 	slices.SortFunc(shown, inOrder)
 	for i, label := range shown {

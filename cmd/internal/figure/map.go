@@ -57,7 +57,8 @@ func NewMap(objects []object.Object, groups []Group, groupOf []int, label func(a
 		if space.OnEarth() {
 			s = earthSpot(o)
 		} else if o.Dims() == 1 {
-			s.y, m.YLabel, m.aspect = float64(i+1), "row", 0
+			s.y = float64(i + 1)
+			m.YLabel, m.aspect = "row", 0
 		}
 		s.group = groupOf[i]
 		m.spots = append(m.spots, s)
@@ -94,7 +95,9 @@ func stretchAt(latitude float64) float64 { return 1 / max(math.Cos(latitude*math
 func (m *Map) unwrap() {
 	var usual, shifted, latitudes []float64
 	for _, s := range m.spots {
-		usual, shifted, latitudes = append(usual, s.x), append(shifted, math.Mod(s.x+360, 360)), append(latitudes, s.y)
+		usual = append(usual, s.x)
+		shifted = append(shifted, math.Mod(s.x+360, 360))
+		latitudes = append(latitudes, s.y)
 	}
 	if floats.Max(shifted)-floats.Min(shifted) < 0.6*(floats.Max(usual)-floats.Min(usual)) {
 		for i := range m.spots {
@@ -108,7 +111,10 @@ func (m *Map) unwrap() {
 func (m *Map) DataRange() (xMin, xMax, yMin, yMax float64) {
 	var xs, ys, widths, heights []float64
 	for _, s := range m.spots {
-		xs, ys, widths, heights = append(xs, s.x), append(ys, s.y), append(widths, math.Sqrt(max(s.xx, 0))), append(heights, math.Sqrt(max(s.yy, 0)))
+		xs = append(xs, s.x)
+		ys = append(ys, s.y)
+		widths = append(widths, math.Sqrt(max(s.xx, 0)))
+		heights = append(heights, math.Sqrt(max(s.yy, 0)))
 	}
 	span := func(centers, sizes []float64) (low, high float64) {
 		slices.Sort(sizes)
@@ -124,14 +130,15 @@ func (m *Map) DataRange() (xMin, xMax, yMin, yMax float64) {
 // outline yields points around the spot's ellipse, and ends where it began.
 func (s spot) outline(yield func(x, y float64) bool) {
 	const corners = 48
-	// A Cholesky factor takes the unit circle to the ellipse.
+	// The Cholesky factor L = [a 0; b d], for which L·Lᵀ is the covariance, takes the unit circle to the ellipse.
 	a, b := math.Sqrt(max(s.xx, 0)), 0.0
 	if a > 0 {
 		b = s.xy / a
 	}
 	d := math.Sqrt(max(0, s.yy-b*b))
 	for i := range corners + 1 {
-		if sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners); !yield(s.x+a*cos, s.y+b*cos+d*sin) {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners)
+		if !yield(s.x+a*cos, s.y+b*cos+d*sin) {
 			return
 		}
 	}
@@ -146,7 +153,8 @@ func (m *Map) Plot(c draw.Canvas, p *plot.Plot) {
 			outline = append(outline, vg.Point{X: toX(x), Y: toY(y)})
 		}
 		shade := m.Groups[s.group].Color
-		c.StrokeLines(draw.LineStyle{Color: color.NRGBA{shade.R, shade.G, shade.B, 110}, Width: 0.6}, c.ClipLinesXY(outline)...)
+		style := draw.LineStyle{Color: color.NRGBA{shade.R, shade.G, shade.B, 110}, Width: 0.6}
+		c.StrokeLines(style, c.ClipLinesXY(outline)...)
 	}
 	for _, s := range m.spots {
 		c.DrawGlyph(dot(m.Groups[s.group].Color, 1.5), vg.Point{X: toX(s.x), Y: toY(s.y)})
@@ -164,7 +172,8 @@ func (m *Map) title() string {
 // Save draws the map in a PNG or SVG file.
 func (m *Map) Save(path string) error {
 	p, legend := newPlot(m.title(), m.XLabel, m.YLabel), plot.NewLegend()
-	if p.Add(m); m.Legend != "" {
+	p.Add(m)
+	if m.Legend != "" {
 		legend.Add(m.Legend)
 	}
 	for _, group := range m.Groups {

@@ -13,7 +13,9 @@ import (
 
 // PairCharts returns the density and the CDF of the distance between two objects,
 // with a line for each method. unit is that of the coordinates.
-func PairCharts(ctx context.Context, a, b object.Object, methods []distance.Method, squared bool, unit string) ([]Chart, error) {
+func PairCharts(
+	ctx context.Context, a, b object.Object, methods []distance.Method, squared bool, unit string,
+) ([]Chart, error) {
 	const points = 160
 	pairs := make([]distance.Pair, len(methods))
 	for i, method := range methods {
@@ -30,12 +32,14 @@ func PairCharts(ctx context.Context, a, b object.Object, methods []distance.Meth
 	name, cdfAt := "squared distance", (*distance.Pair).CDF
 	if !squared {
 		ends := slices.Collect(pairs[0].Curve(from, to, 2))
-		from, to, name, cdfAt = ends[0].R, ends[1].R, "distance", (*distance.Pair).Within
+		from, to = ends[0].R, ends[1].R
+		name, cdfAt = "distance", (*distance.Pair).Within
 	} else {
 		unit += "²"
 	}
 	margin := cmp.Or(to-from, to, 1) / 10
-	from, to = max(0, from-margin), to+margin
+	from = max(0, from-margin)
+	to += margin
 
 	xLabel := fmt.Sprintf("%s (%s)", name, unit)
 	pdf := Chart{Title: "Density", XLabel: xLabel, YLabel: fmt.Sprintf("density (1/%s)", unit)}
@@ -50,10 +54,12 @@ func PairCharts(ctx context.Context, a, b object.Object, methods []distance.Meth
 		for _, x := range pdf.X {
 			// A window, which shows kept samples as a histogram and treats every method alike.
 			low, high := math.Max(0, x-step), x+step
-			density.Y = append(density.Y, (cdfAt(&pairs[i], high)-cdfAt(&pairs[i], low-math.SmallestNonzeroFloat64))/(high-low))
+			mass := cdfAt(&pairs[i], high) - cdfAt(&pairs[i], low-math.SmallestNonzeroFloat64)
+			density.Y = append(density.Y, mass/(high-low))
 			within.Y = append(within.Y, cdfAt(&pairs[i], x))
 		}
-		pdf.Lines, cdf.Lines = append(pdf.Lines, density), append(cdf.Lines, within)
+		pdf.Lines = append(pdf.Lines, density)
+		cdf.Lines = append(cdf.Lines, within)
 	}
 	return []Chart{pdf, cdf}, ctx.Err()
 }

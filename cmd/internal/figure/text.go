@@ -13,7 +13,9 @@ import (
 const textWidth = 64
 
 var (
-	textColors = []asciigraph.AnsiColor{asciigraph.DodgerBlue, asciigraph.DarkOrange, asciigraph.MediumSeaGreen, asciigraph.Orchid}
+	textColors = []asciigraph.AnsiColor{
+		asciigraph.DodgerBlue, asciigraph.DarkOrange, asciigraph.MediumSeaGreen, asciigraph.Orchid,
+	}
 	// Symbols tell lines and groups apart where there is no colour.
 	symbols = []string{"*", "o", "+", "x", "#", "@", "%", "&", "=", "~"}
 )
@@ -37,7 +39,9 @@ func (c Chart) Text(colour bool) string {
 			colors = append(colors, textColors[i%len(textColors)])
 			key = colors[len(colors)-1].String() + key + asciigraph.Default.String()
 		}
-		data, sets, legend = append(data, line.Y), append(sets, set), "   "+key+" "+line.Name+legend
+		data = append(data, line.Y)
+		sets = append(sets, set)
+		legend = "   " + key + " " + line.Name + legend
 	}
 	graph := asciigraph.PlotMany(data, asciigraph.Width(textWidth), asciigraph.Height(height), asciigraph.LowerBound(0),
 		asciigraph.SeriesChars(sets...), asciigraph.SeriesColors(colors...),
@@ -78,7 +82,9 @@ func (m *Map) Text() string {
 		}
 		fmt.Fprintln(&text, strings.TrimRight(line, " "))
 	}
-	fmt.Fprintf(&text, "%*s └%s\n%*s  %-20.7g%-24s%20.7g\n%s", labelWidth, "", strings.Repeat("─", textWidth), labelWidth, "", xMin, m.XLabel, xMax, m.Legend)
+	fmt.Fprintf(&text, "%*s └%s\n", labelWidth, "", strings.Repeat("─", textWidth))
+	fmt.Fprintf(&text, "%*s  %-20.7g%-24s%20.7g\n", labelWidth, "", xMin, m.XLabel, xMax)
+	text.WriteString(m.Legend)
 	for i, group := range m.Groups {
 		fmt.Fprintf(&text, "   %s %s", symbols[i%len(symbols)], group.Name)
 	}

@@ -57,10 +57,14 @@ func uniforms(rng *rand.Rand, n int, low, high float64) []float64 {
 func Fleet(rng *rand.Rand, objects, dims int) Set {
 	const radius, neighbours = 10, 20
 	half := float64(dims) / 2
-	side := radius * math.Pow(float64(objects)/neighbours*math.Pow(math.Pi, half)/math.Gamma(half+1), 1/float64(dims))
+	// A ball of radius r in d dimensions has the volume rᵈ·π^(d/2) / Γ(d/2 + 1), and the cube
+	// must hold objects/neighbours such balls.
+	volume := float64(objects) / neighbours * math.Pow(math.Pi, half) / math.Gamma(half+1)
+	side := radius * math.Pow(volume, 1/float64(dims))
 	set := Set{Axes: axisNames(dims)}
 	for range objects {
-		center, tilt := uniforms(rng, dims, 0, side), normals(rng, dims*dims, 1/half)
+		center := uniforms(rng, dims, 0, side)
+		tilt := normals(rng, dims*dims, 1/half)
 		lobe := normals(rng, dims, float64(2*rng.IntN(2))/math.Sqrt(half))
 		set.Sources = append(set.Sources, func(rng *rand.Rand, point []float64) {
 			copy(point, center)

@@ -91,7 +91,8 @@ func RD(rng *rand.Rand, recordings []Recording, objects int) (Set, error) {
 	first := rng.IntN(len(recordings))
 	readings := slices.Concat(slices.Concat(recordings[first:], recordings[:first])...)
 	if objects > len(readings) {
-		return Set{}, fmt.Errorf("%d objects were asked for, and the recordings hold %d readings", objects, len(readings))
+		return Set{}, fmt.Errorf("%d objects were asked for, and the recordings hold %d readings",
+			objects, len(readings))
 	}
 	start := rng.IntN(max(len(recordings[first])-objects, 0) + 1)
 	set := Set{Axes: []string{"x", "y", "z", "roll"}}

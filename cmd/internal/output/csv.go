@@ -55,7 +55,8 @@ func (c csv) field(text, value []byte) []byte {
 	}
 	text = append(text, '"')
 	for _, b := range value {
-		if text = append(text, b); b == '"' {
+		text = append(text, b)
+		if b == '"' {
 			text = append(text, '"')
 		}
 	}

@@ -80,7 +80,8 @@ func (w *Writer) Header(columns []string) error {
 
 // Row adds a row.
 func (w *Writer) Row(cells []sqlfuncs.Cell) error {
-	if w.rows++; w.terminal && w.rows > TerminalRows {
+	w.rows++
+	if w.terminal && w.rows > TerminalRows {
 		return ErrCapped
 	}
 	return w.write(w.format.row(w.text, cells))
@@ -100,7 +101,8 @@ func (w *Writer) write(text []byte, err error) error {
 	if err != nil {
 		return err
 	}
-	if w.text = text; len(text) >= bufferBytes || w.terminal {
+	w.text = text
+	if len(text) >= bufferBytes || w.terminal {
 		return w.flush()
 	}
 	return nil
@@ -108,7 +110,8 @@ func (w *Writer) write(text []byte, err error) error {
 
 func (w *Writer) flush() error {
 	text := w.text
-	if w.text = w.text[:0]; w.terminal {
+	w.text = w.text[:0]
+	if w.terminal {
 		text = []byte(SafeLines(string(text)))
 	}
 	_, err := w.to.Write(text)

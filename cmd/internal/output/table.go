@@ -19,12 +19,17 @@ type style struct {
 
 var (
 	boxStyle = style{
-		top: []string{"┌", "─", "┬", "┐"}, middle: []string{"├", "─", "┼", "┤"}, bottom: []string{"└", "─", "┴", "┘"},
-		bar: "│", escape: strings.NewReplacer(),
+		top:    []string{"┌", "─", "┬", "┐"},
+		middle: []string{"├", "─", "┼", "┤"},
+		bottom: []string{"└", "─", "┴", "┘"},
+		bar:    "│",
+		escape: strings.NewReplacer(),
 	}
 	markdownStyle = style{
-		middle: []string{"|", "-", "|", "|"}, bar: "|",
-		escape: strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "&", `\&`, "[", `\[`, "*", `\*`, "`", "\\`", "~", `\~`, " _", ` \_`),
+		middle: []string{"|", "-", "|", "|"},
+		bar:    "|",
+		escape: strings.NewReplacer(
+			`\`, `\\`, "|", `\|`, "<", `\<`, "&", `\&`, "[", `\[`, "*", `\*`, "`", "\\`", "~", `\~`, " _", ` \_`),
 	}
 )
 
@@ -73,7 +78,8 @@ func (t *table) row(text []byte, cells []sqlfuncs.Cell) ([]byte, error) {
 	if t.flowing {
 		return t.line(text, row), nil
 	}
-	if t.waiting = append(t.waiting, row); len(t.waiting) > sizingRows {
+	t.waiting = append(t.waiting, row)
+	if len(t.waiting) > sizingRows {
 		return t.release(text), nil
 	}
 	return text, nil
@@ -94,7 +100,8 @@ func (t *table) release(text []byte) []byte {
 	}
 	text = t.rule(text, t.top)
 	for i, row := range t.waiting {
-		if text = t.line(text, row); i == 0 && !t.noHeader {
+		text = t.line(text, row)
+		if i == 0 && !t.noHeader {
 			text = t.rule(text, t.middle)
 		}
 	}
