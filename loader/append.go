@@ -16,22 +16,28 @@ type existingObjects struct {
 	keepSamples  bool
 }
 
-func (l *load) openExisting(ctx context.Context) (e *existingObjects, err error) {
-	e = &existingObjects{keepSamples: l.entry.KeepSamples}
-	conn, table := l.target.conn, l.target.name()
-	if err := conn.GetContext(ctx, &e.some, "SELECT (SELECT obj FROM "+table+" WHERE obj IS NOT NULL)"); err != nil {
+func openExisting(ctx context.Context, target store, keepSamples bool) (*existingObjects, error) {
+	e := &existingObjects{keepSamples: keepSamples}
+	conn, table := target.conn, target.name()
+	err := conn.GetContext(ctx, &e.some, "SELECT (SELECT obj FROM "+table+" WHERE obj IS NOT NULL)")
+	if err != nil {
 		return nil, err
 	}
-	if e.read, err = conn.PrepareContext(ctx, "SELECT obj, count(*) FROM "+table+" WHERE id = ?"); err != nil {
+	e.read, err = conn.PrepareContext(ctx, "SELECT obj, count(*) FROM "+table+" WHERE id = ?")
+	if err != nil {
 		return nil, err
 	}
-	if e.update, err = conn.PrepareContext(ctx, "UPDATE "+table+" SET obj = ? WHERE id = ?"); err != nil {
+	e.update, err = conn.PrepareContext(ctx, "UPDATE "+table+" SET obj = ? WHERE id = ?")
+	if err != nil {
 		return nil, errors.Join(err, e.read.Close())
 	}
 	return e, nil
 }
 
-func (e *existingObjects) close() { _, _ = e.read.Close(), e.update.Close() }
+func (e *existingObjects) close() {
+	e.read.Close()
+	e.update.Close()
+}
 
 // poolInto reports whether the table has the id, and if so pools o into its object.
 func (e *existingObjects) poolInto(ctx context.Context, id any, o object.Object) (pooled bool, err error) {
@@ -45,7 +51,8 @@ func (e *existingObjects) poolInto(ctx context.Context, id any, o object.Object)
 		return false, err
 	}
 	if rows > 1 {
-		return false, fmt.Errorf("the table has %d rows whose id is %v, so --append cannot tell which to add to", rows, id)
+		return false, fmt.Errorf("the table has %d rows whose id is %v, so --append cannot tell which to add to",
+			rows, id)
 	}
 	if !old.IsZero() {
 		builder := object.Builder{KeepSamples: e.keepSamples}

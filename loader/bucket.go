@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/nearish/loader/tabular"
-	"example.com/nearish/loader/value"
+	"example.com/nearish/loader/internal/tabular"
+	"example.com/nearish/loader/internal/value"
 )
 
 // A bucket names the period that a row's time falls in, by its start.
@@ -27,23 +27,47 @@ type period struct {
 const day = 24 * time.Hour
 
 var periodUnits = map[string]period{
-	"ms": {length: time.Millisecond}, "s": {length: time.Second}, "m": {length: time.Minute}, "min": {length: time.Minute},
-	"h": {length: time.Hour}, "d": {length: day}, "day": {length: day}, "w": {length: 7 * day},
-	"mo": {months: 1}, "month": {months: 1}, "y": {months: 12}, "": {width: 1},
+	"":      {width: 1},
+	"ms":    {length: time.Millisecond},
+	"s":     {length: time.Second},
+	"m":     {length: time.Minute},
+	"min":   {length: time.Minute},
+	"h":     {length: time.Hour},
+	"d":     {length: day},
+	"day":   {length: day},
+	"w":     {length: 7 * day},
+	"mo":    {months: 1},
+	"month": {months: 1},
+	"y":     {months: 12},
 }
 
-func parseBucket(text string) (b bucket, err error) {
+func parseBucket(text string) (bucket, error) {
 	at := strings.LastIndexByte(text, '=')
-	amount := strings.TrimRight(text[at+1:], "abcdefghijklmnopqrstuvwxyz")
-	unit, known := periodUnits[text[at+1+len(amount):]]
-	n, err := strconv.ParseFloat(amount, 64)
-	const longestYears = 200
-	length, months := n*float64(unit.length), n*float64(unit.months)
-	if at <= 0 || err != nil || !known || !(n > 0) || months != math.Trunc(months) || months > 12*longestYears ||
-		unit.length > 0 && !(1 <= length && length <= longestYears*365*float64(day)) {
-		return b, fmt.Errorf("--bucket is %q; want COLUMN=DURATION, such as time=15m; the units are ms, s, m, h, d, w, mo and y", text)
+	p, ok := parsePeriod(text[at+1:])
+	if at <= 0 || !ok {
+		return bucket{}, fmt.Errorf("--bucket is %q; want COLUMN=DURATION, such as time=15m; "+
+			"the units are ms, s, m, h, d, w, mo and y", text)
 	}
-	return bucket{text[:at], period{time.Duration(length), int(months), n * unit.width}}, nil
+	return bucket{text[:at], p}, nil
+}
+
+func parsePeriod(text string) (p period, ok bool) {
+	const longestYears = 200 // a time.Duration holds 292
+	amount := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz")
+	unit, known := periodUnits[text[len(amount):]]
+	n, err := strconv.ParseFloat(amount, 64)
+	if err != nil || !known || !(n > 0) {
+		return p, false
+	}
+	months := n * float64(unit.months)
+	if months != math.Trunc(months) || months > 12*longestYears {
+		return p, false
+	}
+	length := n * float64(unit.length)
+	if unit.length > 0 && (length < 1 || length > longestYears*365*float64(day)) {
+		return p, false
+	}
+	return period{time.Duration(length), int(months), n * unit.width}, true
 }
 
 // appendStart appends the start of the period that a cell falls in.
@@ -65,7 +89,8 @@ func (b *bucket) appendStart(text []byte, field *tabular.Field, cell value.Cell)
 	for range 4 {
 		if firstUnixTime <= x && x < 1000*firstUnixTime {
 			seconds, fraction := math.Modf(x)
-			return b.appendTime(text, time.Unix(int64(seconds), int64(math.Round(fraction*1e6))*1e3).UTC(), true, true), value.OK
+			t := time.Unix(int64(seconds), int64(math.Round(fraction*1e6))*1e3)
+			return b.appendTime(text, t.UTC(), true, true), value.OK
 		}
 		x /= 1000
 	}
@@ -79,7 +104,8 @@ func appendMultiple(text []byte, x, width float64) ([]byte, value.Status) {
 	if !(math.Abs(steps) < 1e14) {
 		return text, value.Bad
 	}
-	// 0.3/0.1 falls just short of 3, and 3 × 0.1 just past 0.3.
+	// 0.3/0.1 falls just short of 3, hence the nudge, and 3 × 0.1 just past 0.3, hence
+	// the 15 digits. Adding 0 turns −0 into 0.
 	start := math.Floor(steps+math.Abs(steps)*0x1p-50)*width + 0
 	return strconv.AppendFloat(text, start, 'g', 15, 64), value.OK
 }
@@ -90,7 +116,8 @@ func (b *bucket) appendTime(text []byte, t time.Time, hasDate, hasZone bool) []b
 		month := (12*t.Year() + int(t.Month()) - 1) / b.months * b.months
 		return time.Date(0, time.Month(month+1), 1, 0, 0, 0, 0, time.UTC).AppendFormat(text, time.DateOnly)
 	}
-	switch t = t.Truncate(b.length); {
+	t = t.Truncate(b.length)
+	switch {
 	case !hasDate:
 		return t.AppendFormat(text, "15:04:05.999999999")
 	case b.length%day == 0:

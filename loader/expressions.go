@@ -11,15 +11,15 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"example.com/nearish/core/object"
-	"example.com/nearish/loader/tabular"
-	"example.com/nearish/loader/value"
+	"example.com/nearish/loader/internal/tabular"
+	"example.com/nearish/loader/internal/value"
 )
 
 // expressions evaluates --where and --object, on a batch at a time in a temporary table.
 type expressions struct {
 	conn      *sqlx.Conn
 	table     *tabular.Table
-	columns   []Column
+	columns   []column
 	query     string
 	hasObject bool
 }
@@ -31,7 +31,8 @@ const (
 
 func newExpressions(ctx context.Context, conn *sqlx.Conn, reader *tabular.Reader, o *Options) (*expressions, error) {
 	// Only the columns that the SQL may name need to be readable.
-	text, all := strings.ToLower(strings.ReplaceAll(o.Where+" "+o.Object, `""`, `"`)), []string{}
+	text := strings.ToLower(strings.ReplaceAll(o.Where+" "+o.Object, `""`, `"`))
+	var all []string
 	table, err := reader.Table(func(c *tabular.Column) bool {
 		all = append(all, c.Name)
 		return strings.Contains(text, strings.ToLower(c.Name))
@@ -40,25 +41,33 @@ func newExpressions(ctx context.Context, conn *sqlx.Conn, reader *tabular.Reader
 		return nil, err
 	}
 	e := &expressions{conn: conn, table: table, columns: columnsOf(table), hasObject: o.Object != ""}
-	e.columns = append(e.columns, Column{Name: stagingRow, declaration: "INTEGER PRIMARY KEY"})
+	e.columns = append(e.columns, column{name: stagingRow, declaration: "INTEGER PRIMARY KEY"})
 	if !slices.Contains(table.Names, tabular.FileColumn) {
-		e.columns = append(e.columns, Column{Name: tabular.FileColumn, Kind: value.Text})
+		e.columns = append(e.columns, column{name: tabular.FileColumn, kind: value.Text})
 	}
 	// The line breaks end any comment in the user's SQL.
-	e.query = fmt.Sprintf("SELECT %s, CASE WHEN (%s\n) THEN ifnull((%s\n), '') END FROM %s WHERE %[1]s >= ? ORDER BY %[1]s",
-		stagingRow, cmp.Or(o.Where, "1"), cmp.Or(o.Object, "1"), stagingTable)
-	if _, err := conn.ExecContext(ctx, fmt.Sprintf("CREATE TABLE %s (%s)", stagingTable, definitions(e.columns))); err != nil {
+	const query = "SELECT %s, CASE WHEN (%s\n) THEN ifnull((%s\n), '') END FROM %s WHERE %[1]s >= ? ORDER BY %[1]s"
+	e.query = fmt.Sprintf(query, stagingRow, cmp.Or(o.Where, "1"), cmp.Or(o.Object, "1"), stagingTable)
+	create := fmt.Sprintf("CREATE TABLE %s (%s)", stagingTable, definitions(e.columns))
+	if _, err := conn.ExecContext(ctx, create); err != nil {
 		return nil, err
 	}
 	if _, err := conn.ExecContext(ctx, e.query, 0); err != nil {
 		e.close()
-		message := sqlMessage(err)
-		if _, name, ok := strings.Cut(message, "no such column: "); ok && tabular.Nearest(all, name) != "" {
-			message += fmt.Sprintf(" (did you mean %q?)", tabular.Nearest(all, name))
-		}
-		return nil, fmt.Errorf("in --object or --where: %s", message)
+		return nil, explainSQL(err, all)
 	}
 	return e, nil
+}
+
+// explainSQL adds the column that a misspelt one was probably meant to be.
+func explainSQL(err error, columns []string) error {
+	message := sqlMessage(err)
+	if _, name, ok := strings.Cut(message, "no such column: "); ok {
+		if near := tabular.Nearest(columns, name); near != "" {
+			message += fmt.Sprintf(" (did you mean %q?)", near)
+		}
+	}
+	return fmt.Errorf("in --object or --where: %s", message)
 }
 
 func (e *expressions) close() {
@@ -82,7 +91,8 @@ func (e *expressions) evaluate(ctx context.Context, s *samples) error {
 			continue
 		}
 		extras := [...]any{int64(row), s.batch.File.Path}
-		values = append(append(values, s.typed.Values[row*width:][:width]...), extras[:len(e.columns)-width]...)
+		values = append(values, s.typed.Values[row*width:][:width]...)
+		values = append(values, extras[:len(e.columns)-width]...)
 	}
 	if _, err := e.conn.ExecContext(ctx, "DELETE FROM "+stagingTable); err != nil {
 		return err
@@ -94,18 +104,24 @@ func (e *expressions) evaluate(ctx context.Context, s *samples) error {
 		s.objects = make([]object.Object, s.batch.Len())
 	}
 	// An error ends the query, so it belongs to the first row that has not come.
-	for next := 0; ; next++ {
-		var err error
-		if next, err = e.readFrom(ctx, s, next); err == nil || !strings.HasPrefix(err.Error(), plainErrorPrefix) {
+	for from := 0; ; {
+		next, err := e.readFrom(ctx, s, from)
+		if err == nil || !strings.HasPrefix(err.Error(), plainErrorPrefix) {
 			return err
 		}
-		if next += slices.Index(s.leftOut[next:], false); next < 0 {
+		ahead := slices.Index(s.leftOut[next:], false)
+		if ahead < 0 {
 			return err
 		}
-		s.leaveOut(next, skipOf(&tabular.BadRowError{Place: s.batch.Place(next), Problem: sqlMessage(err)}))
+		failed := next + ahead
+		s.skip(failed, BadRow, sqlMessage(err))
+		from = failed + 1
 	}
 }
 
+var errNoObject = errors.New("--object must give an object, from a function such as dist_point or dist_ellipse")
+
+// readFrom runs the query from a row on, and returns the row after the last that came.
 func (e *expressions) readFrom(ctx context.Context, s *samples, from int) (next int, err error) {
 	rows, err := e.conn.QueryContext(ctx, e.query, from)
 	if err != nil {
@@ -124,7 +140,7 @@ func (e *expressions) readFrom(ctx context.Context, s *samples, from int) (next 
 			s.skip(next, MissingObject, "")
 		case e.hasObject:
 			if err := s.objects[next].Scan(result); err != nil {
-				return next, errors.New("--object must give an object, from a function such as dist_point or dist_ellipse")
+				return next, errNoObject
 			}
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"example.com/nearish/core/object"
-	"example.com/nearish/loader/tabular"
-	"example.com/nearish/loader/value"
+	"example.com/nearish/loader/internal/tabular"
+	"example.com/nearish/loader/internal/value"
 )
 
 // samples is what a batch's rows add to their objects.
@@ -29,18 +29,26 @@ var sampleBuffers = sync.Pool{New: func() any { return new(samples) }}
 
 func newSamples(b *tabular.Batch) *samples {
 	s := sampleBuffers.Get().(*samples)
-	*s = samples{batch: b, leftOut: append(s.leftOut[:0], make([]bool, b.Len())...), values: s.values, ids: s.ids[:0], keys: s.keys[:0], rows: s.rows}
+	*s = samples{
+		batch:   b,
+		leftOut: append(s.leftOut[:0], make([]bool, b.Len())...),
+		values:  s.values,
+		keys:    s.keys[:0],
+		ids:     s.ids[:0],
+		rows:    s.rows,
+	}
 	return s
 }
 
 // skip leaves a row out for the first reason that is found.
 func (s *samples) skip(row int, reason Reason, detail string) {
-	s.leaveOut(row, Skip{Place: s.batch.Place(row), Reason: reason, Detail: detail})
+	s.leaveOut(row, Skip{Place: Place(s.batch.Place(row)), Reason: reason, Detail: detail})
 }
 
 func (s *samples) leaveOut(row int, why Skip) {
 	if !s.leftOut[row] {
-		s.leftOut[row], s.skips = true, append(s.skips, why)
+		s.leftOut[row] = true
+		s.skips = append(s.skips, why)
 	}
 }
 
@@ -51,8 +59,8 @@ type extractor struct {
 	bucket       *bucket // of the last id, if any
 }
 
-func (l *load) newExtractor(f *tabular.File, r *recipe) (*extractor, error) {
-	names := l.idColumns()
+func newExtractor(f *tabular.File, p *plan, r *recipe) (*extractor, error) {
+	names := slices.Clone(p.idColumns)
 	for _, n := range r.numbers {
 		names = append(names, n.column)
 	}
@@ -60,37 +68,47 @@ func (l *load) newExtractor(f *tabular.File, r *recipe) (*extractor, error) {
 	if fields == nil {
 		return &extractor{recipe: new(recipe)}, err
 	}
-	e := &extractor{recipe: r, ids: fields[:len(names)-len(r.numbers)], numbers: fields[len(names)-len(r.numbers):], bucket: l.bucket}
-	for i, field := range fields {
-		if field.Column == nil && (i >= len(e.ids) || l.bucket != nil && i == len(e.ids)-1) {
+	for _, field := range fields[len(p.ID):] {
+		if field.Column == nil {
 			return nil, fmt.Errorf("%s is text, and can only be part of --id", tabular.FileColumn)
 		}
 	}
-	return e, nil
+	ids := len(p.idColumns)
+	return &extractor{recipe: r, ids: fields[:ids], numbers: fields[ids:], bucket: p.bucket}, nil
 }
 
 func (e *extractor) extract(s *samples) {
-	width := len(e.numbers)
-	s.values = slices.Grow(s.values[:0], width*s.batch.Len())[:width*s.batch.Len()]
+	size := len(e.numbers) * s.batch.Len()
+	s.values = slices.Grow(s.values[:0], size)[:size]
 	for i := range e.numbers {
 		e.extractNumber(s, i)
 	}
-	for row := 0; (e.recipe.weighted || e.recipe.check != nil) && row < s.batch.Len(); row++ {
-		if values := s.values[row*width:][:width]; e.recipe.weight(values) == 0 {
-			s.skip(row, ZeroWeight, "")
-		} else if e.recipe.check != nil && !s.leftOut[row] {
-			if err := e.recipe.check(values); err != nil {
-				s.leaveOut(row, skipOf(&tabular.BadRowError{Place: s.batch.Place(row), Problem: err.Error()}))
-			}
-		}
+	if e.recipe.weighted || e.recipe.check != nil {
+		e.checkRows(s)
 	}
 	if len(e.ids) > 0 {
 		e.extractIDs(s)
 	}
 }
 
+// checkRows leaves out the rows that have no weight, or whose numbers are wrong together.
+func (e *extractor) checkRows(s *samples) {
+	width := len(e.numbers)
+	for row := range s.batch.Len() {
+		values := s.values[row*width:][:width]
+		if e.recipe.weight(values) == 0 {
+			s.skip(row, ZeroWeight, "")
+		} else if e.recipe.check != nil && !s.leftOut[row] {
+			if err := e.recipe.check(values); err != nil {
+				s.skip(row, BadRow, err.Error())
+			}
+		}
+	}
+}
+
 func (e *extractor) extractNumber(s *samples, i int) {
-	b, field, n, width := s.batch, &e.numbers[i], &e.recipe.numbers[i], len(e.numbers)
+	b, width := s.batch, len(e.numbers)
+	field, n := &e.numbers[i], &e.recipe.numbers[i]
 	position := field.Position(b)
 	if position < 0 {
 		for row := range b.Len() {
@@ -104,18 +122,22 @@ func (e *extractor) extractNumber(s *samples, i int) {
 	values := s.values[min(i, len(s.values)):]
 	s.rows = b.ShortNumbers(position, field.Mark, values, width, s.rows[:0])
 	for _, row := range s.rows {
-		var status value.Status
-		if values[row*width], status = field.Number(b.Cell(row, position)); status == value.Absent {
+		x, status := field.Number(b.Cell(row, position))
+		values[row*width] = x
+		switch status {
+		case value.Absent:
 			s.skip(row, n.missing, field.Column.Name)
-		} else if status == value.Bad {
+		case value.Bad:
 			refuse(row, "is not a number; check --decimal, or")
 		}
 	}
 	for row := range b.Len() {
-		x := values[row*width]
-		if values[row*width] = x * n.unit; field.Missing.HasNumber(x) {
+		written := values[row*width]
+		scaled := written * n.factor
+		values[row*width] = scaled
+		if field.Missing.HasNumber(written) {
 			s.skip(row, n.missing, field.Column.Name)
-		} else if x *= n.unit; x < n.low || x > n.high {
+		} else if scaled < n.low || scaled > n.high {
 			refuse(row, "is not "+n.want+";")
 		}
 	}
@@ -128,19 +150,22 @@ func (e *extractor) extractIDs(s *samples) {
 		positions[i] = e.ids[i].Position(b)
 	}
 	s.keys = slices.Grow(s.keys[:0], b.Len())[:b.Len()]
-	asWritten := len(e.ids) == 1 && e.bucket == nil && positions[0] >= 0 && e.ids[0].Kind != value.Times && e.ids[0].Missing == nil
+	asWritten := len(e.ids) == 1 && e.bucket == nil && positions[0] >= 0 &&
+		e.ids[0].Kind != value.Times && e.ids[0].Missing == nil
 	for row := range s.keys {
 		if asWritten {
 			// No spelling of missing has a digit at its end.
 			if cell := b.Cell(row, positions[0]); len(cell.Bytes) > 0 && cell.Bytes[len(cell.Bytes)-1]-'0' <= 9 {
-				if s.keys[row] = shortKey(cell.Bytes); s.keys[row] != 0 {
+				if k := shortKey(cell.Bytes); k != 0 {
+					s.keys[row] = k
 					continue
 				}
 			}
 		}
 		from := len(s.ids)
 		e.appendID(s, row, positions)
-		if s.keys[row] = shortKey(s.ids[from:]); s.keys[row] == 0 {
+		s.keys[row] = shortKey(s.ids[from:])
+		if s.keys[row] == 0 {
 			s.keys[row] = longKey(from, len(s.ids))
 		}
 	}
@@ -152,11 +177,13 @@ func (e *extractor) appendID(s *samples, row int, positions []int) {
 		if i > 0 {
 			s.ids = append(s.ids, '/')
 		}
-		field, from, status := &e.ids[i], len(s.ids), value.Absent
+		field, from := &e.ids[i], len(s.ids)
+		status := value.OK
 		switch {
 		case field.Column == nil:
-			s.ids, status = append(s.ids, b.File.Path...), value.OK
+			s.ids = append(s.ids, b.File.Path...)
 		case position < 0:
+			status = value.Absent
 		case i == last && e.bucket != nil:
 			s.ids, status = e.bucket.appendStart(s.ids, field, b.Cell(row, position))
 		default:
@@ -166,7 +193,9 @@ func (e *extractor) appendID(s *samples, row int, positions []int) {
 		case status == value.Absent:
 			s.skip(row, MissingID, field.Column.Name)
 		case status == value.Bad:
-			s.leaveOut(row, skipOf(b.BadCell(row, position, "is not a time; check --date-order or, for plain numbers, give --bucket a width without a unit")))
+			const problem = "is not a time; check --date-order or, for plain numbers, " +
+				"give --bucket a width without a unit"
+			s.leaveOut(row, skipOf(b.BadCell(row, position, problem)))
 		case last > 0:
 			s.ids = escapeID(s.ids, from)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/nearish/loader/value"
+	"example.com/nearish/loader/internal/value"
 )
 
 // An id of several parts joins them with /, and puts \ before any / or \ in them.
@@ -26,7 +26,8 @@ func splitID(id string) (parts []string) {
 	var part []byte
 	for i := 0; i < len(id); i++ {
 		if id[i] == '/' {
-			parts, part = append(parts, string(part)), part[:0]
+			parts = append(parts, string(part))
+			part = part[:0]
 			continue
 		}
 		if id[i] == '\\' {
@@ -49,14 +50,16 @@ func idValue(text string, kind value.Kind) any {
 // idKind is Integer if nothing is lost by storing text as one.
 func idKind(text string) value.Kind {
 	var room [20]byte
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil && string(strconv.AppendInt(room[:0], n, 10)) == text {
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err == nil && string(strconv.AppendInt(room[:0], n, 10)) == text {
 		return value.Integer
 	}
 	return value.Text
 }
 
-// A key stands for an id: up to seven ASCII bytes themselves, under their number,
-// or else the top bit and where the id lies in some text.
+// A key stands for an id. A short one, of up to seven ASCII bytes, is those bytes,
+// with their number in the top byte. A long one has the top bit set, and says where the id
+// lies in some text: from in the next 31 bits, and to in the low 32.
 type key uint64
 
 // shortKey is 0 for an id that is not short.
@@ -65,7 +68,7 @@ func shortKey(id []byte) key {
 	switch {
 	case len(id) > 7:
 		return 0
-	case cap(id) >= 8:
+	case cap(id) >= 8: // one load, and a mask for the low len(id) bytes
 		word = binary.LittleEndian.Uint64(id[:8]) & (1<<(8*uint(len(id))&63) - 1)
 	default:
 		for i, b := range id {
@@ -82,6 +85,14 @@ func longKey(from, to int) key { return key(1<<63 | uint64(from)<<32 | uint64(to
 
 func (k key) isShort() bool { return k>>63 == 0 }
 
+// appendShort appends the id of a short key.
+func (k key) appendShort(id []byte) []byte {
+	return binary.LittleEndian.AppendUint64(id, uint64(k))[:len(id)+int(k>>56)]
+}
+
+// longIn returns the id of a long key.
+func (k key) longIn(text []byte) []byte { return text[k<<1>>33 : uint32(k)] }
+
 // A numbering numbers ids in the order in which they first come.
 type numbering struct {
 	ids     []string
@@ -91,6 +102,10 @@ type numbering struct {
 	// id the last time is a guess that saves a lookup.
 	next   []follower
 	latest int32
+}
+
+func newNumbering() numbering {
+	return numbering{byShort: map[key]int32{}, byLong: map[string]int32{}}
 }
 
 type follower struct {
@@ -108,28 +123,42 @@ func (n *numbering) number(k key, text []byte) int32 {
 }
 
 func (n *numbering) lookUp(k key, text []byte) int32 {
-	if n.ids == nil {
-		n.byShort, n.byLong = map[key]int32{}, map[string]int32{}
-	}
-	var id []byte
 	var found follower
-	var known bool
 	if k.isShort() {
-		found.key, id = k, binary.LittleEndian.AppendUint64(make([]byte, 0, 8), uint64(k))[:k>>56]
-		found.number, known = n.byShort[k]
-	} else if id = text[k<<1>>33 : uint32(k)]; len(n.ids) > 0 && n.ids[n.next[n.latest].number] == string(id) {
-		found.number, known = n.next[n.latest].number, true
+		found = follower{k, n.numberShort(k)}
 	} else {
-		found.number, known = n.byLong[string(id)]
+		found.number = n.numberLong(k.longIn(text))
 	}
+	if int(found.number) == len(n.next) {
+		n.next = append(n.next, found)
+	}
+	n.next[n.latest] = found
+	n.latest = found.number
+	return found.number
+}
+
+func (n *numbering) numberShort(k key) int32 {
+	number, known := n.byShort[k]
 	if !known {
-		found.number = int32(len(n.ids))
-		if n.ids, n.next = append(n.ids, string(id)), append(n.next, found); k.isShort() {
-			n.byShort[k] = found.number
-		} else {
-			n.byLong[n.ids[found.number]] = found.number
+		var room [8]byte
+		number = int32(len(n.ids))
+		n.ids = append(n.ids, string(k.appendShort(room[:0])))
+		n.byShort[k] = number
+	}
+	return number
+}
+
+func (n *numbering) numberLong(id []byte) int32 {
+	if len(n.ids) > 0 {
+		if guess := n.next[n.latest].number; n.ids[guess] == string(id) {
+			return guess
 		}
 	}
-	n.next[n.latest], n.latest = found, found.number
-	return found.number
+	number, known := n.byLong[string(id)]
+	if !known {
+		number = int32(len(n.ids))
+		n.ids = append(n.ids, string(id))
+		n.byLong[n.ids[number]] = number
+	}
+	return number
 }

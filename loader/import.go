@@ -6,20 +6,20 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"example.com/nearish/loader/tabular"
+	"example.com/nearish/loader/internal/tabular"
 )
 
 // Import copies the rows of files, globs and folders into a table with typed
 // columns. It reads them twice, so that the types suit every value.
 func Import(ctx context.Context, conn *sqlx.Conn, paths []string, options Common) (*Report, error) {
-	target, report := store{conn, &options}, new(Report)
 	if err := options.check(); err != nil {
 		return nil, err
 	}
+	target := store{conn, &options}
 	if _, err := target.appending(ctx); err != nil {
 		return nil, err
 	}
-	reader, err := tabular.Open(ctx, paths, options.Stdin, options.Reading)
+	reader, err := options.open(ctx, paths, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -28,31 +28,36 @@ func Import(ctx context.Context, conn *sqlx.Conn, paths []string, options Common
 	if err != nil {
 		return nil, err
 	}
-	if report.Columns, report.Guesses = columnsOf(table), reader.Guesses(); len(table.Names) == 0 {
+	if len(table.Names) == 0 {
 		return nil, errors.New("the files are empty")
 	}
-	return report, target.transact(ctx, func() error {
-		appending, err := target.appending(ctx)
+	columns := columnsOf(table)
+	counted := newTally(&options)
+	err = target.transact(ctx, func() error { return copyRows(ctx, target, table, columns, counted) })
+	return counted.report(columns, reader.Guesses()), err
+}
+
+func copyRows(ctx context.Context, target store, table *tabular.Table, columns []column, counted *tally) error {
+	appending, err := target.appending(ctx)
+	if err != nil {
+		return err
+	}
+	if err := target.prepare(ctx, columns, appending); err != nil {
+		return err
+	}
+	for rows, err := range table.Rows() {
 		if err != nil {
 			return err
 		}
-		if err := target.prepare(ctx, report.Columns, appending); err != nil {
+		values, skips := validRows(rows, len(columns))
+		if err := counted.add(rows.Batch, skips); err != nil {
 			return err
 		}
-		for rows, err := range table.Rows() {
-			if err != nil {
-				return err
-			}
-			values, skips := validRows(rows, len(table.Names))
-			if err := report.count(&options, rows.Batch, skips); err != nil {
-				return err
-			}
-			if err := insert(conn, target.name(), report.Columns, values); err != nil {
-				return err
-			}
+		if err := insert(target.conn, target.name(), columns, values); err != nil {
+			return err
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 func validRows(rows tabular.Rows, width int) (values []any, skips []Skip) {

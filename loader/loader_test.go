@@ -29,12 +29,16 @@ func newDatabase(t *testing.T) database {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _, _ = conn.Close(), db.Close() })
+	t.Cleanup(func() {
+		conn.Close()
+		db.Close()
+	})
 	return database{t, conn, path}
 }
 
 func (d database) load(text string, options loader.Options) (*loader.Report, error) {
-	options.Table, options.Stdin = "t", strings.NewReader(text)
+	options.Table = "t"
+	options.Stdin = strings.NewReader(text)
 	return loader.Load(d.Context(), d.Conn, []string{"-"}, options)
 }
 
@@ -51,7 +55,8 @@ func (d database) mustLoad(text string, options loader.Options) *loader.Report {
 func (d database) expect(expression, want string) {
 	d.Helper()
 	var got []string
-	if err := d.SelectContext(d.Context(), &got, "SELECT "+expression+" FROM t"); err != nil || strings.Join(got, " ") != want {
+	err := d.SelectContext(d.Context(), &got, "SELECT "+expression+" FROM t")
+	if err != nil || strings.Join(got, " ") != want {
 		d.Errorf("%s\ngot  %s, %v\nwant %s", expression, got, err, want)
 	}
 }
@@ -62,7 +67,7 @@ func TestLoadEqualsDistCloud(t *testing.T) {
 	d, rng := newDatabase(t), rand.New(rand.NewPCG(1, 1))
 	var text strings.Builder
 	text.WriteString("id,x,y\n")
-	rows := 600_000 // enough to drain the pool on the way
+	rows := 600_000 // enough to drain the row buffers on the way
 	if testing.Short() {
 		rows = 2000
 	}
@@ -71,13 +76,18 @@ func TestLoadEqualsDistCloud(t *testing.T) {
 		if row > rows/10*9 { // too many to pack
 			decimals = 17
 		}
-		fmt.Fprintf(&text, "%s%d,%.3f,%.*f\n", strings.Repeat("long-id", id%2), id, 100*rng.NormFloat64()+1e3, decimals, rng.NormFloat64()+9)
+		x := 100*rng.NormFloat64() + 1e3
+		y := rng.NormFloat64() + 9
+		fmt.Fprintf(&text, "%s%d,%.3f,%.*f\n", strings.Repeat("long-id", id%2), id, x, decimals, y)
 	}
 	d.mustLoad(text.String(), loader.Options{ID: columns("id"), Coords: columns("x,y")})
-	if _, err := loader.Import(t.Context(), d.Conn, []string{"-"}, loader.Common{Table: "raw", Stdin: strings.NewReader(text.String())}); err != nil {
+	raw := loader.Common{Table: "raw", Stdin: strings.NewReader(text.String())}
+	if _, err := loader.Import(t.Context(), d.Conn, []string{"-"}, raw); err != nil {
 		t.Fatal(err)
 	}
-	d.expect("count(*) = sum((CAST(id AS TEXT), obj) IN (SELECT CAST(id AS TEXT), dist_cloud(x, y) FROM raw GROUP BY id)) AND sum(dist_count(obj)) = "+fmt.Sprint(rows), "1")
+	const clouds = "SELECT CAST(id AS TEXT), dist_cloud(x, y) FROM raw GROUP BY id"
+	const allEqual = "count(*) = sum((CAST(id AS TEXT), obj) IN (" + clouds + "))"
+	d.expect(allEqual+" AND sum(dist_count(obj)) = "+fmt.Sprint(rows), "1")
 }
 
 func TestWhatARowBecomes(t *testing.T) {
@@ -86,20 +96,30 @@ func TestWhatARowBecomes(t *testing.T) {
 		options                loader.Options
 		text, expression, want string
 	}{
-		{loader.Options{ID: columns("a,b"), Coords: columns("x")}, "a,b,x\np/q,r,1\np,q/r,2\np,q/r,4\n", center + " || a", `p\/q/r=[1]p/q p/q\/r=[3]p`},
+		{loader.Options{ID: columns("a,b"), Coords: columns("x")},
+			"a,b,x\np/q,r,1\np,q/r,2\np,q/r,4\n", center + " || a", `p\/q/r=[1]p/q p/q\/r=[3]p`},
 		{loader.Options{ID: columns("ID"), Coords: columns("x")}, "id,x\n7,1\n007,2\n", "quote(id)", "'007' '7'"},
 		{loader.Options{ID: columns("_file"), Coords: columns("c2")}, "1 2\n3 4\n", center, "-=[3]"},
-		{loader.Options{Coords: columns("x")}, "x,obj,Mag\n1,a,2.5\nNA,b,3\n5,c,\n", "id || obj_2 || quote(mag)", "1a2.5 3cNULL"},
-		{loader.Options{ID: columns("id"), Coords: columns("x"), Weight: "w"}, "id,x,w\n1,0,3\n1,4,1\n2,1,0\n", center, "1=[1]"},
-		{loader.Options{Bucket: "t=1h", Coords: columns("x")}, "t,x\n2020-01-01 10:59+01:00,1\n2020-01-01T09:00Z,3\n", center, "2020-01-01T09:00:00Z=[2]"},
-		{loader.Options{Bucket: "t=1w", Coords: columns("x")}, "t,x\n1578268799000,1\n1578268800000,3\n", "id", "2019-12-30 2020-01-06"},
-		{loader.Options{Bucket: "t=3mo", Coords: columns("x")}, "t,x\n20200630,1\n20200401,3\n", center, "2020-04-01=[2]"},
+		{loader.Options{Coords: columns("x")},
+			"x,obj,Mag\n1,a,2.5\nNA,b,3\n5,c,\n", "id || obj_2 || quote(mag)", "1a2.5 3cNULL"},
+		{loader.Options{ID: columns("id"), Coords: columns("x"), Weight: "w"},
+			"id,x,w\n1,0,3\n1,4,1\n2,1,0\n", center, "1=[1]"},
+		{loader.Options{Bucket: "t=1h", Coords: columns("x")},
+			"t,x\n2020-01-01 10:59+01:00,1\n2020-01-01T09:00Z,3\n", center, "2020-01-01T09:00:00Z=[2]"},
+		{loader.Options{Bucket: "t=1w", Coords: columns("x")},
+			"t,x\n1578268799000,1\n1578268800000,3\n", "id", "2019-12-30 2020-01-06"},
+		{loader.Options{Bucket: "t=3mo", Coords: columns("x")},
+			"t,x\n20200630,1\n20200401,3\n", center, "2020-04-01=[2]"},
 		{loader.Options{Bucket: "t=0.1", Coords: columns("x")}, "t,x\n0.3,1\n0.39,3\n", center, "0.3=[2]"},
-		{loader.Options{Bucket: "t=1d", Coords: columns("x")}, "t,x\n" + strings.Repeat("01/01/2020,1\n", 5000) + "01/02/2020,1\n01/13/2020,1\n",
+		{loader.Options{Bucket: "t=1d", Coords: columns("x")},
+			"t,x\n" + strings.Repeat("01/01/2020,1\n", 5000) + "01/02/2020,1\n01/13/2020,1\n",
 			"id", "2020-01-01 2020-01-02 2020-01-13"},
-		{loader.Options{Coords: columns("x,y"), SD: columns("s,4"), Scale: columns("3,1")}, "x,y,s\n1,1,1\n2,2,\n", center + " || dist_spread(obj)", "1=[3,1]5.0"},
-		{loader.Options{Coords: columns("x,y"), Scale: columns("standard")}, "x,y\n0,7\n4,7\n", center, "1=[0,7] 2=[2,7]"},
-		{loader.Options{Coords: columns("lat,lon"), LatLon: true, SD: columns("3,4")}, "lat,lon\n52,-5\n", center + " || round(dist_spread(obj), 9)", "1=[52,-5]5.0"},
+		{loader.Options{Coords: columns("x,y"), SD: columns("s,4"), Scale: columns("3,1")},
+			"x,y,s\n1,1,1\n2,2,\n", center + " || dist_spread(obj)", "1=[3,1]5.0"},
+		{loader.Options{Coords: columns("x,y"), Scale: columns("standard")},
+			"x,y\n0,7\n4,7\n", center, "1=[0,7] 2=[2,7]"},
+		{loader.Options{Coords: columns("lat,lon"), LatLon: true, SD: columns("3,4")},
+			"lat,lon\n52,-5\n", center + " || round(dist_spread(obj), 9)", "1=[52,-5]5.0"},
 		{loader.Options{ID: columns("id"), Object: `dist_box(dist_point(2 * "X Pos"), e) -- ±`, Where: "id != 'b'"},
 			"id,X Pos,e\na,1,1\nb,oops,1\na,2,1\nc,3,\nd,4,1\n", center, "a=[3] d=[8]"},
 	} {
@@ -112,7 +132,8 @@ func TestWhatARowBecomes(t *testing.T) {
 func TestSkippedRowsAreCountedAndListed(t *testing.T) {
 	var listed []string
 	options := loader.Options{ID: columns("id"), Coords: columns("x"), SD: columns("s")}
-	options.SkipBad, options.OnSkip = true, func(skip loader.Skip) error {
+	options.SkipBad = true
+	options.OnSkip = func(skip loader.Skip) error {
 		listed = append(listed, fmt.Sprint(skip.Number, " ", skip.Reason))
 		return nil
 	}
@@ -158,9 +179,11 @@ func TestAFailedLoadNamesItsCauseAndChangesNothing(t *testing.T) {
 		{func(o *loader.Options) { o.Scale = columns("2") }, good, "was loaded with --scale [1 1]"},
 		{func(o *loader.Options) { o.LatLon = true }, good, "the new ones are geographic"},
 		{func(o *loader.Options) { o.LatLon = true }, good + "3,91,0\n", "swapped"},
-		{func(o *loader.Options) { o.Weight = "x" }, good + "3,-1,0\n", `"-1" is not a finite number that is not negative`},
+		{func(o *loader.Options) { o.Weight = "x" },
+			good + "3,-1,0\n", `"-1" is not a finite number that is not negative`},
 		{func(o *loader.Options) { o.Where = "xx > 1" }, good, `no such column: xx (did you mean "x"?)`},
-		{func(o *loader.Options) { o.Coords, o.Object = nil, "dist_gaussian(dist_point(x, y), 6 - x)" }, good, "line 4: dist_gaussian: a σ is -1"},
+		{func(o *loader.Options) { o.Coords, o.Object = nil, "dist_gaussian(dist_point(x, y), 6 - x)" },
+			good, "line 4: dist_gaussian: a σ is -1"},
 		{func(o *loader.Options) { o.Append, o.Replace = false, true }, good + many.String(), "disk is full"},
 	} {
 		options := base
@@ -177,11 +200,33 @@ func TestAFailedLoadNamesItsCauseAndChangesNothing(t *testing.T) {
 	}
 }
 
+func TestATableThatChangesDuringALoadIsNotWritten(t *testing.T) {
+	for change, scale := range map[string][]string{
+		"UPDATE t SET id = 7":                      nil,
+		"UPDATE nearish_tables SET scales = '[3]'": columns("standard"),
+	} {
+		d := newDatabase(t)
+		options := loader.Options{Coords: columns("x"), Scale: scale}
+		d.mustLoad("x\n1\n", options)
+		options.Append = true
+		options.OnSkip = func(loader.Skip) error {
+			_, err := d.ExecContext(t.Context(), change)
+			return err
+		}
+		_, err := d.load("x\n2\nNA\n3\n", options)
+		if err == nil || !strings.Contains(err.Error(), "changed while the files were read") {
+			t.Errorf("%s: got %v", change, err)
+		}
+		d.expect("dist_center(obj)", "[1]")
+	}
+}
+
 func TestReadersWorkDuringAnImportThatIsThenCancelled(t *testing.T) {
 	d := newDatabase(t)
 	d.mustLoad("x\n1\n", loader.Options{Coords: columns("x")})
 	file := filepath.Join(t.TempDir(), "rows.csv")
-	if err := os.WriteFile(file, []byte("a,b\n"+strings.Repeat("1,"+strings.Repeat("x", 400)+"\n", 20_000)+"1,2,3\n"), 0o666); err != nil {
+	text := "a,b\n" + strings.Repeat("1,"+strings.Repeat("x", 400)+"\n", 20_000) + "1,2,3\n"
+	if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	reader := sqlx.MustOpen("sqlite", d.path) // which does not wait for a lock
@@ -189,10 +234,12 @@ func TestReadersWorkDuringAnImportThatIsThenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	seen := 0
-	_, err := loader.Import(ctx, d.Conn, []string{file}, loader.Common{Table: "t", Replace: true, SkipBad: true, OnSkip: func(loader.Skip) error {
+	options := loader.Common{Table: "t", Replace: true, SkipBad: true}
+	options.OnSkip = func(loader.Skip) error {
 		cancel()
 		return reader.Get(&seen, "SELECT count(obj) FROM t")
-	}})
+	}
+	_, err := loader.Import(ctx, d.Conn, []string{file}, options)
 	if !errors.Is(err, context.Canceled) || seen != 1 {
 		t.Errorf("got %v, and the reader saw %d rows", err, seen)
 	}

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"example.com/nearish/core/object"
-	"example.com/nearish/loader/tabular"
+	"example.com/nearish/loader/internal/tabular"
 )
 
 // momentsRecipe reads rows that each summarise a cell of samples. Their columns are
@@ -21,11 +21,14 @@ func momentsRecipe(reader *tabular.Reader) (*recipe, error) {
 		dims++
 	}
 	if dims == 0 {
-		return nil, errors.New("--moments wants the rows that the query from nearish warehouse writes, and there is no column mean_1")
+		return nil, errors.New("--moments wants the rows that the query from nearish warehouse writes, " +
+			"and there is no column mean_1")
 	}
 	r := new(recipe)
 	add := func(format string, args ...any) {
-		r.numbers = append(r.numbers, number{fmt.Sprintf(format, args...), MissingCoordinate, "a finite number", -math.MaxFloat64, math.MaxFloat64, 1})
+		n := coordinate(fmt.Sprintf(format, args...), 1)
+		n.low, n.high = -math.MaxFloat64, math.MaxFloat64 // moments are powers of coordinates
+		r.numbers = append(r.numbers, n)
 	}
 	eachAxis := func(format string) {
 		for k := range dims {

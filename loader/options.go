@@ -9,8 +9,7 @@ import (
 	"strings"
 
 	"example.com/nearish/core/object"
-	"example.com/nearish/loader/tabular"
-	"example.com/nearish/schema"
+	"example.com/nearish/loader/internal/tabular"
 )
 
 // Options say which rows make which objects.
@@ -39,6 +38,9 @@ type Options struct {
 
 const standardScale = "standard"
 
+// wantsStandard reports whether every axis is to have a standard deviation of 1.
+func (o *Options) wantsStandard() bool { return len(o.Scale) == 1 && o.Scale[0] == standardScale }
+
 func (o *Options) check() error {
 	sources := 0
 	for _, given := range []bool{len(o.Coords) > 0, o.Object != "", o.Moments} {
@@ -46,7 +48,8 @@ func (o *Options) check() error {
 			sources++
 		}
 	}
-	switch axes := len(o.Coords); {
+	axes := len(o.Coords)
+	switch {
 	case sources != 1:
 		return errors.New("say what a row is with one of --coords, --object and --moments")
 	case axes == 0 && (o.LatLon || len(o.SD) > 0 || len(o.Scale) > 0):
@@ -55,7 +58,7 @@ func (o *Options) check() error {
 		return fmt.Errorf("--coords has %d columns; the limit is %d", axes, object.MaxDims)
 	case o.LatLon && (axes < 2 || axes > 3):
 		return errors.New("with --latlon, --coords is latitude, longitude and perhaps height")
-	case o.LatLon && strings.Contains(tabular.Fold(o.Coords[0]), "lon") && strings.Contains(tabular.Fold(o.Coords[1]), "lat"):
+	case o.LatLon && mentions(o.Coords[0], "lon") && mentions(o.Coords[1], "lat"):
 		return fmt.Errorf("with --latlon, latitude comes first: are %q and %q swapped?", o.Coords[0], o.Coords[1])
 	case o.LatLon && len(o.Scale) > 0:
 		return errors.New("--scale does not go with --latlon, whose distances are in metres")
@@ -67,69 +70,24 @@ func (o *Options) check() error {
 	return o.Common.check()
 }
 
-// scales returns the factors that Scale gives, or nil if the data is to decide them.
-func (o *Options) scales() ([]float64, error) {
-	if len(o.Scale) == 1 && o.Scale[0] == standardScale {
-		return nil, nil
+func mentions(name, word string) bool { return strings.Contains(tabular.Fold(name), word) }
+
+// givenFactors returns a factor for each of Coords: those that Scale states, or else 1.
+func (o *Options) givenFactors() ([]float64, error) {
+	factors := ones(len(o.Coords))
+	if len(o.Scale) == 0 || o.wantsStandard() {
+		return factors, nil
 	}
-	factors := slices.Repeat([]float64{1}, len(o.Coords))
-	for i := 0; len(o.Scale) > 0 && i < len(factors); i++ {
-		var err error
-		factors[i], err = strconv.ParseFloat(strings.TrimSpace(o.Scale[i%len(o.Scale)]), 64)
-		if err != nil || !(factors[i] > 0) || math.IsInf(factors[i], 0) || len(o.Scale) != 1 && len(o.Scale) != len(factors) {
+	rightCount := len(o.Scale) == 1 || len(o.Scale) == len(factors)
+	for i := range factors {
+		factor, err := strconv.ParseFloat(strings.TrimSpace(o.Scale[i%len(o.Scale)]), 64)
+		if !rightCount || err != nil || !(factor > 0) || math.IsInf(factor, 0) {
 			return nil, fmt.Errorf("--scale is %q; want %q, or a positive factor for each of the %d coordinates",
 				strings.Join(o.Scale, ","), standardScale, len(factors))
 		}
+		factors[i] = factor
 	}
-	return append([]float64{}, factors...), nil
+	return factors, nil
 }
 
-// entry is what the catalogue records of these options.
-func (o *Options) entry() (entry schema.Table, err error) {
-	entry = schema.Table{Name: o.Table, IDColumns: slices.Clone(o.ID), Axes: o.Coords, KeepSamples: o.KeepSamples}
-	if o.Bucket != "" {
-		entry.IDColumns = append(entry.IDColumns, o.Bucket)
-	}
-	entry.Scales, err = o.scales()
-	return entry, err
-}
-
-// agree returns the entry to append under, or an error if the new rows would mean
-// something other than the old.
-func (o *Options) agree(entry schema.Table, recorded *schema.Table) (schema.Table, error) {
-	differs := func(flag string, was any) (schema.Table, error) {
-		return entry, fmt.Errorf("table %q was loaded with %s %v, and --append must match", o.Table, flag, was)
-	}
-	scaled := slices.ContainsFunc(recorded.Scales, func(factor float64) bool { return factor != 1 })
-	switch {
-	case !sameRoles(entry.IDColumns, recorded.IDColumns) || !sameBucket(entry.IDColumns, recorded.IDColumns):
-		return differs("an id made of", recorded.IDColumns)
-	case len(entry.Axes) > 0 && len(recorded.Axes) > 0 && !sameRoles(entry.Axes, recorded.Axes):
-		return differs("--coords", recorded.Axes)
-	case scaled && len(entry.Axes) == 0, len(o.Scale) > 0 && entry.Scales != nil && !slices.Equal(entry.Scales, recorded.Scales):
-		return differs("--scale", recorded.Scales)
-	case entry.KeepSamples && !recorded.KeepSamples:
-		return differs("no", "--keep-samples")
-	}
-	return *recorded, nil
-}
-
-// sameRoles allows a column to have been renamed, but not to have moved.
-func sameRoles(names, recorded []string) bool {
-	for i, name := range names {
-		same := func(other string) bool { return tabular.Fold(other) == tabular.Fold(name) }
-		if i < len(recorded) && !same(recorded[i]) && slices.ContainsFunc(recorded, same) {
-			return false
-		}
-	}
-	return len(names) == len(recorded)
-}
-
-func sameBucket(id, recorded []string) bool {
-	if len(id) == 0 {
-		return true
-	}
-	now, _ := parseBucket(id[len(id)-1])
-	before, _ := parseBucket(recorded[len(recorded)-1])
-	return now.period == before.period
-}
+func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }

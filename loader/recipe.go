@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"example.com/nearish/core/object"
+	"example.com/nearish/loader/internal/tabular"
 )
 
 // A recipe says which numbers a row needs, and how they add to its object.
@@ -21,14 +22,14 @@ type recipe struct {
 
 // A number is a numeric column, and the range that its values must be in once scaled.
 type number struct {
-	column          string
-	missing         Reason
-	want            string
-	low, high, unit float64
+	column            string
+	missing           Reason
+	want              string
+	low, high, factor float64
 }
 
-func coordinate(column string, unit float64) number {
-	return number{column, MissingCoordinate, "a finite number", -object.MaxMagnitude, object.MaxMagnitude, unit}
+func coordinate(column string, factor float64) number {
+	return number{column, MissingCoordinate, "a finite number", -object.MaxMagnitude, object.MaxMagnitude, factor}
 }
 
 func notNegative(column string, missing Reason) number {
@@ -36,7 +37,8 @@ func notNegative(column string, missing Reason) number {
 }
 
 func (r *recipe) addWeight(column string) {
-	if r.weighted = column != ""; r.weighted {
+	if column != "" {
+		r.weighted = true
 		r.numbers = append(r.numbers, notNegative(column, MissingWeight))
 	}
 }
@@ -48,20 +50,45 @@ func (r *recipe) weight(values []float64) float64 {
 	return 1
 }
 
+// newRecipe returns the recipe that the options ask for. factors multiply their Coords.
+func newRecipe(o *Options, reader *tabular.Reader, factors []float64) (*recipe, error) {
+	switch {
+	case o.Moments:
+		return momentsRecipe(reader)
+	case o.Object != "":
+		r := new(recipe)
+		r.addWeight(o.Weight)
+		return r, nil
+	}
+	return sampleRecipe(o, factors)
+}
+
+// geoAxes are the limits of latitude, longitude and height, on either side of 0.
+var geoAxes = [...]struct {
+	limit float64
+	want  string
+}{
+	{90, "a latitude from -90 to 90 (are latitude and longitude swapped?)"},
+	{360, "a longitude in degrees"},
+	{object.MaxHeight, "a height in metres"},
+}
+
 // sampleRecipe makes a point of each row or, with Options.SD, a Gaussian.
-func sampleRecipe(o *Options, scales []float64) (*recipe, error) {
-	r, axes := new(recipe), len(o.Coords)
+func sampleRecipe(o *Options, factors []float64) (*recipe, error) {
+	r := new(recipe)
+	axes := len(o.Coords)
 	for k, column := range o.Coords {
-		r.numbers = append(r.numbers, coordinate(column, scales[k]))
-	}
-	if o.LatLon {
-		limits := [...]float64{90, 360, object.MaxHeight}
-		wants := [...]string{"a latitude from -90 to 90 (are latitude and longitude swapped?)", "a longitude in degrees", "a height in metres"}
-		for k := range r.numbers {
-			r.numbers[k].low, r.numbers[k].high, r.numbers[k].want = -limits[k], limits[k], wants[k]
+		n := coordinate(column, factors[k])
+		if o.LatLon {
+			n.low, n.high = -geoAxes[k].limit, geoAxes[k].limit
+			n.want = geoAxes[k].want
 		}
+		r.numbers = append(r.numbers, n)
 	}
-	sigmas, err := r.addSigmas(o.SD, scales, o.LatLon)
+	sigmas, err := r.addSigmas(o.SD, factors, o.LatLon)
+	if err != nil {
+		return nil, err
+	}
 	r.addWeight(o.Weight)
 	switch {
 	case len(o.SD) > 0:
@@ -88,25 +115,30 @@ func sampleRecipe(o *Options, scales []float64) (*recipe, error) {
 	default:
 		r.add = func(b *object.Builder, values []float64) error { return b.Add(r.weight(values), values[:axes]...) }
 	}
-	return r, err
+	return r, nil
 }
 
 // addSigmas adds the columns among some σ, and returns what gives a row's σ for each axis.
-func (r *recipe) addSigmas(given []string, scales []float64, onEarth bool) (func(values []float64) []float64, error) {
-	constants, positions := make([]float64, len(given)), make([]int, len(given))
+func (r *recipe) addSigmas(given []string, factors []float64, onEarth bool) (func([]float64) []float64, error) {
+	constants := make([]float64, len(given))
+	positions := make([]int, len(given)) // among the numbers; 0, which is a coordinate's, for a constant
 	for i, text := range given {
-		var err error
-		if constants[i], err = strconv.ParseFloat(text, 64); err != nil {
-			positions[i], r.numbers = len(r.numbers), append(r.numbers, notNegative(text, MissingError))
-		} else if !(0 <= constants[i] && constants[i] <= object.MaxMagnitude) {
+		constant, err := strconv.ParseFloat(text, 64)
+		switch {
+		case err != nil:
+			positions[i] = len(r.numbers)
+			r.numbers = append(r.numbers, notNegative(text, MissingError))
+		case 0 <= constant && constant <= object.MaxMagnitude:
+			constants[i] = constant
+		default:
 			return nil, fmt.Errorf("--sd is %s; want a column, or a number that is not negative", text)
 		}
 	}
-	if onEarth && len(given) > 1 {
-		scales = slices.Repeat([]float64{1}, len(given))
+	if onEarth && len(given) > 1 { // there may be a σ up without a height
+		factors = ones(len(given))
 	}
 	return func(values []float64) []float64 {
-		sigmas := slices.Clone(scales)
+		sigmas := slices.Clone(factors)
 		for k := range sigmas {
 			if i := k % len(given); positions[i] > 0 {
 				sigmas[k] *= values[positions[i]]

@@ -11,28 +11,32 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"example.com/nearish/loader/tabular"
-	"example.com/nearish/loader/value"
+	"example.com/nearish/loader/internal/tabular"
+	"example.com/nearish/loader/internal/value"
 	"example.com/nearish/schema"
 )
 
-// A Column is a column of a table that is written.
-type Column struct {
-	Name string
-	Kind value.Kind
-
+// A column is a column of a table that is written.
+type column struct {
+	name        string
+	kind        value.Kind
 	declaration string // if the kind's own will not do
 }
 
 // Times are TEXT, because the driver would rewrite what a DATETIME column holds.
 // Mixed has no type, so that SQLite converts nothing.
-var declarations = map[value.Kind]string{value.Integer: "INTEGER", value.Real: "REAL", value.Times: "TEXT", value.Text: "TEXT"}
-
-func (c Column) definition() string {
-	return strings.TrimSpace(schema.Quote(c.Name) + " " + cmp.Or(c.declaration, declarations[c.Kind]))
+var declarations = map[value.Kind]string{
+	value.Integer: "INTEGER",
+	value.Real:    "REAL",
+	value.Times:   "TEXT",
+	value.Text:    "TEXT",
 }
 
-func definitions(columns []Column) string {
+func (c column) definition() string {
+	return strings.TrimSpace(schema.Quote(c.name) + " " + cmp.Or(c.declaration, declarations[c.kind]))
+}
+
+func definitions(columns []column) string {
 	var list []string
 	for _, c := range columns {
 		list = append(list, c.definition())
@@ -40,9 +44,9 @@ func definitions(columns []Column) string {
 	return strings.Join(list, ", ")
 }
 
-func columnsOf(table *tabular.Table) (columns []Column) {
+func columnsOf(table *tabular.Table) (columns []column) {
 	for i, name := range table.Names {
-		columns = append(columns, Column{Name: name, Kind: table.Kinds[i]})
+		columns = append(columns, column{name: name, kind: table.Kinds[i]})
 	}
 	return columns
 }
@@ -63,7 +67,8 @@ func (s store) appending(ctx context.Context) (bool, error) {
 	}
 	exists, err := schema.Exists(ctx, s.conn, s.options.Table)
 	if exists && !s.options.Append && !s.options.Replace {
-		return false, fmt.Errorf("table %q already exists; use --append to add to it or --replace to overwrite it", s.options.Table)
+		return false, fmt.Errorf("table %q already exists; use --append to add to it or --replace to overwrite it",
+			s.options.Table)
 	}
 	return exists && s.options.Append, err
 }
@@ -90,7 +95,8 @@ func (s store) transact(ctx context.Context, write func() error) (err error) {
 	if _, err := s.conn.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
-	if err = cmp.Or(write(), ctx.Err()); err == nil {
+	err = cmp.Or(write(), ctx.Err())
+	if err == nil {
 		_, err = s.conn.ExecContext(context.WithoutCancel(ctx), "COMMIT")
 	}
 	if err != nil {
@@ -103,48 +109,56 @@ func (s store) transact(ctx context.Context, write func() error) (err error) {
 
 // prepare makes the table, or gives it the columns that it lacks. It renames
 // columns as an existing table spells them.
-func (s store) prepare(ctx context.Context, columns []Column, appending bool) error {
-	if !appending {
-		if err := schema.Forget(ctx, s.conn, s.options.Table); err != nil {
-			return err
-		}
-		_, err := s.conn.ExecContext(ctx, fmt.Sprintf("DROP TABLE IF EXISTS %s; CREATE TABLE %[1]s (%s)", s.name(), definitions(columns)))
+func (s store) prepare(ctx context.Context, columns []column, appending bool) error {
+	if appending {
+		return s.extend(ctx, columns)
+	}
+	if err := schema.Forget(ctx, s.conn, s.options.Table); err != nil {
 		return err
 	}
+	create := fmt.Sprintf("DROP TABLE IF EXISTS %s; CREATE TABLE %[1]s (%s)", s.name(), definitions(columns))
+	_, err := s.conn.ExecContext(ctx, create)
+	return err
+}
+
+func (s store) extend(ctx context.Context, columns []column) error {
 	type declared struct{ Name, Type string }
 	var existing []declared
-	if err := s.conn.SelectContext(ctx, &existing, "SELECT name, upper(type) AS type FROM pragma_table_info(?, 'main')", s.options.Table); err != nil {
+	const query = "SELECT name, upper(type) AS type FROM pragma_table_info(?, 'main')"
+	if err := s.conn.SelectContext(ctx, &existing, query, s.options.Table); err != nil {
 		return err
 	}
 	for i, c := range columns {
-		at := slices.IndexFunc(existing, func(d declared) bool { return strings.EqualFold(d.Name, c.Name) })
+		at := slices.IndexFunc(existing, func(d declared) bool { return strings.EqualFold(d.Name, c.name) })
 		if at < 0 {
-			at = slices.IndexFunc(existing, func(d declared) bool { return tabular.Fold(d.Name) == tabular.Fold(c.Name) })
+			folded := tabular.Fold(c.name)
+			at = slices.IndexFunc(existing, func(d declared) bool { return tabular.Fold(d.Name) == folded })
 		}
 		if at < 0 {
 			if _, err := s.conn.ExecContext(ctx, "ALTER TABLE "+s.name()+" ADD COLUMN "+c.definition()); err != nil {
-				return fmt.Errorf("adding column %q to table %q: %w", c.Name, s.options.Table, err)
+				return fmt.Errorf("adding column %q to table %q: %w", c.name, s.options.Table, err)
 			}
 			continue
 		}
-		if old := existing[at].Type; (old == "INTEGER" || old == "REAL") && c.Kind >= value.Mixed {
-			return fmt.Errorf("column %q of table %q is %s, which could change the text of the new rows; load all the files together with --replace",
-				c.Name, s.options.Table, old)
+		if old := existing[at].Type; (old == "INTEGER" || old == "REAL") && c.kind >= value.Mixed {
+			return fmt.Errorf("column %q of table %q is %s, which could change the text of the new rows; "+
+				"load all the files together with --replace", c.name, s.options.Table, old)
 		}
-		columns[i].Name = existing[at].Name
+		columns[i].name = existing[at].Name
 		existing = slices.Delete(existing, at, at+1)
 	}
 	return nil
 }
 
 // insert adds rows to a table. values holds them one after another.
-func insert(conn *sqlx.Conn, table string, columns []Column, values []any) error {
+func insert(conn *sqlx.Conn, table string, columns []column, values []any) error {
 	// Many rows to a statement, and no database/sql in between, are twice as fast.
 	const valuesPerStatement = 500
 	var names []string
 	for _, c := range columns {
-		names = append(names, schema.Quote(c.Name))
+		names = append(names, schema.Quote(c.name))
 	}
+	start := fmt.Sprintf("INSERT INTO %s (%s) VALUES ", table, strings.Join(names, ","))
 	row := "(?" + strings.Repeat(",?", len(columns)-1) + ")"
 	args := make([]driver.NamedValue, max(1, valuesPerStatement/len(columns))*len(columns))
 	for i := range args {
@@ -153,7 +167,7 @@ func insert(conn *sqlx.Conn, table string, columns []Column, values []any) error
 	return conn.Raw(func(raw any) (err error) {
 		for len(values) > 0 && err == nil {
 			args = args[:min(len(args), len(values))]
-			sql := fmt.Sprintf("INSERT INTO %s (%s) VALUES %s", table, strings.Join(names, ","), row+strings.Repeat(","+row, len(args)/len(columns)-1))
+			sql := start + row + strings.Repeat(","+row, len(args)/len(columns)-1)
 			values, err = insertWhole(raw.(driver.ConnPrepareContext), sql, args, values)
 		}
 		return err
@@ -161,7 +175,7 @@ func insert(conn *sqlx.Conn, table string, columns []Column, values []any) error
 }
 
 // insertWhole runs a statement for as long as values fill it, and returns the rest.
-func insertWhole(conn driver.ConnPrepareContext, sql string, args []driver.NamedValue, values []any) (rest []any, err error) {
+func insertWhole(conn driver.ConnPrepareContext, sql string, args []driver.NamedValue, values []any) ([]any, error) {
 	stmt, err := conn.PrepareContext(context.Background(), sql)
 	if err != nil {
 		return nil, err

@@ -7,85 +7,99 @@ import (
 	"iter"
 	"slices"
 
-	"example.com/nearish/loader/tabular"
+	"example.com/nearish/loader/internal/tabular"
 	"example.com/nearish/schema"
 )
 
-// write puts the pool's objects in the table. A row is the id, the parts of the id
+// A writer puts a gathering's objects in the table. A row is the id, the parts of the id
 // if it has several, the other columns if each object has one row, and the object.
-func (l *load) write(ctx context.Context) error {
-	columns, parts := l.idLayout()
-	others, err := l.otherColumns()
+type writer struct {
+	plan     *plan
+	gathered *gathering
+	columns  []column
+	idParts  []column
+	others   *tabular.Table
+}
+
+// write writes the table and its entry in the catalogue, all or nothing, and returns the table's columns.
+func write(ctx context.Context, p *plan, reader *tabular.Reader, g *gathering) ([]column, error) {
+	others, err := otherColumns(p, reader, g)
+	if err != nil {
+		return nil, err
+	}
+	id, parts := idLayout(p.idColumns, g.ids)
+	obj := column{name: "obj", declaration: "BLOB"}
+	names := tabular.Names{id.name: true, obj.name: true}
+	between := slices.Concat(parts, columnsOf(others))
+	for i := range between {
+		between[i].name = names.Unique(between[i].name)
+	}
+	w := writer{plan: p, gathered: g, idParts: parts, others: others}
+	w.columns = slices.Concat([]column{id}, between, []column{obj})
+	err = p.target.transact(ctx, func() error { return w.writeTable(ctx) })
+	return w.columns, err
+}
+
+func (w *writer) writeTable(ctx context.Context) error {
+	p, g := w.plan, w.gathered
+	// No lock was held while the files were read.
+	now, err := p.inspect(ctx, g.entry)
 	if err != nil {
 		return err
 	}
-	names := tabular.Names{}
-	columns = append(append(columns, columnsOf(others)...), Column{Name: "obj", declaration: "BLOB"})
-	for _, reserved := range []string{"id", "obj"} {
-		names.Unique(reserved)
+	if !slices.Equal(now.entry.Scales, g.entry.Scales) || now.appending && now.lastID != p.table.lastID {
+		return fmt.Errorf("table %q changed while the files were read; load them again", p.Table)
 	}
-	for i := 1; i < len(columns)-1; i++ {
-		columns[i].Name = names.Unique(columns[i].Name)
+	if err := p.target.prepare(ctx, w.columns, now.appending); err != nil {
+		return err
 	}
-	l.report.Columns = columns
-	return l.target.transact(ctx, func() error {
-		planned, lastID := slices.Clone(l.entry.Scales), l.lastID
-		appending, err := l.checkTable(ctx)
-		if err != nil {
-			return err
-		}
-		if !slices.Equal(planned, l.entry.Scales) || lastID != l.lastID {
-			return fmt.Errorf("table %q changed while the files were read; load them again", l.Table)
-		}
-		if err := l.target.prepare(ctx, columns, appending); err != nil {
-			return err
-		}
-		if err := l.writeObjects(ctx, columns, parts, others, appending); err != nil {
-			return err
-		}
-		return schema.Record(ctx, l.target.conn, l.entry, l.report.sources)
-	})
+	if err := w.writeObjects(ctx, now); err != nil {
+		return err
+	}
+	return schema.Record(ctx, p.target.conn, now.entry, g.tally.sources)
 }
 
-// idLayout returns the column of the id and those of its parts, and how many the latter are.
-func (l *load) idLayout() (columns []Column, parts int) {
-	columns = []Column{{Name: "id"}}
-	if names := l.idColumns(); len(names) > 1 {
+// idLayout returns the column of the ids and, if they are made of several, those of their parts.
+func idLayout(names, ids []string) (id column, parts []column) {
+	id.name = "id"
+	if len(names) > 1 {
 		for _, name := range names {
-			columns = append(columns, Column{Name: name})
+			parts = append(parts, column{name: name})
 		}
 	}
-	for _, id := range l.pool.ids {
-		columns[0].Kind = max(columns[0].Kind, idKind(id))
-		if len(columns) > 1 {
-			for i, part := range splitID(id) {
-				columns[1+i].Kind = max(columns[1+i].Kind, idKind(part))
+	for _, text := range ids {
+		id.kind = max(id.kind, idKind(text))
+		if parts != nil {
+			for i, part := range splitID(text) {
+				parts[i].kind = max(parts[i].kind, idKind(part))
 			}
 		}
 	}
-	columns[0].declaration = declarations[columns[0].Kind] + " NOT NULL PRIMARY KEY"
-	return columns, len(columns) - 1
+	id.declaration = declarations[id.kind] + " NOT NULL PRIMARY KEY"
+	return id, parts
 }
 
 // otherColumns returns the columns that stay in the table: none if an object has several rows.
-func (l *load) otherColumns() (*tabular.Table, error) {
-	if l.repeats || l.Moments {
+func otherColumns(p *plan, reader *tabular.Reader, g *gathering) (*tabular.Table, error) {
+	if g.repeats || p.Moments {
 		return new(tabular.Table), nil
 	}
 	var inID []*tabular.Column
-	for _, f := range l.reader.Files() {
-		for _, name := range l.ID {
+	for _, f := range reader.Files() {
+		for _, name := range p.ID {
 			inID = append(inID, f.Column(name))
 		}
 	}
-	return l.reader.Table(func(c *tabular.Column) bool { return !slices.Contains(inID, c) })
+	return reader.Table(func(c *tabular.Column) bool { return !slices.Contains(inID, c) })
 }
 
 // otherValues yields the other columns of each object's one row.
-func (l *load) otherValues(others *tabular.Table) iter.Seq2[[]any, error] {
+func (w *writer) otherValues() iter.Seq2[[]any, error] {
 	return func(yield func([]any, error) bool) {
-		wanted, before, width := l.firstRows, int64(0), len(others.Names)
-		for rows, err := range others.Rows() {
+		wanted := w.gathered.firstRows
+		width := len(w.others.Names)
+		var before int64
+		for rows, err := range w.others.Rows() {
 			if err != nil {
 				yield(nil, err)
 				return
@@ -105,47 +119,67 @@ func (l *load) otherValues(others *tabular.Table) iter.Seq2[[]any, error] {
 	}
 }
 
-func (l *load) writeObjects(ctx context.Context, columns []Column, parts int, others *tabular.Table, appending bool) error {
-	nextOthers, stop := iter.Pull2(l.otherValues(others))
+func (w *writer) writeObjects(ctx context.Context, table tableState) error {
+	const valuesPerInsert = 1 << 13
+	target := w.plan.target
+	nextOthers, stop := iter.Pull2(w.otherValues())
 	defer stop()
 	var existing *existingObjects
-	if appending {
+	if table.appending {
 		var err error
-		if existing, err = l.openExisting(ctx); err != nil {
+		existing, err = openExisting(ctx, target, table.entry.KeepSamples)
+		if err != nil {
 			return err
 		}
 		defer existing.close()
 	}
-	ids, values := l.pool.ids, []any(nil)
-	for objects, err := range l.pool.objects(ctx) {
-		for i := 0; i < len(objects) && err == nil; i, ids = i+1, ids[1:] {
-			start := len(values)
-			values = append(values, idValue(ids[0], columns[0].Kind))
-			if parts > 0 {
-				for j, part := range splitID(ids[0]) {
-					values = append(values, idValue(part, columns[1+j].Kind))
-				}
-			}
-			if len(others.Names) > 0 {
-				var row []any
-				row, err, _ = nextOthers()
-				values = append(values, row...)
-			}
-			values = append(values, objects[i].Bytes())
-			if appending && err == nil {
-				var pooled bool
-				if pooled, err = existing.poolInto(ctx, values[start], objects[i]); pooled {
-					values = values[:start]
-				}
-			}
-		}
-		const valuesPerInsert = 1 << 13
-		if err == nil && (len(values) >= valuesPerInsert || len(ids) == 0 || l.entry.KeepSamples) {
-			err, values = insert(l.target.conn, l.target.name(), columns, values), values[:0]
-		}
+	ids := w.gathered.ids
+	var values []any
+	for objects, err := range w.gathered.objects(ctx) {
 		if err != nil {
 			return err
 		}
+		for i, o := range objects {
+			start := len(values)
+			values = w.appendID(values, ids[i])
+			if len(w.others.Names) > 0 {
+				row, err, _ := nextOthers()
+				if err != nil {
+					return err
+				}
+				values = append(values, row...)
+			}
+			if existing != nil {
+				pooled, err := existing.poolInto(ctx, values[start], o)
+				if err != nil {
+					return err
+				}
+				if pooled {
+					values = values[:start]
+					continue
+				}
+			}
+			values = append(values, o.Bytes())
+		}
+		ids = ids[len(objects):]
+		// Objects that keep their samples are too large to be held back.
+		if len(values) >= valuesPerInsert || len(ids) == 0 || table.entry.KeepSamples {
+			if err := insert(target.conn, target.name(), w.columns, values); err != nil {
+				return err
+			}
+			values = values[:0]
+		}
 	}
 	return nil
+}
+
+// appendID appends the values of an id and of its parts.
+func (w *writer) appendID(values []any, id string) []any {
+	values = append(values, idValue(id, w.columns[0].kind))
+	if w.idParts != nil {
+		for i, part := range splitID(id) {
+			values = append(values, idValue(part, w.idParts[i].kind))
+		}
+	}
+	return values
 }

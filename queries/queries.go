@@ -7,7 +7,6 @@ package queries
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"strings"
 )
@@ -27,15 +26,4 @@ func Recipes() (recipes []Recipe) {
 		recipes = append(recipes, Recipe{strings.TrimSuffix(name, ".sql"), strings.TrimSpace(title), string(text)})
 	}
 	return recipes
-}
-
-// Find returns the recipe of a name.
-func Find(name string) (Recipe, error) {
-	var names []string
-	for _, recipe := range Recipes() {
-		if names = append(names, recipe.Name); recipe.Name == strings.TrimSuffix(name, ".sql") {
-			return recipe, nil
-		}
-	}
-	return Recipe{}, fmt.Errorf("no recipe %q; the cookbook has %s", name, strings.Join(names, ", "))
 }

@@ -6,6 +6,7 @@ package schema
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -27,16 +28,11 @@ func migrations() []string {
 	return names
 }
 
-// A NewerError says that a later release wrote the database.
-type NewerError struct{ Found, Known int }
-
-func (e NewerError) Error() string {
-	return fmt.Sprintf("the database was written by a newer nearish: its schema is version %d and this release knows up to %d; "+
-		"upgrade nearish to open it", e.Found, e.Known)
-}
+// ErrNewer is the error, wrapped with the versions, for a database that a later release wrote.
+var ErrNewer = errors.New("the database was written by a newer nearish")
 
 // Version returns the version of the catalogue, which is 0 if there is none. It
-// fails with a NewerError for a version that this release does not know.
+// fails with ErrNewer for a version that this release does not know.
 func Version(ctx context.Context, db sqlx.QueryerContext) (version int, err error) {
 	if exists, err := Exists(ctx, db, "nearish_schema"); !exists || err != nil {
 		return 0, err
@@ -45,21 +41,15 @@ func Version(ctx context.Context, db sqlx.QueryerContext) (version int, err erro
 		return 0, fmt.Errorf("reading the version in nearish_schema: %w", err)
 	}
 	if known := len(migrations()); version > known {
-		return 0, NewerError{version, known}
+		return 0, fmt.Errorf("%w: its schema is version %d and this release knows up to %d; upgrade nearish to open it",
+			ErrNewer, version, known)
 	}
 	return max(version, 0), nil
 }
 
-// Execer is a transaction or a connection.
-type Execer interface {
-	sqlx.QueryerContext
-	sqlx.ExecerContext
-}
-
-// Migrate creates the catalogue or brings it up to date. Call it inside the
-// transaction that needs the catalogue.
-func Migrate(ctx context.Context, tx Execer) error {
-	version, err := Version(ctx, tx)
+// migrate creates the catalogue or brings it up to date.
+func migrate(ctx context.Context, conn *sqlx.Conn) error {
+	version, err := Version(ctx, conn)
 	if err != nil {
 		return err
 	}
@@ -69,7 +59,8 @@ func Migrate(ctx context.Context, tx Execer) error {
 			return err
 		}
 		version++
-		if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s; UPDATE main.nearish_schema SET version = %d", script, version)); err != nil {
+		step := fmt.Sprintf("%s; UPDATE main.nearish_schema SET version = %d", script, version)
+		if _, err := conn.ExecContext(ctx, step); err != nil {
 			return fmt.Errorf("migrating the catalogue to version %d: %w", version, err)
 		}
 	}

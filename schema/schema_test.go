@@ -3,6 +3,7 @@ package schema_test
 import (
 	"errors"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/jmoiron/sqlx"
@@ -11,20 +12,28 @@ import (
 	"example.com/nearish/schema"
 )
 
-func open(t *testing.T) *sqlx.DB {
+func open(t *testing.T) *sqlx.Conn {
 	t.Helper()
 	db := sqlx.MustOpen("sqlite", ":memory:")
-	db.SetMaxOpenConns(1)
-	t.Cleanup(func() { _ = db.Close() })
-	return db
+	t.Cleanup(func() { db.Close() })
+	conn, err := db.Connx(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { conn.Close() })
+	return conn
 }
 
 func TestTheCatalogueLeavesTheApplicationAlone(t *testing.T) {
 	db := open(t)
-	db.MustExec("CREATE TABLE mine (x); INSERT INTO mine VALUES (7); PRAGMA user_version = 42")
-	want := schema.Table{Name: "Days", IDColumns: []string{"a", `"b`}, Axes: []string{"x"}, Scales: []float64{0.1}, KeepSamples: true}
+	sqlx.MustExecContext(t.Context(), db,
+		"CREATE TABLE mine (x); INSERT INTO mine VALUES (7); PRAGMA user_version = 42")
+	want := schema.Table{
+		Name: "Days", IDColumns: []string{"a", `"b`}, Axes: []string{"x"}, Scales: []float64{0.1}, KeepSamples: true,
+	}
+	sources := []schema.Source{{Table: "Days", Path: "f.csv", RowsRead: 3}}
 	for range 2 {
-		if err := schema.Record(t.Context(), db, want, []schema.Source{{Table: "Days", Path: "f.csv", RowsRead: 3}}); err != nil {
+		if err := schema.Record(t.Context(), db, want, sources); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -32,7 +41,8 @@ func TestTheCatalogueLeavesTheApplicationAlone(t *testing.T) {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 	var state string
-	err := db.Get(&state, "SELECT concat_ws(' ', x, user_version, (SELECT count(*) FROM nearish_sources)) FROM mine, pragma_user_version")
+	err := db.GetContext(t.Context(), &state,
+		"SELECT concat_ws(' ', x, user_version, (SELECT count(*) FROM nearish_sources)) FROM mine, pragma_user_version")
 	if err != nil || state != "7 42 2" {
 		t.Errorf("got %q, %v; want the row 7, user_version 42 and 2 sources", state, err)
 	}
@@ -46,11 +56,13 @@ func TestTheCatalogueLeavesTheApplicationAlone(t *testing.T) {
 
 func TestANewerFileIsRefused(t *testing.T) {
 	db := open(t)
-	if err := schema.Migrate(t.Context(), db); err != nil {
+	table := schema.Table{Name: "t"}
+	if err := schema.Record(t.Context(), db, table, nil); err != nil {
 		t.Fatal(err)
 	}
-	db.MustExec("UPDATE nearish_schema SET version = 99")
-	if newer, ok := errors.AsType[schema.NewerError](schema.Migrate(t.Context(), db)); !ok || newer.Found != 99 {
-		t.Errorf("got %v; want a NewerError for version 99", newer)
+	sqlx.MustExecContext(t.Context(), db, "UPDATE nearish_schema SET version = 99")
+	err := schema.Record(t.Context(), db, table, nil)
+	if !errors.Is(err, schema.ErrNewer) || !strings.Contains(err.Error(), "is version 99 ") {
+		t.Errorf("got %v; want ErrNewer for version 99", err)
 	}
 }

@@ -31,7 +31,9 @@ objects keep their samples.`,
 			case pairs < 1:
 				return errors.New("--pairs must be 1 or more")
 			case len(options.Coords) > 0 || options.Object != "":
-				options.Table, options.KeepSamples, options.Stdin = "samples", true, cmd.InOrStdin()
+				options.Table = "samples"
+				options.KeepSamples = true
+				options.Stdin = cmd.InOrStdin()
 			case len(args) == 1 && options.Table != "":
 				database, files = args[0], nil
 			default:
@@ -49,7 +51,7 @@ objects keep their samples.`,
 				}
 				table, err := experiment.Check(cmd.Context(), objects, pairs)
 				if err != nil {
-					return err
+					return withHint(err)
 				}
 				return printTable(cmd.OutOrStdout(), table)
 			})
@@ -63,6 +65,7 @@ objects keep their samples.`,
 }
 
 func tableObjects(ctx context.Context, conn *sqlx.Conn, table string) (objects []object.Object, err error) {
-	err = conn.SelectContext(ctx, &objects, fmt.Sprintf("SELECT obj FROM %s WHERE obj IS NOT NULL", schema.Quote(table)))
+	query := fmt.Sprintf("SELECT obj FROM %s WHERE obj IS NOT NULL", schema.Quote(table))
+	err = conn.SelectContext(ctx, &objects, query)
 	return objects, err
 }

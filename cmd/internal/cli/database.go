@@ -11,7 +11,6 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"example.com/nearish/cmd/internal/shell"
 	"example.com/nearish/schema"
 	"example.com/nearish/sqlfuncs"
 )
@@ -39,14 +38,26 @@ func dataSource(path string, options openOptions) string {
 	return path + "?mode=ro"
 }
 
+// A host is the shell that runs a subcommand for a dot command. It is zero on the command line.
+type host struct {
+	conn   *sqlx.Conn // stands in for the subcommand's DB
+	params map[string]sqlfuncs.Cell
+}
+
+// withConn lends use the host's connection if there is one, and otherwise opens the database.
+func (h host) withConn(ctx context.Context, path string, options openOptions, use func(*sqlx.Conn) error) error {
+	if h.conn != nil {
+		return use(h.conn)
+	}
+	return withConn(ctx, path, options, use)
+}
+
 // withConn opens a database for the length of use. If use fails and leaves a new
 // file empty, the file is removed.
 func withConn(ctx context.Context, path string, options openOptions, use func(*sqlx.Conn) error) (err error) {
-	if s, ok := ctx.Value(shellKey{}).(*shell.Shell); ok {
-		return use(s.Conn)
-	}
 	_, statErr := os.Stat(path)
-	if isFile := path != ":memory:" && !strings.HasPrefix(path, "file:"); isFile && errors.Is(statErr, os.ErrNotExist) {
+	isFile := path != ":memory:" && !strings.HasPrefix(path, "file:")
+	if isFile && errors.Is(statErr, os.ErrNotExist) {
 		if options.mustExist || options.readOnly {
 			return fmt.Errorf("%s: no such database", path)
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/jmoiron/sqlx"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
@@ -17,18 +18,20 @@ import (
 	"example.com/nearish/cmd/internal/output"
 	"example.com/nearish/cmd/internal/shell"
 	"example.com/nearish/loader"
-	"example.com/nearish/loader/value"
 )
 
 // What load, import and check share.
 
 func addReadingFlags(cmd *cobra.Command, c *loader.Common) {
-	flags, o := cmd.Flags(), &c.Reading
+	o := &c.Reading
+	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVar(&o.Missing, "missing", nil, "a `value` that stands for missing, or COLUMNS=VALUE; may be repeated")
+	flags.StringArrayVar(&o.Missing, "missing", nil,
+		"a `value` that stands for missing, or COLUMNS=VALUE; may be repeated")
 	flags.BoolVar(&c.SkipBad, "skip-bad", false, "leave out rows that cannot be read, instead of stopping")
 	flags.StringVar(&o.Format, "format", "", "csv (any delimited text), json, xlsx or parquet")
-	flags.StringVar(&o.Encoding, "encoding", "", "such as windows-1252 (default: UTF-8, or what a byte-order mark says)")
+	flags.StringVar(&o.Encoding, "encoding", "",
+		"such as windows-1252 (default: UTF-8, or what a byte-order mark says)")
 	flags.StringVar(&o.Separator, "separator", "", "a character, or comma, semicolon, tab, bar or space")
 	flags.StringVar(&o.Decimal, "decimal", "", "the decimal mark: point or comma")
 	flags.StringVar(&o.DateOrder, "date-order", "", "dmy, mdy or ymd; hms reads 18.00.00 as a time of day")
@@ -42,8 +45,11 @@ func addReadingFlags(cmd *cobra.Command, c *loader.Common) {
 	flags.StringArrayVar(&o.Types, "type", nil, "`COLUMNS=TYPE`: integer, real, time or text; may be repeated")
 }
 
-// writeTable adds the flags of a command that writes files to a table, and returns its action.
-func writeTable(cmd *cobra.Command, c *loader.Common, write func(context.Context, *sqlx.Conn, []string) (*loader.Report, error)) func(*cobra.Command, []string) error {
+// A tableWriter is loader.Load or loader.Import, with its options.
+type tableWriter func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error)
+
+// writeTable gives a command the flags and the action of one that writes files to a table.
+func writeTable(cmd *cobra.Command, within host, c *loader.Common, write tableWriter) {
 	var listSkipped bool
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -52,18 +58,17 @@ func writeTable(cmd *cobra.Command, c *loader.Common, write func(context.Context
 	flags.BoolVar(&c.Replace, "replace", false, "overwrite the table if it exists")
 	flags.BoolVar(&listSkipped, "list-skipped", false, "print each row that is left out, and why")
 	addReadingFlags(cmd, c)
-	return func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		out := bufio.NewWriter(cmd.OutOrStdout())
-		if c.Stdin = cmd.InOrStdin(); listSkipped {
-			c.OnSkip = func(skip loader.Skip) error {
-				_, err := fmt.Fprintln(out, output.Safe(strings.TrimSuffix(fmt.Sprintf("%v: %s: %s", skip.Place, skip.Reason, skip.Detail), ": ")))
-				return err
-			}
+		c.Stdin = cmd.InOrStdin()
+		if listSkipped {
+			c.OnSkip = func(skip loader.Skip) error { return printSkip(out, skip) }
 		}
 		clearBar := showProgress(cmd.ErrOrStderr(), c)
-		err := withConn(cmd.Context(), args[0], openOptions{}, func(conn *sqlx.Conn) error {
+		err := within.withConn(cmd.Context(), args[0], openOptions{}, func(conn *sqlx.Conn) error {
 			report, err := write(cmd.Context(), conn, args[1:])
-			if clearBar(); err == nil {
+			clearBar()
+			if err == nil {
 				printReport(out, c.Table, report)
 			}
 			return err
@@ -80,8 +85,12 @@ func showProgress(to io.Writer, c *loader.Common) (remove func()) {
 	var bar *progressbar.ProgressBar
 	c.Reading.Progress = func(done, total int64) {
 		if bar == nil {
-			bar = progressbar.NewOptions64(cmp.Or(total, -1), progressbar.OptionSetWriter(to), progressbar.OptionSetDescription("reading"),
-				progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
+			bar = progressbar.NewOptions64(cmp.Or(total, -1),
+				progressbar.OptionSetWriter(to),
+				progressbar.OptionSetDescription("reading"),
+				progressbar.OptionShowBytes(true),
+				progressbar.OptionThrottle(100*time.Millisecond),
+				progressbar.OptionSetSpinnerChangeInterval(0))
 		}
 		// A bar that reaches its end is done for good, and there may be another pass.
 		_ = bar.Set64(max(0, done-1))
@@ -93,26 +102,36 @@ func showProgress(to io.Writer, c *loader.Common) (remove func()) {
 	}
 }
 
+func printSkip(to io.Writer, skip loader.Skip) error {
+	line := fmt.Sprintf("%v: %s: %s", skip.Place, skip.Reason, skip.Detail)
+	_, err := fmt.Fprintln(to, output.Safe(strings.TrimSuffix(line, ": ")))
+	return err
+}
+
 func printReport(to io.Writer, table string, report *loader.Report) {
+	say := func(line string) { fmt.Fprintln(to, output.Safe(line)) }
 	for _, guess := range report.Guesses {
-		fmt.Fprintln(to, output.Safe(strings.TrimSuffix(fmt.Sprintf("guessed: %s (%s)", guess.What, guess.Flag), " ()")))
+		say(strings.TrimSuffix(fmt.Sprintf("guessed: %s (%s)", guess.What, guess.Flag), " ()"))
 	}
 	var columns, mixed []string
 	for _, c := range report.Columns {
-		if columns = append(columns, c.Name); c.Kind != value.Empty {
-			columns[len(columns)-1] += " " + c.Kind.String()
+		described := c.Name
+		if c.Kind != "" {
+			described += " " + c.Kind
 		}
-		if c.Kind == value.Mixed {
+		columns = append(columns, described)
+		if c.Kind == "mixed" {
 			mixed = append(mixed, c.Name)
 		}
 	}
-	fmt.Fprintln(to, output.Safe("columns: "+strings.Join(columns, ", ")))
+	say("columns: " + strings.Join(columns, ", "))
 	if mixed != nil {
-		fmt.Fprintln(to, output.Safe("note: in "+strings.Join(mixed, ", ")+", what is not a plain number stays text, which avg() and sum() take as 0; see --missing"))
+		say("note: in " + strings.Join(mixed, ", ") +
+			", what is not a plain number stays text, which avg() and sum() take as 0; see --missing")
 	}
 	summary := fmt.Sprintf("%s: %s", table, report.Summary())
 	if report.Objects > 0 {
-		summary += ", " + loader.Count(report.Objects, "object")
+		summary += fmt.Sprintf(", %d %s", report.Objects, english.PluralWord(int(report.Objects), "object", "objects"))
 	}
-	fmt.Fprintln(to, output.Safe(summary))
+	say(summary)
 }

@@ -28,9 +28,10 @@ func generateCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			const mostParameters = 1e9
-			if objects < 1 || samples < 1 || dims < 1 || dims > object.MaxDims || float64(objects)*float64(dims*dims+16) > mostParameters {
-				return fmt.Errorf("want --samples of 1 or more, --dims from 1 to %d, and --objects from 1 to %g / (dims² + 16)",
-					object.MaxDims, mostParameters)
+			parameters := float64(objects) * float64(dims*dims+16)
+			if objects < 1 || samples < 1 || dims < 1 || dims > object.MaxDims || parameters > mostParameters {
+				return fmt.Errorf("want --samples of 1 or more, --dims from 1 to %d, "+
+					"and --objects from 1 to %g / (dims² + 16)", object.MaxDims, mostParameters)
 			}
 			rng := generate.NewRand(seed)
 			var set generate.Set
@@ -49,7 +50,8 @@ func generateCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if set, err = generate.RD(rng, recordings, objects); err != nil {
+				set, err = generate.RD(rng, recordings, objects)
+				if err != nil {
 					return err
 				}
 			default:

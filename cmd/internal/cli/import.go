@@ -9,7 +9,7 @@ import (
 	"example.com/nearish/loader"
 )
 
-func importCommand() *cobra.Command {
+func importCommand(within host) *cobra.Command {
 	var options loader.Common
 	cmd := &cobra.Command{
 		Use:   "import DB FILE… --table T",
@@ -21,8 +21,9 @@ ids such as 007 stay as they are.`,
 		Example: "  nearish import air.db AirQualityUCI.csv --table air --missing -200",
 		Args:    databaseAndFiles,
 	}
-	cmd.RunE = writeTable(cmd, &options, func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
+	run := func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
 		return loader.Import(ctx, conn, files, options)
-	})
+	}
+	writeTable(cmd, within, &options, run)
 	return cmd
 }

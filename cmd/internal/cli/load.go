@@ -11,7 +11,7 @@ import (
 	"example.com/nearish/loader"
 )
 
-func loadCommand() *cobra.Command {
+func loadCommand(within host) *cobra.Command {
 	var options loader.Options
 	cmd := &cobra.Command{
 		Use:   "load DB FILE… --table T --id COLS --coords COLS",
@@ -25,11 +25,12 @@ Parquet, with gzip or zstd or without. The column _file is each file's path.`,
 		Args: databaseAndFiles,
 	}
 	addObjectFlags(cmd, &options)
-	cmd.RunE = writeTable(cmd, &options.Common, func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
+	run := func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
 		// Most of the heap holds no pointers, so collecting it more often costs little.
 		defer debug.SetGCPercent(debug.SetGCPercent(20))
 		return loader.Load(ctx, conn, files, options)
-	})
+	}
+	writeTable(cmd, within, &options.Common, run)
 	return cmd
 }
 
@@ -43,15 +44,19 @@ func databaseAndFiles(cmd *cobra.Command, args []string) error {
 func addObjectFlags(cmd *cobra.Command, o *loader.Options) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringSliceVar(&o.ID, "id", nil, "the `columns` that say which object a row belongs to (default: each row is one)")
+	flags.StringSliceVar(&o.ID, "id", nil,
+		"the `columns` that say which object a row belongs to (default: each row is one)")
 	flags.StringVar(&o.Bucket, "bucket", "", "make a period part of the id, as `COLUMN=DURATION`, such as time=15m")
 	flags.StringSliceVar(&o.Coords, "coords", nil, "the `columns` of the coordinates")
 	flags.BoolVar(&o.LatLon, "latlon", false, "--coords are latitude, longitude and perhaps height")
-	flags.StringSliceVar(&o.SD, "sd", nil, "each row is a Gaussian with this σ: `columns` or numbers, one or one for each axis")
-	flags.StringSliceVar(&o.Scale, "scale", nil, "multiply the axes by these `factors`, or \"standard\" for a standard deviation of 1")
+	flags.StringSliceVar(&o.SD, "sd", nil,
+		"each row is a Gaussian with this σ: `columns` or numbers, one or one for each axis")
+	flags.StringSliceVar(&o.Scale, "scale", nil,
+		"multiply the axes by these `factors`, or \"standard\" for a standard deviation of 1")
 	flags.StringVar(&o.Weight, "weight", "", "the `column` of each row's weight")
 	flags.StringVar(&o.Object, "object", "", "instead of --coords, an `SQL` expression that gives each row's object")
-	flags.BoolVar(&o.Moments, "moments", false, "instead of --coords, read the rows that nearish warehouse's query writes")
+	flags.BoolVar(&o.Moments, "moments", false,
+		"instead of --coords, read the rows that nearish warehouse's query writes")
 	flags.StringVar(&o.Where, "where", "", "use only the rows for which this `SQL` condition holds")
 	flags.BoolVar(&o.KeepSamples, "keep-samples", false, "keep every sample, for exact answers")
 }

@@ -25,7 +25,7 @@ type plotOptions struct {
 	squared          bool
 }
 
-func plotCommand() *cobra.Command {
+func plotCommand(within host) *cobra.Command {
 	var o plotOptions
 	cmd := &cobra.Command{
 		Use:   "plot DB SQL",
@@ -34,23 +34,27 @@ func plotCommand() *cobra.Command {
 
 One row with two objects gives the density and the CDF of their distance. Rows with
 one object each give a map of the centres and their 1σ ellipses, on the first two axes.`,
-		Example: `  nearish plot w.db "SELECT a.obj, b.obj FROM days a, days b WHERE a.id = 'JFK/7/4' AND b.id = 'LGA/7/4'"
+		Example: `  nearish plot w.db "SELECT a.obj, b.obj FROM days a, days b ` +
+			`WHERE a.id = 'JFK/7/4' AND b.id = 'LGA/7/4'"
   nearish plot w.db "SELECT obj, month FROM days" --color month --out days.png`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withConn(cmd.Context(), args[0], openOptions{mustExist: true}, func(conn *sqlx.Conn) error {
+			ctx := cmd.Context()
+			return within.withConn(ctx, args[0], openOptions{mustExist: true}, func(conn *sqlx.Conn) error {
 				rows := &plotRows{colorBy: o.color}
-				if err := sqlfuncs.Stream(cmd.Context(), conn.Conn, args[1], paramsOf(cmd.Context()), rows); err != nil {
+				if err := sqlfuncs.Stream(ctx, conn.Conn, args[1], within.params, rows); err != nil {
 					return err
 				}
-				text, err := o.draw(cmd.Context(), rows, shell.IsTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "")
+				colour := shell.IsTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == ""
+				text, err := o.draw(ctx, rows, colour)
 				cmd.Print(text)
-				return err
+				return withHint(err)
 			})
 		},
 	}
 	cmd.Flags().StringVar(&o.out, "out", "", "draw in this .png or .svg `file`, not in the terminal")
-	cmd.Flags().StringSliceVar(&o.methods, "methods", []string{"auto", "dagms", "dags"}, "the `methods` to overlay for a pair")
+	cmd.Flags().StringSliceVar(&o.methods, "methods", []string{"auto", "dagms", "dags"},
+		"the `methods` to overlay for a pair")
 	cmd.Flags().BoolVar(&o.squared, "squared", false, "show a pair's squared distance, as the paper does")
 	cmd.Flags().StringVar(&o.color, "color", "", "the `column` to colour a map by")
 	cmd.Flags().StringVar(&o.unit, "unit", "data units", "the unit of the coordinates, for the axes")
@@ -69,14 +73,16 @@ func (o *plotOptions) draw(ctx context.Context, rows *plotRows, colour bool) (te
 		if err != nil {
 			return "", err
 		}
-		if m.Legend = output.Safe(o.color); o.out != "" {
+		m.Legend = output.Safe(o.color)
+		if o.out != "" {
 			return "", m.Save(o.out)
 		}
 		return m.Text(), nil
 	}
 	methods := make([]distance.Method, max(1, len(o.methods)))
 	for i, name := range o.methods {
-		if methods[i], err = distance.ParseMethod(name); err != nil {
+		methods[i], err = distance.ParseMethod(name)
+		if err != nil {
 			return "", fmt.Errorf("--methods has %q: %w", name, err)
 		}
 	}
@@ -128,7 +134,8 @@ func (p *plotRows) Row(cells []sqlfuncs.Cell) error {
 	case len(p.objects) == mostObjects:
 		return fmt.Errorf("a map shows at most %d objects; add a LIMIT", mostObjects)
 	default:
-		p.objects, p.labels = append(p.objects, found[0]), append(p.labels, p.label(cells))
+		p.objects = append(p.objects, found[0])
+		p.labels = append(p.labels, p.label(cells))
 	}
 	return nil
 }

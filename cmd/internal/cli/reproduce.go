@@ -29,8 +29,11 @@ func reproduceCommand() *cobra.Command {
 			}
 			if auslan == "" {
 				cmd.PrintErrln("Leaving out the real data (RD): name its folder with --auslan.")
-			} else if settings.Recordings, err = generate.ReadAuslan(auslan); err != nil {
-				return err
+			} else {
+				settings.Recordings, err = generate.ReadAuslan(auslan)
+				if err != nil {
+					return err
+				}
 			}
 			if err := os.MkdirAll(folder, 0o777); err != nil {
 				return err

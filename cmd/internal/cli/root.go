@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/nearish/cmd/internal/output"
-	"example.com/nearish/loader/tabular"
+	"example.com/nearish/loader"
 )
 
 // Run runs a command line and returns its exit status.
@@ -23,7 +23,8 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends what is waiting for input
-	switch err := execute(ctx, args, stdin, stdout, stderr); {
+	err := execute(ctx, host{}, args, stdin, stdout, stderr)
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, context.Canceled):
@@ -35,11 +36,12 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 }
 
-func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
+func execute(ctx context.Context, within host, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
 	root := shellCommand()
-	root.AddCommand(loadCommand(), importCommand(), plotCommand(), checkCommand(), generateCommand(), reproduceCommand(),
-		cookbookCommand(), warehouseCommand())
-	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, version()
+	root.AddCommand(loadCommand(within), importCommand(within), plotCommand(within), checkCommand(),
+		generateCommand(), reproduceCommand(), cookbookCommand(), warehouseCommand())
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Version = version()
 	root.InitDefaultVersionFlag()
 	root.InitDefaultHelpFlag()
 	root.SetIn(stdin)
@@ -71,8 +73,9 @@ func checkCommandName(root *cobra.Command, args []string) error {
 	if _, err := os.Stat(args[0]); err == nil || slices.Contains(names, args[0]) {
 		return nil
 	}
-	if near := tabular.Nearest(names, args[0]); near != "" && len(args) != 2 {
-		return fmt.Errorf("unknown command %q (did you mean %s?); for a database of that name, write ./%[1]s", args[0], near)
+	if near := loader.Suggest(names, args[0]); near != "" && len(args) != 2 {
+		return fmt.Errorf("unknown command %q (did you mean %s?); for a database of that name, write ./%[1]s",
+			args[0], near)
 	}
 	return nil
 }
@@ -84,9 +87,14 @@ func respell(root *cobra.Command, args []string) []string {
 	for i, arg := range args {
 		if name, ok := strings.CutPrefix(arg, "-"); ok && len(name) > 1 && root.Flags().Lookup(name) != nil {
 			args[i] = "-" + arg
-		} else if strings.HasPrefix(arg, "-- ") || strings.HasPrefix(arg, "--") && strings.Contains(strings.Split(arg, "=")[0], "\n") {
+		} else if startsWithComment(arg) {
 			args[i] = " " + arg
 		}
 	}
 	return args
+}
+
+func startsWithComment(arg string) bool {
+	flag, _, _ := strings.Cut(arg, "=")
+	return strings.HasPrefix(arg, "-- ") || strings.HasPrefix(arg, "--") && strings.Contains(flag, "\n")
 }

@@ -14,7 +14,6 @@ import (
 
 	"example.com/nearish/cmd/internal/output"
 	"example.com/nearish/cmd/internal/shell"
-	"example.com/nearish/sqlfuncs"
 )
 
 // shellFlags are those of the commands that run SQL.
@@ -25,7 +24,8 @@ type shellFlags struct {
 
 func (f *shellFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.SortFlags, f.options.Format = false, "box"
+	flags.SortFlags = false
+	f.options.Format = "box"
 	for _, format := range output.Formats() {
 		flags.BoolFunc(format, "print results as "+format, func(string) error {
 			f.options.Format = format
@@ -37,7 +37,8 @@ func (f *shellFlags) add(cmd *cobra.Command) {
 		f.options.NoHeader = false
 		return nil
 	})
-	flags.BoolVar(&f.options.Verbatim, "verbatim", false, "in CSV, put no ' before text that a spreadsheet would run as a formula")
+	flags.BoolVar(&f.options.Verbatim, "verbatim", false,
+		"in CSV, put no ' before text that a spreadsheet would run as a formula")
 	flags.StringArrayVar(&f.params, "param", nil, "give :name a value, as `NAME=VALUE`; may be repeated")
 }
 
@@ -46,7 +47,8 @@ func (f *shellFlags) run(cmd *cobra.Command, database string, open openOptions, 
 	return withConn(cmd.Context(), database, open, func(conn *sqlx.Conn) error {
 		s := &shell.Shell{Conn: conn, Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Output: f.options}
 		s.Subcommand = func(ctx context.Context, to io.Writer, args []string) error {
-			return execute(context.WithValue(ctx, shellKey{}, s), slices.Insert(args, 1, ":memory:"), strings.NewReader(""), to, s.Stderr)
+			args = slices.Insert(args, 1, ":memory:") // fills the place of DB, and is not opened
+			return execute(ctx, host{conn, s.Params()}, args, strings.NewReader(""), to, s.Stderr)
 		}
 		for _, param := range f.params {
 			name, value, ok := strings.Cut(param, "=")
@@ -57,17 +59,6 @@ func (f *shellFlags) run(cmd *cobra.Command, database string, open openOptions, 
 		}
 		return errors.Join(use(s), s.Close())
 	})
-}
-
-// shellKey holds, in a context, the shell that a subcommand runs within. Its
-// connection stands in for the subcommand's DB.
-type shellKey struct{}
-
-func paramsOf(ctx context.Context) map[string]sqlfuncs.Cell {
-	if s, ok := ctx.Value(shellKey{}).(*shell.Shell); ok {
-		return s.Params()
-	}
-	return nil
 }
 
 func shellCommand() *cobra.Command {
@@ -89,7 +80,9 @@ the SQL that is given, or that of -f or of standard input, or else asks for some
 			if len(args) == 0 || isSQL(args[0]) {
 				args = slices.Insert(args, 0, ":memory:")
 			}
-			return flags.run(cmd, args[0], open, func(s *shell.Shell) error { return runInput(cmd, s, file, args[1:]) })
+			return flags.run(cmd, args[0], open, func(s *shell.Shell) error {
+				return runInput(cmd, s, file, args[1:])
+			})
 		},
 	}
 	cmd.Flags().StringVarP(&file, "file", "f", "", "run the SQL in this `file`")
@@ -118,7 +111,8 @@ func runInput(cmd *cobra.Command, s *shell.Shell, file string, statements []stri
 			return err
 		}
 		defer script.Close()
-		if done, err = s.RunScript(ctx, file, script); err != nil {
+		done, err = s.RunScript(ctx, file, script)
+		if err != nil {
 			return err
 		}
 	case file == "" && len(statements) > 0:

@@ -27,6 +27,7 @@ func warehouseCommand() *cobra.Command {
 	flags.StringSliceVar(&query.ID, "id", []string{"id"}, "the `columns` that say which object a row belongs to")
 	flags.StringSliceVar(&query.Coords, "coords", []string{"x", "y"}, "the `columns` of the coordinates")
 	flags.StringVar(&query.Weight, "weight", "", "the `column` of each row's weight")
-	flags.StringVar(&query.Out, "out", "", "the `folder` to write Parquet to, whose contents Spark replaces (default: just the SELECT)")
+	flags.StringVar(&query.Out, "out", "",
+		"the `folder` to write Parquet to, whose contents Spark replaces (default: just the SELECT)")
 	return cmd
 }

@@ -26,25 +26,20 @@ func commands() []command {
 		{".help", "[NAME]", "List the commands and functions, or explain one", 0, 1, (*Shell).help},
 		{".tables", "[PATTERN]", "List tables and views, by a LIKE pattern", 0, 1, (*Shell).tables},
 		{".schema", "[PATTERN]", "Show the SQL that made them", 0, 1, (*Shell).schema},
-		{".mode", "[" + strings.Join(output.Formats(), "|") + "]", "Show or set the output format", 0, 1, (*Shell).mode},
+		{".mode", "[" + strings.Join(output.Formats(), "|") + "]",
+			"Show or set the output format", 0, 1, (*Shell).mode},
 		{".headers", "on|off", "Print column names", 1, 1, (*Shell).headers},
-		{".timer", "on|off", "Print how long each statement takes", 1, 1, func(s *Shell, _ context.Context, args []string) error {
-			return setSwitch(&s.timer, args[0])
-		}},
+		{".timer", "on|off", "Print how long each statement takes", 1, 1, (*Shell).setTimer},
 		{".output", "[FILE]", "Print to a file, or to the screen again", 0, 1, (*Shell).output},
-		{".once", "FILE", "Print the next result to a file", 1, 1, func(s *Shell, ctx context.Context, args []string) error {
-			err := s.output(ctx, args)
-			s.once = s.redirect != nil
-			return err
-		}},
+		{".once", "FILE", "Print the next result to a file", 1, 1, (*Shell).outputOnce},
 		{".read", "FILE", "Run a script", 1, 1, (*Shell).read},
-		{".parameter", "list | clear | set NAME VALUE | unset NAME", "Manage the values of :name in SQL", 0, 3, (*Shell).parameter},
-		{".import", "FILE… TABLE [FLAGS]", "Copy files into a typed table, as nearish import does", 2, 99, (*Shell).importFiles},
-		{".plot", "[FLAGS] SQL", "Draw a pair's distance or a map, as nearish plot does", 1, -1, func(s *Shell, ctx context.Context, args []string) error {
-			return s.Subcommand(ctx, s.out(), append([]string{"plot"}, args...))
-		}},
+		{".parameter", "list | clear | set NAME VALUE | unset NAME",
+			"Manage the values of :name in SQL", 0, 3, (*Shell).parameter},
+		{".import", "FILE… TABLE [FLAGS]",
+			"Copy files into a typed table, as nearish import does", 2, 99, (*Shell).importFiles},
+		{".plot", "[FLAGS] SQL", "Draw a pair's distance or a map, as nearish plot does", 1, -1, (*Shell).plot},
 		{".cookbook", "[NAME] [--show]", "List the recipes, run one, or show its SQL", 0, 2, (*Shell).cookbook},
-		{".quit", "", "Leave; so do .exit and Ctrl-D", 0, 0, func(*Shell, context.Context, []string) error { return errQuit }},
+		{".quit", "", "Leave; so do .exit and Ctrl-D", 0, 0, (*Shell).quit},
 	}
 }
 
@@ -57,12 +52,14 @@ func commandNames() (names []string) {
 
 // findCommand also takes the start of a name, if only one has it.
 func findCommand(name string) (command, error) {
-	if name = strings.TrimSuffix(name, ";"); name == ".exit" {
+	name = strings.TrimSuffix(name, ";")
+	if name == ".exit" {
 		name = ".quit"
 	}
 	found := slices.DeleteFunc(commands(), func(c command) bool { return !strings.HasPrefix(c.name, name) })
 	if len(found) != 1 {
-		return command{}, withSuggestion(fmt.Errorf("unknown command %s; .help lists them", name), commandNames(), name)
+		err := fmt.Errorf("unknown command %s; .help lists them", name)
+		return command{}, withSuggestion(err, commandNames(), name)
 	}
 	return found[0], nil
 }
@@ -82,7 +79,8 @@ func (s *Shell) runCommand(ctx context.Context, line string) error {
 		if err != nil {
 			return err
 		}
-		args, rest = append(args, word), after
+		args = append(args, word)
+		rest = after
 	}
 	if len(args) < c.fewest || c.most >= 0 && len(args) > c.most {
 		return fmt.Errorf("usage: %s %s", c.name, c.usage)
@@ -108,8 +106,10 @@ func nextWord(line string) (word, rest string, err error) {
 	return line[:end], strings.TrimSpace(line[end:]), nil
 }
 
+var switchWords = map[string]bool{"on": true, "yes": true, "1": true, "off": false, "no": false, "0": false}
+
 func setSwitch(setting *bool, word string) error {
-	on, known := map[string]bool{"on": true, "yes": true, "1": true, "off": false, "no": false, "0": false}[strings.ToLower(word)]
+	on, known := switchWords[strings.ToLower(word)]
 	if !known {
 		return fmt.Errorf("want on or off, not %q", word)
 	}
@@ -124,13 +124,18 @@ func (s *Shell) headers(_ context.Context, args []string) error {
 	return err
 }
 
+func (s *Shell) setTimer(_ context.Context, args []string) error { return setSwitch(&s.timer, args[0]) }
+
+// modeAliases are sqlite3's names for the formats.
+var modeAliases = map[string]string{"table": "box", "column": "box", "jsonlines": "jsonl", "lines": "line"}
+
 func (s *Shell) mode(_ context.Context, args []string) error {
 	if len(args) == 0 {
 		_, err := fmt.Fprintln(s.out(), s.Output.Format)
 		return err
 	}
 	name := strings.ToLower(args[0])
-	name = cmp.Or(map[string]string{"table": "box", "column": "box", "jsonlines": "jsonl", "lines": "line"}[name], name)
+	name = cmp.Or(modeAliases[name], name)
 	err := output.CheckFormat(name)
 	if err == nil {
 		s.Output.Format = name
@@ -149,6 +154,12 @@ func (s *Shell) output(_ context.Context, args []string) (err error) {
 	return err
 }
 
+func (s *Shell) outputOnce(ctx context.Context, args []string) error {
+	err := s.output(ctx, args)
+	s.once = s.redirect != nil
+	return err
+}
+
 // RefuseDatabase returns an error if writing to a path would destroy a database.
 func RefuseDatabase(path string) error {
 	const magic = "SQLite format 3"
@@ -161,7 +172,8 @@ func RefuseDatabase(path string) error {
 	}
 	defer file.Close()
 	start := make([]byte, len(magic))
-	if _, _ = file.Read(start); string(start) == magic {
+	_, _ = file.Read(start) // what cannot be read does not match
+	if string(start) == magic {
 		return fmt.Errorf("%s is a database, and will not be overwritten", path)
 	}
 	return nil
@@ -215,6 +227,12 @@ func (s *Shell) importFiles(ctx context.Context, args []string) error {
 	return s.Subcommand(ctx, s.out(), append([]string{"import"}, args...))
 }
 
+func (s *Shell) plot(ctx context.Context, args []string) error {
+	return s.Subcommand(ctx, s.out(), append([]string{"plot"}, args...))
+}
+
+func (*Shell) quit(context.Context, []string) error { return errQuit }
+
 func (s *Shell) cookbook(ctx context.Context, args []string) error {
 	names := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--show" })
 	return s.Cookbook(ctx, strings.Join(names, " "), len(names) < len(args))
@@ -228,7 +246,7 @@ func (s *Shell) Cookbook(ctx context.Context, name string, show bool) error {
 		}
 		return nil
 	}
-	recipe, err := queries.Find(name)
+	recipe, err := findRecipe(name)
 	if err != nil {
 		return err
 	}
@@ -237,4 +255,15 @@ func (s *Shell) Cookbook(ctx context.Context, name string, show bool) error {
 		return err
 	}
 	return s.runScript(ctx, recipe.Name+".sql", strings.NewReader(recipe.SQL))
+}
+
+func findRecipe(name string) (queries.Recipe, error) {
+	var names []string
+	for _, recipe := range queries.Recipes() {
+		if recipe.Name == strings.TrimSuffix(name, ".sql") {
+			return recipe, nil
+		}
+		names = append(names, recipe.Name)
+	}
+	return queries.Recipe{}, fmt.Errorf("no recipe %q; the cookbook has %s", name, strings.Join(names, ", "))
 }

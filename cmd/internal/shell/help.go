@@ -21,7 +21,8 @@ func (s *Shell) help(ctx context.Context, args []string) error {
 	}
 	c, err := findCommand("." + strings.TrimPrefix(name, "."))
 	if err != nil {
-		return withSuggestion(fmt.Errorf("no help on %s", name), append(commandNames(), s.functionNames(ctx)...), name)
+		names := append(commandNames(), s.functionNames(ctx)...)
+		return withSuggestion(fmt.Errorf("no help on %s", name), names, name)
 	}
 	_, err = fmt.Fprintf(s.out(), "%s %s\n  %s.\n", c.name, c.usage, c.summary)
 	return err

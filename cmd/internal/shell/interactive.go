@@ -39,11 +39,13 @@ func (s *Shell) Interact(ctx context.Context) error {
 		}
 		running, stop := signal.NotifyContext(ctx, os.Interrupt)
 		done, err := s.RunScript(running, "", strings.NewReader(text))
-		if stop(); done {
+		stop()
+		switch {
+		case done:
 			return nil
-		} else if errors.Is(err, context.Canceled) {
+		case errors.Is(err, context.Canceled):
 			fmt.Fprintln(s.Stderr, "\nInterrupted.")
-		} else if err != nil {
+		case err != nil:
 			fmt.Fprintln(s.Stderr, "Error:", output.SafeLines(err.Error()))
 		}
 	}
@@ -54,7 +56,11 @@ func (s *Shell) newEditor(ctx context.Context) *readline.Shell {
 	editor.Prompt.Primary(func() string { return "nearish> " })
 	// Without the meta settings, typed letters such as µ and ° are dropped.
 	for setting, value := range map[string]bool{
-		"convert-meta": false, "input-meta": true, "output-meta": true, "enable-bracketed-paste": true, "completion-ignore-case": true,
+		"convert-meta":           false,
+		"input-meta":             true,
+		"output-meta":            true,
+		"enable-bracketed-paste": true,
+		"completion-ignore-case": true,
 	} {
 		_ = editor.Config.Set(setting, value)
 	}
@@ -91,7 +97,8 @@ func historyFile() string {
 	return path
 }
 
-var keywords = strings.Fields(`SELECT DISTINCT FROM WHERE GROUP ORDER HAVING LIMIT JOIN USING UNION CREATE TABLE VIEW INDEX
+var keywords = strings.Fields(`
+	SELECT DISTINCT FROM WHERE GROUP ORDER HAVING LIMIT JOIN USING UNION CREATE TABLE VIEW INDEX
 	INSERT INTO VALUES UPDATE DELETE DROP ATTACH BEGIN COMMIT ROLLBACK EXPLAIN PRAGMA BETWEEN`)
 
 // complete returns the word that ends some text, and what it may become.
@@ -104,7 +111,8 @@ func (s *Shell) complete(ctx context.Context, text string) (prefix string, names
 	var candidates []string
 	switch command, _, hasArgs := strings.Cut(line, " "); {
 	case strings.HasPrefix(line, ".") && !hasArgs:
-		start, candidates = 0, commandNames()
+		start = 0
+		candidates = commandNames()
 	case command == ".mode":
 		candidates = output.Formats()
 	case command == ".cookbook":
@@ -123,7 +131,8 @@ func (s *Shell) complete(ctx context.Context, text string) (prefix string, names
 			continue
 		}
 		plain := !strings.ContainsFunc(name, func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) })
-		if !plain && !strings.HasPrefix(line, ".") && !strings.HasSuffix(line[:start], "'") && !strings.HasSuffix(line[:start], `"`) {
+		quoted := strings.HasSuffix(line[:start], "'") || strings.HasSuffix(line[:start], `"`)
+		if !plain && !quoted && !strings.HasPrefix(line, ".") {
 			continue // it needs quotes, and is offered after one
 		}
 		names = append(names, name)

@@ -11,7 +11,8 @@ import (
 )
 
 // userTables are the tables and views but for SQLite's own.
-const userTables = `(SELECT * FROM pragma_table_list WHERE name NOT LIKE 'sqlite\_%' ESCAPE '\' AND type != 'shadow')`
+const userTables = `(SELECT * FROM pragma_table_list
+	WHERE name NOT LIKE 'sqlite\_%' ESCAPE '\' AND type != 'shadow')`
 
 // names returns what it can: they are only ever suggestions.
 func (s *Shell) names(ctx context.Context, query string, args ...any) (names []string) {
@@ -20,7 +21,8 @@ func (s *Shell) names(ctx context.Context, query string, args ...any) (names []s
 }
 
 func (s *Shell) functionNames(ctx context.Context) []string {
-	names := s.names(ctx, "SELECT DISTINCT name FROM pragma_function_list WHERE name NOT LIKE 'dist%' AND name GLOB '[a-z]*' ORDER BY name")
+	names := s.names(ctx, `SELECT DISTINCT name FROM pragma_function_list
+		WHERE name NOT LIKE 'dist%' AND name GLOB '[a-z]*' ORDER BY name`)
 	for _, f := range sqlfuncs.Functions() {
 		names = append(names, f.Name)
 	}
@@ -65,7 +67,9 @@ func matching(column string, args []string) (condition string, pattern string) {
 
 func (s *Shell) tables(ctx context.Context, args []string) error {
 	condition, pattern := matching("name", args)
-	return s.printAll(ctx, "SELECT iif(schema = 'main', '', schema || '.') || name FROM "+userTables+" WHERE "+condition+" ORDER BY 1", pattern, output.Safe)
+	query := "SELECT iif(schema = 'main', '', schema || '.') || name FROM " + userTables +
+		" WHERE " + condition + " ORDER BY 1"
+	return s.printAll(ctx, query, pattern, output.Safe)
 }
 
 func (s *Shell) schema(ctx context.Context, args []string) error {
@@ -74,7 +78,8 @@ func (s *Shell) schema(ctx context.Context, args []string) error {
 	if IsTerminal(s.out()) {
 		safe = output.SafeLines
 	}
-	return s.printAll(ctx, `SELECT sql || ';' FROM (SELECT * FROM main.sqlite_schema UNION ALL SELECT * FROM temp.sqlite_schema)
+	return s.printAll(ctx, `SELECT sql || ';'
+		FROM (SELECT * FROM main.sqlite_schema UNION ALL SELECT * FROM temp.sqlite_schema)
 		WHERE sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\' AND `+condition, pattern, safe)
 }
 

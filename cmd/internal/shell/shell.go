@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/nearish/cmd/internal/output"
-	"example.com/nearish/loader/tabular"
+	"example.com/nearish/loader"
 	"example.com/nearish/sqlfuncs"
 )
 
@@ -49,16 +49,19 @@ func IsTerminal(stream any) bool {
 }
 
 // Close ends any redirection of the output.
-func (s *Shell) Close() (err error) {
-	if s.redirect != nil {
-		err, s.redirect, s.once = s.redirect.Close(), nil, false
+func (s *Shell) Close() error {
+	if s.redirect == nil {
+		return nil
 	}
+	err := s.redirect.Close()
+	s.redirect, s.once = nil, false
 	return err
 }
 
 // out is where the current statement or command prints.
 func (s *Shell) out() io.Writer {
-	if s.printed = true; s.redirect != nil {
+	s.printed = true
+	if s.redirect != nil {
 		return s.redirect
 	}
 	return s.Stdout
@@ -67,7 +70,8 @@ func (s *Shell) out() io.Writer {
 // RunScript runs a script up to its first error, which it reports with the
 // script's name, if it has one, and the line. done is set after .quit.
 func (s *Shell) RunScript(ctx context.Context, name string, script io.Reader) (done bool, err error) {
-	if err = s.runScript(ctx, name, script); errors.Is(err, errQuit) {
+	err = s.runScript(ctx, name, script)
+	if errors.Is(err, errQuit) {
 		return true, nil
 	}
 	return false, err
@@ -108,11 +112,15 @@ func locate(err error, name string, line int, onlyLine bool) error {
 
 func (s *Shell) run(ctx context.Context, p piece) (err error) {
 	s.printed = false
-	if err = ctx.Err(); err == nil && p.command {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if p.command {
 		err = s.runCommand(ctx, p.text)
-	} else if err == nil {
+	} else {
 		start := time.Now()
-		if err = s.runSQL(ctx, p.text); s.timer {
+		err = s.runSQL(ctx, p.text)
+		if s.timer {
 			fmt.Fprintf(s.Stderr, "Time: %v\n", time.Since(start).Round(time.Microsecond))
 		}
 	}
@@ -127,10 +135,12 @@ func (s *Shell) runSQL(ctx context.Context, statement string) error {
 	options.Terminal = IsTerminal(s.out())
 	writer := output.NewWriter(s.out(), options)
 	err := sqlfuncs.Stream(ctx, s.Conn.Conn, statement, s.params, writer)
-	if closeErr := writer.Close(); !errors.Is(err, output.ErrCapped) {
+	closeErr := writer.Close()
+	if !errors.Is(err, output.ErrCapped) {
 		return cmp.Or(s.explain(ctx, err), closeErr)
 	}
-	fmt.Fprintf(s.Stderr, "Only the first %d rows are shown. For all of them, use .once FILE or a pipe.\n", output.TerminalRows)
+	fmt.Fprintf(s.Stderr, "Only the first %d rows are shown. For all of them, use .once FILE or a pipe.\n",
+		output.TerminalRows)
 	return nil
 }
 
@@ -139,21 +149,30 @@ func (s *Shell) explain(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}
-	for what, names := range map[string]func(context.Context) []string{"function": s.functionNames, "table": s.tableNames, "column": s.columnNames} {
+	candidates := map[string]func(context.Context) []string{
+		"function": s.functionNames,
+		"table":    s.tableNames,
+		"column":   s.columnNames,
+	}
+	for what, names := range candidates {
 		if _, misspelt, ok := strings.Cut(err.Error(), "no such "+what+": "); ok {
 			misspelt, _, _ = strings.Cut(misspelt, " - should this")
 			misspelt = strings.Trim(misspelt[strings.LastIndexByte(misspelt, '.')+1:], `"`)
-			if f := findFunction(misspelt); f != nil && what != "column" {
-				return fmt.Errorf("%w (it goes %s)", err, map[bool]string{true: "after FROM", false: "in an expression, not after FROM"}[f.Columns != nil])
+			f := findFunction(misspelt)
+			switch {
+			case f == nil || what == "column":
+				return withSuggestion(err, names(ctx), misspelt)
+			case f.Columns != nil:
+				return fmt.Errorf("%w (it goes after FROM)", err)
 			}
-			return withSuggestion(err, names(ctx), misspelt)
+			return fmt.Errorf("%w (it goes in an expression, not after FROM)", err)
 		}
 	}
 	return err
 }
 
 func withSuggestion(err error, names []string, misspelt string) error {
-	if near := tabular.Nearest(names, misspelt); near != "" && near != misspelt {
+	if near := loader.Suggest(names, misspelt); near != "" && near != misspelt {
 		return fmt.Errorf("%w (did you mean %s?)", err, near)
 	}
 	return err

@@ -66,7 +66,8 @@ func (s *splitter) scan(text string) (size int, significant bool) {
 		if end < 0 {
 			return len(text), false
 		}
-		size, s.closer = end+len(s.closer), ""
+		size = end + len(s.closer)
+		s.closer = ""
 		return size, false
 	case strings.HasPrefix(text, "--"):
 		return len(text), false

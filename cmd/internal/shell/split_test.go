@@ -49,10 +49,12 @@ func FuzzSplit(f *testing.F) {
 		rest := script
 		for _, text := range splitAll(script) {
 			var found bool
-			if _, rest, found = strings.Cut(rest, text); !found || text == "" {
+			_, rest, found = strings.Cut(rest, text)
+			if !found || text == "" {
 				t.Fatalf("%q is not the next part of %q", text, script)
 			}
-			if again := splitAll(text); !strings.HasPrefix(strings.TrimSpace(text), ".") && !slices.Equal(again, []string{text}) {
+			isCommand := strings.HasPrefix(strings.TrimSpace(text), ".")
+			if again := splitAll(text); !isCommand && !slices.Equal(again, []string{text}) {
 				t.Fatalf("%q splits again into %q", text, again)
 			}
 		}

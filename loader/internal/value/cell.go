@@ -1,0 +1,108 @@
+// Package value reads the cells of sensor files: numbers, times and missing
+// values, in the ways that people spell them. A Profile gathers what a column's
+// cells look like, and a Format is the reading that was decided from it.
+package value
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Form is what a file says about a cell's type.
+type Form uint8
+
+// The forms.
+const (
+	Plain  Form = iota // text of no declared type
+	String             // text that is declared to be text
+	Binary             // a little-endian float64
+)
+
+// A Cell is one value as a file holds it. An empty one is missing.
+type Cell struct {
+	Bytes []byte
+	Form  Form
+}
+
+func (c Cell) float() float64 { return math.Float64frombits(binary.LittleEndian.Uint64(c.Bytes)) }
+
+// Text is the cell as text.
+func (c Cell) Text() []byte {
+	if c.Form == Binary {
+		return strconv.AppendFloat(nil, c.float(), 'g', -1, 64)
+	}
+	return c.Bytes
+}
+
+// A Look is what a cell seems to be, before its column's Format is known.
+type Look uint8
+
+// The looks.
+const (
+	Blank Look = iota // empty, or a usual spelling of missing
+	Typed             // a number or a time
+	Word
+)
+
+// LookOf returns what a cell seems to be.
+func LookOf(text []byte) Look {
+	if len(text) == 0 || markerOf(text) != noMarker {
+		return Blank
+	}
+	if _, ok := parseSimple(text, '.'); ok {
+		return Typed
+	}
+	var p Profile
+	p.Add(Cell{Bytes: text}, nil)
+	if p.words > 0 {
+		return Word
+	}
+	return Typed
+}
+
+// Missing is the values that a user declares to be missing.
+type Missing struct {
+	texts   []string
+	numbers []float64 // match in any spelling
+}
+
+// Add declares one more value missing.
+func (m *Missing) Add(text string) {
+	m.texts = append(m.texts, text)
+	if x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil {
+		m.numbers = append(m.numbers, x)
+	}
+}
+
+func (m *Missing) hasText(text []byte) bool {
+	return m != nil && slices.ContainsFunc(m.texts, func(missing string) bool { return missing == string(text) })
+}
+
+// HasNumber reports whether a number stands for missing. m may be nil.
+func (m *Missing) HasNumber(x float64) bool { return m != nil && slices.Contains(m.numbers, x) }
+
+// A marker is a usual spelling of a missing value.
+type marker uint8
+
+const (
+	noMarker   marker = iota
+	weakMarker        // could be a value in a column of text
+	strongMarker
+)
+
+func markerOf(text []byte) marker {
+	if len(text) > len("missing") {
+		return noMarker
+	}
+	switch string(text) {
+	case "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "-nan", "NaT", "NULL", "null", `\N`:
+		return strongMarker
+	case "-", "--", "---", "–", "—", "?", ".", "M", "MM", "na", "Na", "n.a.", "N.A.", "Null", "None", "none", "nil",
+		"missing", "Missing", "MISSING", "#NULL!", "#NUM!", "#DIV/0!", "#VALUE!":
+		return weakMarker
+	}
+	return noMarker
+}

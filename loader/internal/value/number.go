@@ -1,0 +1,195 @@
+package value
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"strconv"
+)
+
+// powers are the powers of ten that a float64 holds exactly.
+var powers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// A simple number is digits with at most a minus sign and one decimal mark. Nearly
+// every number in a file is one. With at most 15 digits, both digits and 10^decimals
+// are below 2⁵³ and so exact as float64s. Their quotient is then rounded only once,
+// to the nearest float64, which is what strconv.ParseFloat gives.
+type simple struct {
+	digits          uint64
+	whole, decimals int // how many digits stand before and after the mark
+	negative        bool
+}
+
+func (s simple) float() float64 {
+	x := float64(int64(s.digits)) / powers[s.decimals&15]
+	if s.negative {
+		return -x
+	}
+	return x
+}
+
+func parseSimple(text []byte, mark byte) (s simple, ok bool) {
+	if len(text) > 0 && text[0] == '-' {
+		s.negative = true
+		text = text[1:]
+	}
+	s.whole = len(text)
+	for i, b := range text {
+		switch {
+		case b-'0' <= 9: // a byte below '0' wraps around to more
+			s.digits = 10*s.digits + uint64(b-'0')
+		case b == mark && s.decimals == 0 && i+1 < len(text):
+			s.whole = i
+			s.decimals = len(text) - i - 1
+		default:
+			return s, false
+		}
+	}
+	return s, s.whole > 0 && s.whole+s.decimals < len(powers)
+}
+
+// Short reads the first n bytes of text, where n < 16, if they are a simple number with up
+// to seven digits on each side of its mark. It works on eight bytes at once, and by
+// arithmetic alone, so that no branch depends on the number. Words are little-endian:
+// the first byte of the text is the lowest.
+func Short(text *[24]byte, n uint, mark byte) (x float64, ok bool) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080 // ones·b has b in every byte
+
+	// Of all bytes, only 0 borrows from bit 8 when 1 is taken from it.
+	sign := (uint(text[0]^'-') - 1) >> 8 & 1
+	n -= sign
+	word := binary.LittleEndian.Uint64(text[sign:])
+
+	// marks has a zero byte wherever the mark is. Of all bytes b, only 0 has its top bit set in
+	// (b − 1) &^ b. Its borrow may flag bytes above it, but only the lowest flag is used.
+	// A flag at byte n stands for the end of a number that has no mark.
+	marks := word ^ ones*uint64(mark)
+	flags := (marks-ones)&^marks&highs | 0x80<<(8*n)
+	whole := uint(bits.TrailingZeros64(flags)) >> 3
+
+	// The rest is the mark and the decimals, or nothing. −rest has its top bit set unless rest is 0.
+	rest := n - whole
+	decimals := rest - (-rest)>>(bits.UintSize-1)
+
+	// XOR with '0' turns a digit into its value, and any other byte into more than 9. Each side's
+	// digits then move to the top of a word, which leaves leading zeros below them. The
+	// decimals move in two steps, so that when there are none all 64 bits are shifted out.
+	before := (word ^ ones*'0') << ((64 - 8*whole) & 63)
+	after := binary.LittleEndian.Uint64(text[(sign+whole+1)&15:])
+	after = (after ^ ones*'0') << ((56 - 8*decimals) & 63) << 8
+
+	// 0x76 + 10 = 0x80, so a byte above 9 has its top bit set before or after adding 0x76.
+	notDigits := (before | (before + ones*0x76) | after | (after + ones*0x76)) & highs
+	// whole must be from 1 to 7 and decimals at most 7: then none of these has a bit above its third.
+	tooLong := uint64((whole-1)|whole|decimals) >> 3
+
+	// The numerator is an integer below 10¹⁴, so this is exact as for any simple number.
+	scale := powers[decimals&7]
+	x = (float64(eightDigits(before))*scale + float64(eightDigits(after))) / scale
+	return math.Float64frombits(math.Float64bits(x) | uint64(sign)<<63), notDigits|tooLong == 0
+}
+
+// eightDigits returns the number whose decimal digits are the bytes of word, the first lowest.
+//
+// Take lanes of w bits that each hold k digits, with a in one and b in the next above it.
+// Multiplying by 10ᵏ·2ʷ + 1 puts 10ᵏ·a + b in b's lane, where it fits without a carry. The shift
+// brings that down to a's lane, and the mask keeps every second one. So each step
+// doubles w and k: from 8 lanes of one digit, to one of eight.
+func eightDigits(word uint64) int64 {
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return int64(word * (10000<<32 + 1) >> 32)
+}
+
+// A spelling is a number in any usual form.
+type spelling struct {
+	value            float64
+	integer          int64
+	isInteger        bool // written as a whole number that fits
+	grouped, decimal bool // it has thousands separators; it has a decimal mark
+	code             bool // its digits are more than a number keeps: 007, or 25 of them
+}
+
+var groupSeparators = []string{",", ".", " ", "'", "\u00a0", "\u202f", "\u2009", "’"}
+
+func parseSpelling(text []byte, mark byte) (s spelling, ok bool) {
+	text = bytes.TrimSpace(text)
+	var room [64]byte
+	plain := room[:0]
+	if rest, minus := bytes.CutPrefix(text, []byte("−")); minus {
+		plain = append(plain, '-')
+		text = rest
+	} else {
+		plain, text = appendSign(plain, text)
+	}
+	signed := len(plain)
+	if bytes.EqualFold(text, []byte("inf")) || bytes.EqualFold(text, []byte("infinity")) {
+		s.value, _ = strconv.ParseFloat(string(append(plain, "inf"...)), 64)
+		return s, true
+	}
+	plain, text = appendDigits(plain, text)
+	if first := len(plain) - signed; 1 <= first && first <= 3 && plain[signed] != '0' {
+		plain, text, s.grouped = appendGroups(plain, text, mark)
+	}
+	whole := len(plain) - signed
+	if len(text) > 0 && text[0] == mark {
+		s.decimal = true
+		plain, text = appendDigits(append(plain, '.'), text[1:])
+	}
+	if len(text) == 0 && !s.decimal && whole > 0 {
+		var err error
+		s.integer, err = strconv.ParseInt(string(plain), 10, 64)
+		s.isInteger = err == nil
+		const phoneDigits = 8
+		s.code = err != nil || whole > 1 && plain[signed] == '0' || plain[0] == '+' && whole >= phoneDigits
+	}
+	// Fortran writes D for E, after a decimal mark. Setting bit 0x20 makes a letter lower case.
+	if len(text) > 1 && (text[0]|0x20 == 'e' || text[0]|0x20 == 'd' && s.decimal) {
+		plain, text = appendSign(append(plain, 'e'), text[1:])
+		plain, text = appendDigits(plain, text)
+	}
+	if len(text) > 0 || len(plain) == signed {
+		return s, false
+	}
+	var err error
+	s.value, err = strconv.ParseFloat(string(plain), 64)
+	return s, err == nil || s.code && math.IsInf(s.value, 0)
+}
+
+func appendSign(plain, text []byte) (longer, rest []byte) {
+	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
+		return append(plain, text[0]), text[1:]
+	}
+	return plain, text
+}
+
+func appendDigits(plain, text []byte) (longer, rest []byte) {
+	n := 0
+	for n < len(text) && text[n]-'0' <= 9 {
+		n++
+	}
+	return append(plain, text[:n]...), text[n:]
+}
+
+// appendGroups takes groups of three digits that follow one kind of separator.
+func appendGroups(plain, text []byte, mark byte) (longer, rest []byte, grouped bool) {
+	for _, separator := range groupSeparators {
+		groups := 0
+		for separator[0] != mark && len(text) > len(separator) && string(text[:len(separator)]) == separator {
+			more, after := appendDigits(plain, text[len(separator):])
+			if len(more) != len(plain)+3 {
+				break
+			}
+			groups++
+			if separator == "." && groups == 3 && len(after) == 0 {
+				break // an IP address
+			}
+			plain, text = more, after
+		}
+		if groups > 0 {
+			return plain, text, true
+		}
+	}
+	return plain, text, false
+}
