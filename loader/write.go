@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"example.com/nearish/core/object"
 	"example.com/nearish/loader/internal/tabular"
 	"example.com/nearish/schema"
 )
@@ -120,7 +121,6 @@ func (w *writer) otherValues() iter.Seq2[[]any, error] {
 }
 
 func (w *writer) writeObjects(ctx context.Context, table tableState) error {
-	const valuesPerInsert = 1 << 13
 	target := w.plan.target
 	nextOthers, stop := iter.Pull2(w.otherValues())
 	defer stop()
@@ -134,43 +134,37 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) error {
 		defer existing.close()
 	}
 	ids := w.gathered.ids
-	var values []any
+	pending := pendingRows{target: target, columns: w.columns}
+	var row []any
 	for objects, err := range w.gathered.objects(ctx) {
 		if err != nil {
 			return err
 		}
 		for i, o := range objects {
-			start := len(values)
-			values = w.appendID(values, ids[i])
+			row = w.appendID(row[:0], ids[i])
 			if len(w.others.Names) > 0 {
-				row, err, _ := nextOthers()
+				others, err, _ := nextOthers()
 				if err != nil {
 					return err
 				}
-				values = append(values, row...)
+				row = append(row, others...)
 			}
 			if existing != nil {
-				pooled, err := existing.poolInto(ctx, values[start], o)
+				pooled, err := existing.poolInto(ctx, row[0], o)
 				if err != nil {
 					return err
 				}
 				if pooled {
-					values = values[:start]
 					continue
 				}
 			}
-			values = append(values, o.Bytes())
-		}
-		ids = ids[len(objects):]
-		// Objects that keep their samples are too large to be held back.
-		if len(values) >= valuesPerInsert || len(ids) == 0 || table.entry.KeepSamples {
-			if err := insert(target.conn, target.name(), w.columns, values); err != nil {
+			if err := pending.add(row, o); err != nil {
 				return err
 			}
-			values = values[:0]
 		}
+		ids = ids[len(objects):]
 	}
-	return nil
+	return pending.flush()
 }
 
 // appendID appends the values of an id and of its parts.
@@ -182,4 +176,35 @@ func (w *writer) appendID(values []any, id string) []any {
 		}
 	}
 	return values
+}
+
+// pendingRows holds new rows back, because inserting many at once is faster.
+type pendingRows struct {
+	target  store
+	columns []column
+	values  []any
+	encoded []byte // holds the objects among values
+}
+
+// add takes a row's values but for its last, and the object that ends it.
+func (p *pendingRows) add(row []any, o object.Object) error {
+	const mostValues, mostBytes = 1 << 13, 4 << 20
+	encoded, err := o.AppendBinary(p.encoded)
+	if err != nil {
+		return err
+	}
+	p.values = append(p.values, row...)
+	p.values = append(p.values, encoded[len(p.encoded):])
+	p.encoded = encoded
+	if len(p.values) < mostValues && len(p.encoded) < mostBytes {
+		return nil
+	}
+	return p.flush()
+}
+
+func (p *pendingRows) flush() error {
+	err := insert(p.target.conn, p.target.name(), p.columns, p.values)
+	p.values = p.values[:0]
+	p.encoded = p.encoded[:0]
+	return err
 }
