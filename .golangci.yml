@@ -1,15 +1,18 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, gocritic, misspell, revive, unconvert, unparam]
+  enable: [errorlint, gocritic, lll, misspell, revive, unconvert, unparam]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     errcheck:
       # Closing what was only read, and writing a message, have no failure to act on.
       exclude-functions:
         - (io.Closer).Close
         - (*os.File).Close
         - (io/fs.File).Close
-        - (*example.com/nearish/loader/tabular.Reader).Close
+        - (*example.com/nearish/loader/internal/tabular.Reader).Close
         - (*database/sql.DB).Close
         - (*database/sql.Conn).Close
         - (*database/sql.Rows).Close
