@@ -111,8 +111,8 @@ func TestNothingThatAnObjectReturnsChangesIt(t *testing.T) {
 
 func TestTheZeroObjectGivesZerosOrAnError(t *testing.T) {
 	var zero object.Object
-	got := fmt.Sprintln(zero, zero.Dims(), zero.Count(), zero.Center(), zero.Spread(), zero.Covariance(), zero.Bytes())
-	if want := "NULL 0 0 [] 0 [] []\n"; got != want || zero.Space() != (object.Space{}) {
+	got := fmt.Sprintln(zero, zero.Dims(), zero.Count(), zero.Center(), zero.Spread(), zero.Covariance())
+	if want := "NULL 0 0 [] 0 []\n"; got != want || zero.Bytes() != nil || zero.Space() != (object.Space{}) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	point := testclouds.Must(t)(object.Point(1))
