@@ -90,9 +90,11 @@ func BoxDistances(lowA, highA, lowB, highB []float64) (nearest, farthest float64
 	highA, lowB, highB = highA[:len(lowA)], lowB[:len(lowA)], highB[:len(lowA)]
 	for k := range lowA {
 		left, right := lowA[k]-highB[k], lowB[k]-highA[k]
-		gap, span := max(left, right, 0), min(left, right)
+		// At most one is positive, and the other is the larger in size. This needs neither a
+		// branch nor the NaN-aware max: x + |x| is 2x or 0, and the bits of squares sort as they do.
+		gap := (left + math.Abs(left) + (right + math.Abs(right))) / 2
 		nearest += float64(gap * gap)
-		farthest += float64(span * span)
+		farthest += math.Float64frombits(max(math.Float64bits(left*left), math.Float64bits(right*right)))
 	}
 	return nearest, farthest
 }

@@ -123,16 +123,14 @@ func Decode(data []byte, room record.Room) (record.Record, error) {
 
 func readVersion1(kind record.Kind, data []byte, room record.Room) (record.Record, error) {
 	axes, flags := int(data[axesAt]), data[flagsAt]
-	h := record.Header{
-		Space:      space.OfDims(axes),
-		Kind:       kind,
-		Items:      binary.LittleEndian.Uint32(data[itemsAt:]),
-		Weighted:   flags&flagWeighted != 0 && kind == record.Samples,
-		HasBoxes:   flags&flagBoxes != 0,
-		FromShapes: flags&flagFromShapes != 0,
-		Count:      int64(binary.LittleEndian.Uint64(data[countAt:])),
-		Blur:       math.Float64frombits(binary.LittleEndian.Uint64(data[blurAt:])),
-	}
+	r := record.Blank(len(data)-HeaderBytes, room)
+	h := r.Header()
+	h.Space, h.Kind = space.OfDims(axes), kind
+	h.Items = binary.LittleEndian.Uint32(data[itemsAt:])
+	h.Weighted = flags&flagWeighted != 0 && kind == record.Samples
+	h.HasBoxes, h.FromShapes = flags&flagBoxes != 0, flags&flagFromShapes != 0
+	h.Count = int64(binary.LittleEndian.Uint64(data[countAt:]))
+	h.Blur = math.Float64frombits(binary.LittleEndian.Uint64(data[blurAt:]))
 	if flags&flagEarth != 0 {
 		h.Space = space.Earth.Space(flags&flagHeights != 0)
 	}
@@ -143,7 +141,6 @@ func readVersion1(kind record.Kind, data []byte, room record.Room) (record.Recor
 	if want := HeaderBytes + (record.StatisticsWords(axes)+h.BodyWords())*record.WordBytes; want != len(data) {
 		return record.Record{}, fmt.Errorf("damaged object: %d bytes where its header calls for %d", len(data), want)
 	}
-	r := record.New(&h, room)
 	copy(r.Contents(), data[HeaderBytes:])
 	return r, nil
 }

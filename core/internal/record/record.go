@@ -70,12 +70,18 @@ func (s *Scratch) Take(words int) []float64 {
 // StatisticsWords is the size of the moments and the box.
 func StatisticsWords(axes int) int { return moments.Len(axes) + 2*axes }
 
+// Words is the size of a record with this header.
+func (h *Header) Words() int { return headerWords + StatisticsWords(int(h.Space.Axes)) + h.BodyWords() }
+
 // New returns a record with this header, for the caller to fill in.
 func New(h *Header, room Room) Record {
-	r := Record{room.Take(headerWords + StatisticsWords(int(h.Space.Axes)) + h.BodyWords())}
+	r := Record{room.Take(h.Words())}
 	*r.Header() = *h
 	return r
 }
+
+// Blank returns a record whose contents take size bytes, for the caller to fill in, header and all.
+func Blank(size int, room Room) Record { return Record{room.Take(headerWords + size/WordBytes)} }
 
 // IsZero reports whether r is the zero Record.
 func (r Record) IsZero() bool { return r.words == nil }
@@ -144,10 +150,12 @@ const MostMoment = 1e270
 func (r Record) Plausible() bool {
 	const mostLength = 1e3 * space.MaxMagnitude
 	m, h := r.Moments(), r.Header()
+	var largest uint64 // a size's bits sort as it does, with NaN above all
 	for _, x := range m.Values {
-		if !(math.Abs(x) <= MostMoment) {
-			return false
-		}
+		largest = max(largest, math.Float64bits(x)<<1)
+	}
+	if largest > math.Float64bits(MostMoment)<<1 {
+		return false
 	}
 	low, high := r.Box()
 	for k, center := range m.Mean() {
