@@ -61,7 +61,7 @@ func (c *Criterion) Test(p *Pair, wantProb bool) (prob float64, ok bool) {
 		prob = d.Tail(at, law.Below)
 		return prob, prob >= c.prob
 	}
-	tails := d.Bounds(at.S)
+	tails := d.Holding(at.S)
 	if tails.MostBelow < c.prob {
 		return 0, false
 	}

@@ -14,7 +14,7 @@ import (
 
 // exercise uses an object that a parser has accepted in every way that reads its body.
 func exercise(t *testing.T, o object.Object, zoo []object.Object) {
-	others := slices.DeleteFunc(slices.Clone(zoo), func(other object.Object) bool { return other.Space() != o.Space() })
+	others := slices.DeleteFunc(slices.Clone(zoo), func(other object.Object) bool { return other.Space().Check(o.Space()) != nil })
 	others = append(others, o)
 	if len(others) > 3 {
 		others = []object.Object{others[len(o.Bytes())/8%len(others)], others[int(o.Bytes()[4])%len(others)], o}
@@ -22,6 +22,9 @@ func exercise(t *testing.T, o object.Object, zoo []object.Object) {
 	for _, other := range others {
 		for _, method := range []distance.Method{distance.Auto, distance.DAHO} {
 			pair, err := distance.Between(o, other, method)
+			if err != nil && other.Space() != o.Space() {
+				continue // not every object can be scaled or levelled
+			}
 			if err != nil {
 				t.Fatal(err)
 			}

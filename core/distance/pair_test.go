@@ -125,7 +125,7 @@ func TestCloudsFarSmallerThanTheirDistance(t *testing.T) {
 	var tally errorTally
 	p := pair(t, a.Object(t, false), b.Object(t, false), distance.Auto)
 	tally.add(t, p, testclouds.AllPairs(a, b, pairLimit), true)
-	tally.check(t, 0.003)
+	tally.check(t, betweenClouds)
 }
 
 func TestAStuckSensorIsWithinZeroOfItself(t *testing.T) {

@@ -160,7 +160,7 @@ func TestEveryKindAgainstEveryKind(t *testing.T) {
 						t.Errorf("got the moments %v and %v, want %v and %v", mean, variance, wantMean, wantVariance)
 					}
 				}
-				tally.check(t, 0.003)
+				tally.check(t, betweenClouds)
 			})
 		}
 	}

@@ -11,8 +11,8 @@ func MeanVariance(a, b object.Object) (mean, variance float64, err error) {
 	if a.IsZero() || b.IsZero() {
 		return 0, 0, object.ErrZero
 	}
-	first, second := record.Record(a), record.Record(b)
-	if err := first.Space().Check(second.Space()); err != nil {
+	first, second, err := record.Meet(record.Record(a), record.Record(b))
+	if err != nil {
 		return 0, 0, err
 	}
 	gap := moments.Between(first.Moments(), second.Moments())

@@ -18,7 +18,7 @@ type Member struct {
 // criterion, and one is core if it has minPoints neighbours, counting itself. An
 // object at the border of several clusters joins that of its first core neighbour.
 func DBSCAN(ctx context.Context, ix *search.Index, c distance.Criterion, minPoints int) ([]Member, error) {
-	n := len(forestOf(ix).Objects)
+	n := len(inner(ix).Objects())
 	neighbors, linked := make([]int32, n), newDisjointSets(n)
 	isCore := func(row int32) bool { return int(neighbors[row])+1 >= minPoints }
 	// A link waits only while an end is not yet core, so fewer than n × minPoints do.

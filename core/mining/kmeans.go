@@ -12,6 +12,8 @@ import (
 
 	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/space"
+	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 )
@@ -35,9 +37,13 @@ func KMeans(ctx context.Context, objects []object.Object, k int, seed uint64) ([
 	if len(objects) == 0 {
 		return nil, nil
 	}
-	points, err := centersOf(objects)
+	objects, err := together(ctx, objects)
 	if err != nil {
 		return nil, err
+	}
+	points := kd.Points{Dims: record.Record(objects[0]).Axes()}
+	for _, o := range objects {
+		points.Coords = append(points.Coords, record.Record(o).Moments().Mean()...)
 	}
 	runs := make([]lloyd, starts)
 	err = parallel.Each(ctx, starts, 1, func() func(int) error {
@@ -63,19 +69,20 @@ func KMeans(ctx context.Context, objects []object.Object, k int, seed uint64) ([
 	return assignments, nil
 }
 
-func centersOf(objects []object.Object) (centers kd.Points, err error) {
-	for _, o := range objects {
-		if o.IsZero() {
-			return centers, object.ErrZero
-		}
-		if err := objects[0].Space().Check(o.Space()); err != nil {
-			return centers, err
-		}
-		mean := record.Record(o).Moments().Mean()
-		centers.Dims = len(mean)
-		centers.Coords = append(centers.Coords, mean...)
+// together returns the objects in the space where they all meet.
+func together(ctx context.Context, objects []object.Object) ([]object.Object, error) {
+	if slices.ContainsFunc(objects, object.Object.IsZero) {
+		return nil, object.ErrZero
 	}
-	return centers, nil
+	common := record.Record(objects[0]).Space()
+	for _, o := range objects {
+		var err error
+		common, err = space.Meet(common, record.Record(o).Space())
+		if err != nil {
+			return nil, err
+		}
+	}
+	return tree.MoveAll(ctx, objects, common)
 }
 
 // lloyd is one run of Lloyd's algorithm, with Hamerly's bounds to skip the points

@@ -32,7 +32,7 @@ const (
 	negligible = 1e-9
 )
 
-func forestOf(ix *search.Index) *tree.Forest { return (*tree.Index)(ix).Forest() }
+func inner(ix *search.Index) *tree.Index { return (*tree.Index)(ix) }
 
 func samplerOf(o object.Object) *record.Sampler { return record.NewSampler(record.Record(o)) }
 
@@ -42,18 +42,18 @@ func samplerOf(o object.Object) *record.Sampler { return record.NewSampler(recor
 // It simulates worlds in which q and every object have one position each, so
 // that all the distances share q's. A tie is shared.
 func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.Hit, error) {
-	forest := forestOf(ix)
-	if err := forest.Check(distance.Auto, q); err != nil || len(forest.Objects) == 0 {
+	queries, err := inner(ix).Queries(ctx, q, distance.Auto)
+	if err != nil || len(queries) == 0 {
 		return nil, err
 	}
 	s := &simulation{
-		forest: forest,
-		reach:  bound.NewReach(0, negligible, false),
-		q:      samplerOf(q),
-		axes:   record.Record(q).Axes(),
-		wins:   map[int32]float64{},
+		queries: queries,
+		reach:   bound.NewReach(0, negligible, false),
+		q:       samplerOf(queries[len(queries)-1].Q),
+		axes:    record.Record(q).Axes(),
+		wins:    map[int32]float64{},
 	}
-	s.samplers.New = func() any { return map[int32]*record.Sampler{} }
+	s.samplers.New = func() any { return map[int32]contender{} }
 	for more := worldsPerRound; more > 0; more = s.review() {
 		first := s.worlds
 		run := func(ctx context.Context, span parallel.Span) (map[int32]float64, error) {
@@ -80,7 +80,7 @@ func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.H
 }
 
 type simulation struct {
-	forest   *tree.Forest
+	queries  []tree.Query // q is drawn in the space of the last, which maps to that of the first
 	reach    bound.Reach
 	q        *record.Sampler
 	axes     int
@@ -93,7 +93,25 @@ type simulation struct {
 
 type contender struct {
 	row     int32
+	layer   int
 	sampler *record.Sampler
+}
+
+func (s *simulation) contender(row int32) contender {
+	layer := 0
+	if !s.queries[0].Has(row) {
+		layer = 1
+	}
+	return contender{row, layer, samplerOf(s.queries[layer].Objects[row])}
+}
+
+// drawQ sets the position of q in each layer.
+func (s *simulation) drawQ(positions [][]float64, pick float64, uniform func() float64) {
+	last := len(s.queries) - 1
+	s.q.Draw(positions[last], pick, uniform)
+	if last > 0 {
+		s.queries[last].Space.MapTo(s.queries[0].Space).Position(positions[0], positions[last])
+	}
 }
 
 // review returns how many more worlds to simulate.
@@ -112,7 +130,7 @@ func (s *simulation) review() int {
 	}
 	if s.finalists == nil {
 		for _, row := range slices.Sorted(maps.Keys(s.wins)) {
-			s.finalists = append(s.finalists, contender{row, samplerOf(s.forest.Objects[row])})
+			s.finalists = append(s.finalists, s.contender(row))
 		}
 	}
 	return missing
@@ -120,37 +138,37 @@ func (s *simulation) review() int {
 
 // run simulates one task's worlds, and returns how many each row won.
 func (s *simulation) run(ctx context.Context, seed int) map[int32]float64 {
-	samplers := s.samplers.Get().(map[int32]*record.Sampler)
+	samplers := s.samplers.Get().(map[int32]contender)
 	defer s.samplers.Put(samplers)
 	uniform, wins := rand.New(rand.NewPCG(1, uint64(seed))).Float64, map[int32]float64{}
-	from, to := make([]float64, s.axes), make([]float64, s.axes)
+	from, to := [][]float64{make([]float64, s.axes), make([]float64, s.axes)}, make([]float64, s.axes)
 	var winners []int32
 	var least float64
 	place := func(c contender) {
 		c.sampler.Draw(to, uniform(), uniform)
-		if gap := kd.Squared(from, to); gap < least {
+		if gap := kd.Squared(from[c.layer], to); gap < least {
 			least, winners = gap, append(winners[:0], c.row)
 		} else if gap == least {
 			winners = append(winners, c.row)
 		}
 	}
 	visit := func(row int32) float64 {
-		sampler := samplers[row]
-		if sampler == nil {
+		c, known := samplers[row]
+		if !known {
 			if ctx.Err() != nil {
 				return 0
 			}
-			sampler = samplerOf(s.forest.Objects[row])
-			samplers[row] = sampler
+			c = s.contender(row)
+			samplers[row] = c
 		}
-		place(contender{row, sampler})
+		place(c)
 		return least
 	}
 	for world := 0; world < worldsPerTask && ctx.Err() == nil; world++ {
-		s.q.Draw(from, (float64(world)+uniform())/worldsPerTask, uniform)
+		s.drawQ(from, (float64(world)+uniform())/worldsPerTask, uniform)
 		least, winners = math.Inf(1), winners[:0]
-		if s.finalists == nil {
-			s.forest.Closest(from, &s.reach, visit)
+		for layer := 0; layer < len(s.queries) && s.finalists == nil; layer++ {
+			s.queries[layer].Closest(from[layer], least, &s.reach, visit)
 		}
 		for _, finalist := range s.finalists {
 			place(finalist)

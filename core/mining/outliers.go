@@ -10,10 +10,10 @@ import (
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/bound"
+	"example.com/nearish/core/internal/law"
 	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/tree"
-	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 	"example.com/nearish/core/search"
 )
@@ -38,13 +38,12 @@ func Outliers(
 		return parallel.Failed[[]Outlier](err)
 	}
 	const rowsPerTask = 16
-	forest := forestOf(ix)
-	tasks := parallel.Spans(len(forest.Objects), rowsPerTask)
+	tasks := parallel.Spans(len(inner(ix).Objects()), rowsPerTask)
 	return parallel.Ordered(ctx, tasks, func() parallel.Worker[parallel.Span, []Outlier] {
-		n := &neighborhood{forest: forest, reach: tree.ReachOf(&c), radius: radius, k: k}
+		n := &neighborhood{index: inner(ix), reach: tree.ReachOf(&c), radius: radius, k: k}
 		n.tester = tree.Tester{Criterion: &c, WantProb: true}
 		return func(ctx context.Context, span parallel.Span) (outliers []Outlier, err error) {
-			n.tester.Pair.Context = ctx
+			n.tester.Pair.Context, n.blurred.Context = ctx, ctx
 			for row := int32(span.From); int(row) < span.To; row++ {
 				outlier := Outlier{Row: row}
 				outlier.Neighbors, err = n.gather(row)
@@ -63,12 +62,13 @@ func Outliers(
 
 // A neighborhood is the possible neighbours of one object at a time.
 type neighborhood struct {
-	forest *tree.Forest
+	index  *tree.Index
 	reach  bound.Reach
 	radius float64
 	k      int
 
 	tester    tree.Tester
+	blurred   law.Distribution // for positions that are averaged over
 	rows      []int32
 	neighbors []search.Hit // likeliest first
 	needed    int          // of those, once the all but certain ones are left out
@@ -77,11 +77,14 @@ type neighborhood struct {
 
 // gather finds the neighbours and returns their expected number.
 func (n *neighborhood) gather(row int32) (expected float64, err error) {
-	o := n.forest.Objects[row]
-	n.rows = n.forest.Candidates(o, &n.reach, n.rows[:0])
+	queries, err := n.index.Queries(n.tester.Pair.Context, n.index.Objects()[row], distance.Auto)
+	if err != nil {
+		return 0, err
+	}
+	n.rows = tree.Candidates(queries, &n.reach, n.rows[:0])
 	n.rows = slices.DeleteFunc(n.rows, func(other int32) bool { return other == row })
 	n.neighbors = n.neighbors[:0]
-	err = n.tester.Test(n.forest, o, n.rows, func(row int32, prob float64) {
+	err = n.tester.Test(queries, n.rows, func(row int32, prob float64) {
 		n.neighbors = append(n.neighbors, search.Hit{Row: row, Value: prob})
 		expected += prob
 	})
@@ -141,8 +144,9 @@ func (n *neighborhood) keepDoubtful() {
 // over randomly shifted lattices until those agree.
 func (n *neighborhood) overPositions(row int32) (mean float64) {
 	const latticeSize, fewestLattices, mostLattices, allowed = 64, 6, 256, 0.0025
-	o := record.Record(n.forest.Objects[row])
+	o := record.Record(n.index.Objects()[row])
 	position := make([]float64, o.Axes())
+	n.blurred.Softness = o.Softness()
 	if o.Kind() == record.Samples && o.Len() <= latticeSize*fewestLattices {
 		for i := range o.Len() {
 			o.Sample(i, position)
@@ -194,15 +198,15 @@ func (n *neighborhood) fewerAt(point record.Record) float64 {
 	// counts[i] is the probability of exactly i among the neighbours that are in doubt.
 	n.counts = append(n.counts[:0], 1)
 	counts, needed, fewer := n.counts, n.needed, 1.0
-	pair := &n.tester.Pair
+	pair := &n.blurred
 	for _, neighbor := range n.neighbors {
 		if fewer < tolerance || pair.Context.Err() != nil {
 			break
 		}
-		if err := pair.Set(object.Object(point), n.forest.Objects[neighbor.Row], distance.Auto); err != nil {
+		if err := pair.Set(point, record.Record(n.index.Objects()[neighbor.Row])); err != nil {
 			break // which cannot be, as gather has paired the same spaces
 		}
-		switch p := pair.Within(n.radius); p {
+		switch p := pair.Tail(pair.Limit(n.radius), law.Below); p {
 		case 0:
 		case 1:
 			needed--

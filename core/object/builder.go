@@ -12,12 +12,16 @@ import (
 type Builder struct {
 	// KeepSamples keeps every sample, for exact answers, instead of a summary.
 	KeepSamples bool
+	// Space, if set, is met by the first thing added. So with a Scaled space, samples in
+	// real units make a scaled object.
+	Space Space
 
 	gathered pool.Pool
 }
 
 func (b *Builder) pool() *pool.Pool {
 	b.gathered.Keep = b.KeepSamples
+	b.gathered.Start(b.Space.space)
 	return &b.gathered
 }
 
@@ -56,7 +60,7 @@ func (b *Builder) AddGeo(weight, lat, lon float64, height ...float64) error {
 	if err != nil {
 		return err
 	}
-	return b.pool().Add(in, weight, position[:in.Axes])
+	return b.pool().Add(in, weight, position[:])
 }
 
 // Pool adds everything in an object, with its own weights multiplied by weight.

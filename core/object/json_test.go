@@ -39,7 +39,7 @@ func TestBadJSONNamesItsCause(t *testing.T) {
 		parts   = `"kind":"parts","dims":1,"count":2,"parts":[{"weight":1,"mean":[0],"cov":[[1]],"skew":[0],"kurt":0}]`
 	)
 	for members, want := range map[string]string{
-		samples + `,"nearish":2`:     "version is 2",
+		samples + `,"nearish":3`:     "version is 3",
 		samples + `,"weights":[1]`:   "2 samples and 1 weights",
 		samples + `,"weights":[1,0]`: "positive",
 		samples + `,"dims":2`:        "a sample has 1 numbers; want 2",

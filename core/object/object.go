@@ -21,7 +21,8 @@ import (
 const (
 	MaxDims      = moments.MaxDims    // storage and time grow with its square
 	MaxMagnitude = space.MaxMagnitude // of coordinates and weights, so that fourth powers stay finite
-	MaxHeight    = space.MaxHeight    // or depth on Earth, in metres
+	MaxHeight    = space.MaxHeight    // on Earth, in metres
+	MaxDepth     = space.MaxDepth     // likewise
 )
 
 // An Object is immutable and safe to share, and copying one copies no statistics.
@@ -38,34 +39,12 @@ func (o Object) record() record.Record { return record.Record(o) }
 // IsZero reports whether o is the zero Object.
 func (o Object) IsZero() bool { return o.record().IsZero() }
 
-// A Space is what two objects must share to have a distance.
-type Space struct{ space space.Space }
-
-// Space is the space that the object is in.
-func (o Object) Space() Space {
-	if o.IsZero() {
-		return Space{}
-	}
-	in := o.record().Space()
-	in.Heights = false // places with and without them share a space
-	return Space{in}
-}
-
-// OnEarth reports whether the space is that of Geo.
-func (s Space) OnEarth() bool { return s.space.Geometry == space.Earth }
-
-// Check returns an error unless objects in the two spaces have a distance.
-func (s Space) Check(other Space) error { return s.space.Check(other.space) }
-
-// String is an adjective, such as "2-dimensional".
-func (s Space) String() string { return s.space.String() }
-
 // Dims is the number of coordinates of the object's centre.
 func (o Object) Dims() int {
 	if o.IsZero() {
 		return 0
 	}
-	return o.record().Space().Dims()
+	return o.record().Tag().Dims()
 }
 
 // Count is the number of samples that went into the object.
@@ -76,16 +55,17 @@ func (o Object) Count() int64 {
 	return o.record().Header().Count
 }
 
-// Center returns the mean position. On Earth that is a latitude, a longitude and,
-// if the object was given one, a height.
+// Center returns the mean position, in real units. On Earth that is a latitude, a
+// longitude and, if the object has one, a height.
 func (o Object) Center() []float64 {
 	if o.IsZero() {
 		return nil
 	}
-	return o.record().Space().Coordinates(o.record().Moments().Mean())
+	return o.record().Center()
 }
 
-// Spread is the root mean square distance from the centre.
+// Spread is the root mean square distance from the centre. Like any distance, it is scaled
+// if the object is.
 func (o Object) Spread() float64 {
 	if o.IsZero() {
 		return 0
@@ -93,14 +73,13 @@ func (o Object) Spread() float64 {
 	return math.Sqrt(o.record().Moments().Trace())
 }
 
-// Covariance returns the covariance matrix. On Earth its axes are east, north and up, in metres.
+// Covariance returns the covariance matrix, in real units. On Earth its axes are east,
+// north and up, in metres.
 func (o Object) Covariance() [][]float64 {
 	if o.IsZero() {
 		return nil
 	}
-	m := o.record().Moments()
-	frame := o.record().Space().Frame(m.Mean())
-	return frame.Covariance(m, o.Dims())
+	return o.record().Space().Covariance(o.record().Moments())
 }
 
 // Size is how many bytes of memory the object takes.
@@ -112,7 +91,7 @@ func (o Object) String() string {
 		return "NULL"
 	}
 	r := o.record()
-	names := r.Space().Names()
+	names := r.Tag().Names()
 	text := fmt.Sprintf("%s %s(%s)", r.Noun(), names.Prefix, listed(o.Center()))
 	pooled := o.Count() > 1 || r.Kind() == record.Parts
 	if pooled || r.Kind() != record.Samples {

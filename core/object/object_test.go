@@ -50,9 +50,9 @@ func TestFewDistinctSamplesAreKept(t *testing.T) {
 	for _, c := range []struct {
 		distinct, repeats int
 		want              string
-	}{{37, 1, "samples"}, {38, 1, "cloud"}, {25, 400, "samples"}, {26, 400, "cloud"}} {
+	}{{67, 1, "samples"}, {68, 1, "cloud"}, {76, 400, "samples"}, {77, 400, "cloud"}} {
 		o := slices.Repeat(testclouds.Generate(rng, "ring", 2, c.distinct), c.repeats).Object(t, false)
-		if !strings.HasPrefix(o.String(), c.want) || o.Count() != int64(c.distinct*c.repeats) || len(o.Bytes()) > 800 {
+		if !strings.HasPrefix(o.String(), c.want) || o.Count() != int64(c.distinct*c.repeats) || len(o.Bytes()) > 2000 {
 			t.Errorf("%+v: got %v of %d bytes", c, o, len(o.Bytes()))
 		}
 	}
@@ -172,5 +172,20 @@ func BenchmarkBuild(b *testing.B) {
 				builders[0].Object()
 			}
 		})
+	}
+}
+
+// BenchmarkPoolFixes pools 80 circles on Earth.
+func BenchmarkPoolFixes(b *testing.B) {
+	rng, must := rand.New(rand.NewPCG(1, 1)), testclouds.Must(b)
+	var builder object.Builder
+	for b.Loop() {
+		for range 80 {
+			place := must(object.Geo(52+1e-4*rng.NormFloat64(), 5+1e-4*rng.NormFloat64()))
+			if err := builder.Pool(must(object.Gaussian(place, 2+8*rng.Float64())), 1); err != nil {
+				b.Fatal(err)
+			}
+		}
+		builder.Object()
 	}
 }

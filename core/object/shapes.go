@@ -27,7 +27,7 @@ func Geo(lat, lon float64, height ...float64) (Object, error) {
 	if err != nil {
 		return Object{}, err
 	}
-	return Object(record.Point(in, position[:in.Axes])), nil
+	return Object(record.Point(in, position[:])), nil
 }
 
 // Gaussian returns a Gaussian around a point, with one σ for every axis or a σ for each.
@@ -53,7 +53,7 @@ func upright(center Object, profile shape.Profile, what string, sizes []float64)
 		return Object{}, err
 	}
 	copy(s.local.Sizes(), sizes)
-	return s.object(), nil
+	return s.object()
 }
 
 // GaussianCov returns a Gaussian around a point, with a covariance matrix.
@@ -65,7 +65,7 @@ func GaussianCov(center Object, cov [][]float64) (Object, error) {
 	if err := s.local.SetCovariance(cov, MaxMagnitude*MaxMagnitude); err != nil {
 		return Object{}, err
 	}
-	return s.object(), nil
+	return s.object()
 }
 
 // Circle returns the 2-D Gaussian that has confidence of its mass within radius of a point.
@@ -90,11 +90,13 @@ func Ellipse(center Object, major, minor, azimuth, confidence float64) (Object, 
 	if err := record.CheckSizes("semi-axis", major, minor, major/deviations, minor/deviations); err != nil {
 		return Object{}, err
 	}
-	sin, cos := math.Sincos(azimuth * math.Pi / 180)
 	copy(s.local.Sizes(), []float64{major / deviations, minor / deviations})
-	copy(s.local.Axis(0), []float64{sin, cos})
-	copy(s.local.Axis(1), []float64{cos, -sin})
-	return s.object(), nil
+	if major != minor {
+		sin, cos := math.Sincos(azimuth * math.Pi / 180)
+		copy(s.local.Axis(0), []float64{sin, cos})
+		copy(s.local.Axis(1), []float64{cos, -sin})
+	}
+	return s.object()
 }
 
 // A spread is a shape that is being given in the frame at a point.
@@ -120,23 +122,43 @@ func newSpread(center Object, profile shape.Profile, dims int) (spread, error) {
 	return spread{in, point.Moments().Mean(), shape.New(profile, moments.Origin(dims))}, nil
 }
 
-func (s spread) object() Object {
+func (s spread) object() (Object, error) {
 	if slices.Max(s.local.Sizes()) == 0 {
-		return Object(record.Point(s.space, s.position))
+		return Object(record.Point(s.space, s.position)), nil
 	}
-	if !s.space.Curved() {
-		copy(s.local.Center(), s.position)
-		return Object(record.OfShapes(s.space, 1, shape.List(s.local)))
+	r := record.NewIn(s.space, record.Header{Kind: record.Shapes, Items: 1, Count: 1})
+	placed := r.Shapes().At(0)
+	if scaling := space.OfDims(s.local.Dims).MapTo(s.space); scaling != nil {
+		if err := placed.SetMapped(s.local, scaling); err != nil {
+			return Object{}, err
+		}
+		if err := record.CheckSizes("scaled size", placed.Sizes()...); err != nil {
+			return Object{}, err
+		}
+	} else {
+		s.orient(placed)
 	}
-	placed := shape.New(s.local.Profile(), s.position)
+	copy(placed.Center(), s.position)
+	r.DescribeShapes()
+	return Object(r), nil
+}
+
+// orient gives a shape the spread's sizes, along its axes in the frame. In a plane the
+// second axis follows from the first, which saves storing it.
+func (s spread) orient(placed shape.Shape) {
+	placed.SetWeight(1)
+	placed.SetProfile(s.local.Profile())
 	copy(placed.Sizes(), s.local.Sizes())
 	frame := s.space.Frame(s.position)
+	turned := s.local.Dims == 2 && (s.local.Axis(0)[0] != 1 || s.local.Axis(0)[1] != 0)
 	for k := range placed.Dims {
-		components := placed.Axis(k) // of a direction without spread: the frame's own
-		if k < s.local.Dims {
-			components = s.local.Axis(k)
+		switch {
+		case k == 1 && turned:
+			frame.Turn(placed.Axis(k), placed.Axis(0))
+		case k < s.local.Dims:
+			frame.Direction(placed.Axis(k), s.local.Axis(k))
+		default:
+			frame.Axis(placed.Axis(k), k)
 		}
-		frame.Direction(placed.Axis(k), components)
 	}
-	return Object(record.OfShapes(s.space, 1, shape.List(placed)))
 }

@@ -16,9 +16,9 @@ import (
 // an object by its row: its position in the slice that the Index was made from.
 type Index tree.Index
 
-func (ix *Index) forest() *tree.Forest { return (*tree.Index)(ix).Forest() }
+func (ix *Index) inner() *tree.Index { return (*tree.Index)(ix) }
 
-// NewIndex indexes objects, which must share a space.
+// NewIndex indexes objects, whose spaces must meet.
 func NewIndex(ctx context.Context, objects []object.Object) (*Index, error) {
 	return NewGroupedIndex(ctx, objects, nil)
 }
@@ -33,14 +33,14 @@ func NewGroupedIndex(ctx context.Context, objects []object.Object, names []strin
 		return nil, fmt.Errorf("%d objects and %d names; want a name for each", len(objects), len(names))
 	}
 	ix := new(Index)
-	if err := ix.forest().Build(ctx, slices.Clone(objects), names); err != nil {
+	if err := ix.inner().Build(ctx, slices.Clone(objects), slices.Clone(names)); err != nil {
 		return nil, err
 	}
 	return ix, nil
 }
 
 // Objects returns a copy of the list of indexed objects, by row.
-func (ix *Index) Objects() []object.Object { return slices.Clone(ix.forest().Objects) }
+func (ix *Index) Objects() []object.Object { return slices.Clone(ix.inner().Objects()) }
 
 // Bytes is about how much memory the index takes, beside its objects' own.
-func (ix *Index) Bytes() int64 { return ix.forest().Bytes() }
+func (ix *Index) Bytes() int64 { return ix.inner().Bytes() }

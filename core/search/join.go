@@ -23,31 +23,40 @@ type Matches = iter.Seq2[[]Match, error]
 // Join yields the pairs, one object from each index, that meet the criterion.
 // Without wantProb it skips the probabilities that the bounds make needless.
 func Join(ctx context.Context, left, right *Index, c distance.Criterion, wantProb bool) Matches {
-	return (&join{left: left.forest(), right: right.forest(), criterion: c, wantProb: wantProb}).run(ctx)
+	return (&join{criterion: c, wantProb: wantProb}).run(ctx, left, right)
 }
 
 // Pairs is Join within one index: each pair once, and no object with itself.
 func Pairs(ctx context.Context, ix *Index, c distance.Criterion, wantProb bool) Matches {
-	return (&join{left: ix.forest(), right: ix.forest(), self: true, criterion: c, wantProb: wantProb}).run(ctx)
+	return (&join{self: true, criterion: c, wantProb: wantProb}).run(ctx, ix, ix)
 }
 
 type join struct {
-	left, right    *tree.Forest
 	self, wantProb bool
 	criterion      distance.Criterion
 	reach          bound.Reach
 }
 
-type leafPair struct{ left, right *tree.Node }
+type leafPair struct {
+	meeting     *tree.Meeting
+	left, right *tree.Node
+}
 
 const leafPairsPerTask = 32
 
-func (j *join) run(ctx context.Context) Matches {
-	if err := j.right.Check(j.criterion.Method(), j.left.Sorts...); err != nil {
+func (j *join) run(ctx context.Context, left, right *Index) Matches {
+	meetings, err := tree.Meetings(ctx, left.inner(), right.inner(), j.criterion.Method())
+	if err != nil {
 		return parallel.Failed[[]Match](err)
 	}
 	j.reach = tree.ReachOf(&j.criterion)
-	tasks := func(yield func([]leafPair) bool) { j.tasks(ctx, yield) }
+	tasks := func(yield func([]leafPair) bool) {
+		for i := range meetings {
+			if !j.tasks(ctx, &meetings[i], yield) {
+				return
+			}
+		}
+	}
 	return parallel.Ordered(ctx, tasks, func() parallel.Worker[[]leafPair, []Match] {
 		var pair distance.Pair
 		var found []Match
@@ -65,13 +74,13 @@ func (j *join) run(ctx context.Context) Matches {
 }
 
 // tasks yields the pairs of leaves that may hold a match.
-func (j *join) tasks(ctx context.Context, yield func([]leafPair) bool) {
+func (j *join) tasks(ctx context.Context, meeting *tree.Meeting, yield func([]leafPair) bool) bool {
 	var task []leafPair
 	add := func(left, right *tree.Node) bool {
 		if task == nil {
 			task = make([]leafPair, 0, leafPairsPerTask)
 		}
-		task = append(task, leafPair{left, right})
+		task = append(task, leafPair{meeting, left, right})
 		if len(task) < leafPairsPerTask {
 			return true
 		}
@@ -80,17 +89,15 @@ func (j *join) tasks(ctx context.Context, yield func([]leafPair) bool) {
 		return yield(full)
 	}
 	rightRoots := map[string]*tree.Node{}
-	for _, g := range j.right.Groups {
+	for _, g := range meeting.Right.Groups {
 		rightRoots[g.Name] = g.Root
 	}
-	for _, g := range j.left.Groups {
+	for _, g := range meeting.Left.Groups {
 		if right := rightRoots[g.Name]; right != nil && !j.leafPairs(ctx, g.Root, right, add) {
-			return
+			return false
 		}
 	}
-	if task != nil {
-		yield(task)
-	}
+	return task == nil || yield(task)
 }
 
 func (j *join) leafPairs(ctx context.Context, leftRoot, rightRoot *tree.Node, yield func(a, b *tree.Node) bool) bool {
@@ -107,19 +114,24 @@ func (j *join) leafPairs(ctx context.Context, leftRoot, rightRoot *tree.Node, yi
 }
 
 func (j *join) compare(pair *distance.Pair, leaves leafPair, found []Match) (_ []Match, err error) {
+	left, right := &leaves.meeting.Left, &leaves.meeting.Right
 	for i := leaves.left.From; i < leaves.left.To && err == nil; i++ {
 		from := leaves.right.From
 		if j.self {
 			from = max(from, i+1)
 		}
-		q := tree.Probe{Center: j.left.Center(i), Extent: j.left.Extent(i), Reach: &j.reach}
+		q := tree.Probe{Center: left.Center(i), Extent: left.Extent(i), Reach: &j.reach}
 		var room [tree.LeafSize]int32
-		for _, position := range q.InLeaf(j.right, leaves.right, from, room[:0]) {
-			if err := pair.Set(j.left.At(i), j.right.At(int(position)), j.criterion.Method()); err != nil {
+		for _, position := range q.InLeaf(right.Forest, leaves.right, from, room[:0]) {
+			a, b := left.Row(i), right.Row(int(position))
+			if !left.Has(a) && !right.Has(b) {
+				continue
+			}
+			if err := pair.Set(left.Objects[a], right.Objects[b], j.criterion.Method()); err != nil {
 				return nil, err
 			}
 			if prob, ok := j.criterion.Test(pair, j.wantProb); ok {
-				found = append(found, Match{j.left.Row(i), j.right.Row(int(position)), prob})
+				found = append(found, Match{a, b, prob})
 			}
 		}
 		err = pair.Context.Err()

@@ -19,15 +19,22 @@ import (
 // radius. tie orders two rows of equal radius.
 func KNN(ctx context.Context, ix *Index, q object.Object, k int, prob float64, tie func(a, b int32) int) Hits {
 	c, err := distance.NewCriterion(0, prob, distance.Auto)
-	if err := cmp.Or(err, ix.forest().Check(distance.Auto, q)); err != nil {
+	if err != nil {
+		return parallel.Failed[[]Hit](err)
+	}
+	queries, err := ix.inner().Queries(ctx, q, distance.Auto)
+	if err != nil {
 		return parallel.Failed[[]Hit](err)
 	}
 	return func(yield func([]Hit, error) bool) {
-		s := &knnSearch{forest: ix.forest(), q: q, prob: prob, queue: queue{tie: tie}}
-		s.probe = tree.NewProbe(q, new(tree.ReachOf(&c)))
+		s := &knnSearch{queries: queries, prob: prob, queue: queue{tie: tie}}
 		s.pair.Context = ctx
-		for _, g := range s.forest.Groups {
-			s.addNode(g.Root)
+		reach := tree.ReachOf(&c)
+		for layer, query := range queries {
+			s.probes = append(s.probes, tree.NewProbe(query.Q, &reach))
+			for _, g := range query.Groups {
+				s.addNode(uint8(layer), g.Root)
+			}
 		}
 		for found := 0; found < k && s.queue.Len() > 0; {
 			// Looking further ahead as more is read keeps all cores busy, and wastes little.
@@ -50,22 +57,33 @@ func KNN(ctx context.Context, ix *Index, q object.Object, k int, prob float64, t
 // A knnSearch opens nodes and measures objects in the order of the least
 // radius that each could have.
 type knnSearch struct {
-	forest *tree.Forest
-	q      object.Object
-	probe  tree.Probe
-	prob   float64
-	queue  queue
-	pair   distance.Pair
-	batch  []entry
+	queries []tree.Query
+	probes  []tree.Probe // one for each
+	prob    float64
+	queue   queue
+	pair    distance.Pair
+	batch   []entry
 }
 
-// least is the least radius of anything with this extent whose centre is this far, squared.
-func (s *knnSearch) least(squaredGap float64, extent *bound.Extent) float64 {
-	return math.Sqrt(squaredGap)*(1-1e-9) - s.probe.Reach.Between(s.probe.Extent, extent)
+// least is the least radius of anything with this extent whose centre is this far.
+func least(probe *tree.Probe, squaredGap float64, extent *bound.Extent) float64 {
+	return math.Sqrt(squaredGap)*(1-1e-9) - probe.Reach.Between(probe.Extent, extent)
 }
 
-func (s *knnSearch) addNode(n *tree.Node) {
-	heap.Push(&s.queue, entry{radius: s.least(n.SquaredGap(s.probe.Center, s.probe.Center), &n.Extent), node: n})
+func (s *knnSearch) addNode(layer uint8, n *tree.Node) {
+	probe := &s.probes[layer]
+	radius := least(probe, n.SquaredGap(probe.Center, probe.Center), &n.Extent)
+	heap.Push(&s.queue, entry{radius: radius, node: n, layer: layer})
+}
+
+func (s *knnSearch) addObjects(layer uint8, leaf *tree.Node) {
+	probe, in := &s.probes[layer], &s.queries[layer]
+	for i := leaf.From; i < leaf.To; i++ {
+		if in.Has(in.Row(i)) {
+			radius := least(probe, kd.Squared(probe.Center, in.Center(i)), in.Extent(i))
+			heap.Push(&s.queue, entry{radius: radius, row: in.Row(i)})
+		}
+	}
 }
 
 // advance measures up to most of the most promising objects.
@@ -77,13 +95,10 @@ func (s *knnSearch) advance(ctx context.Context, most int) error {
 		case next.node == nil:
 			s.batch = append(s.batch, next)
 		case next.node.IsLeaf():
-			for i := next.node.From; i < next.node.To; i++ {
-				radius := s.least(kd.Squared(s.probe.Center, s.forest.Center(i)), s.forest.Extent(i))
-				heap.Push(&s.queue, entry{radius: radius, row: s.forest.Row(i)})
-			}
+			s.addObjects(next.layer, next.node)
 		default:
-			s.addNode(next.node.Left)
-			s.addNode(next.node.Right)
+			s.addNode(next.layer, next.node.Left)
+			s.addNode(next.layer, next.node.Right)
 		}
 	}
 	err := s.measureBatch(ctx)
@@ -114,7 +129,8 @@ func (s *knnSearch) measure(pair *distance.Pair, e *entry) error {
 	if e.exact {
 		return nil
 	}
-	if err := pair.Set(s.forest.Objects[e.row], s.q, distance.Auto); err != nil {
+	q, o := tree.Operands(s.queries, e.row)
+	if err := pair.Set(q, o, distance.Auto); err != nil {
 		return err
 	}
 	e.radius, e.exact = pair.Radius(s.prob), true
@@ -127,6 +143,7 @@ type entry struct {
 	node   *tree.Node
 	row    int32
 	exact  bool
+	layer  uint8 // of a node
 }
 
 type queue struct {

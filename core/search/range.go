@@ -23,16 +23,16 @@ type Hits = iter.Seq2[[]Hit, error]
 // Value is its probability, but may be 0 without wantProb.
 func Range(ctx context.Context, ix *Index, q object.Object, c distance.Criterion, wantProb bool) Hits {
 	const rowsPerTask = 256
-	forest := ix.forest()
-	if err := forest.Check(c.Method(), q); err != nil {
+	queries, err := ix.inner().Queries(ctx, q, c.Method())
+	if err != nil {
 		return parallel.Failed[[]Hit](err)
 	}
-	rows := forest.Candidates(q, new(tree.ReachOf(&c)), nil)
+	rows := tree.Candidates(queries, new(tree.ReachOf(&c)), nil)
 	newWorker := func() parallel.Worker[parallel.Span, []Hit] {
 		tester := tree.Tester{Criterion: &c, WantProb: wantProb}
 		return func(ctx context.Context, span parallel.Span) (hits []Hit, err error) {
 			tester.Pair.Context = ctx
-			err = tester.Test(forest, q, rows[span.From:span.To], func(row int32, prob float64) {
+			err = tester.Test(queries, rows[span.From:span.To], func(row int32, prob float64) {
 				hits = append(hits, Hit{row, prob})
 			})
 			return hits, err

@@ -89,6 +89,18 @@ func TestSearchesEqualScans(t *testing.T) {
 	}
 }
 
+// A fix with a height meets another in space, and one without on the level.
+func TestSearchesEqualScansWhereSomeHaveHeights(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	var objects []object.Object
+	for i := range 80 {
+		height := []float64{20 * rng.NormFloat64()}
+		place := must(object.Geo(50+1e-4*rng.NormFloat64(), 1e-4*rng.NormFloat64(), height[:i%2]...))
+		objects = append(objects, must(object.Gaussian(place, 3*rng.Float64())))
+	}
+	checkSearches(t, objects, 10, 0.5)
+}
+
 func TestAnIndexIsNotChangedThroughItsObjects(t *testing.T) {
 	objects := []object.Object{must(object.Point(1))}
 	index := must(search.NewIndex(t.Context(), objects))

@@ -50,24 +50,42 @@ func Records(t testing.TB, path string) [][]string {
 	return records
 }
 
-// Real returns the clouds of each real data set, by name.
+// Real returns the clouds of each real data set, by name. Those of birds are of latitudes
+// and longitudes.
 var Real = map[string]func(testing.TB) []Cloud{
 	"auslan": func(t testing.TB) []Cloud {
 		key := func(path string, _ []string) string { return path }
 		return group(t, "auslan-powerglove/*/*.sign", []int{0, 1, 2, 3}, key)
 	},
-	"bird-days": func(t testing.TB) []Cloud {
-		key := func(_ string, r []string) string { return r[20] + r[2][:10] }
-		return group(t, "movebank-oystercatchers/*.gz", []int{3, 4}, key)
-	},
-	"weather": func(t testing.TB) []Cloud {
+	"birds":     birds(0),
+	"bird-days": birds(len("2006-01-02")),
+	"weather-days": func(t testing.TB) []Cloud {
 		key := func(_ string, r []string) string { return r[0] + r[2] + "/" + r[3] }
-		return group(t, "nyc-airport-weather/*.csv", []int{5, 6, 7, 9}, key)
+		return group(t, weatherFiles, []int{temp, dewPoint, humidity, windSpeed}, key)
 	},
-	"weather-months": func(t testing.TB) []Cloud {
-		key := func(_ string, r []string) string { return r[0] + r[2] }
-		return group(t, "nyc-airport-weather/*.csv", []int{5, 6}, key)
-	},
+	"months-temp":              months(temp),
+	"months-humidity":          months(humidity),
+	"months-wind":              months(windSpeed),
+	"months-pressure":          months(pressure),
+	"months-temp-and-dewpoint": months(temp, dewPoint),
+	"months-temp-and-wind":     months(temp, windSpeed),
+}
+
+const (
+	weatherFiles                                  = "nyc-airport-weather/*.csv"
+	temp, dewPoint, humidity, windSpeed, pressure = 5, 6, 7, 9, 12
+)
+
+// birds groups fixes by bird and by the start of their time.
+func birds(timeLength int) func(testing.TB) []Cloud {
+	const timestamp, lon, lat, bird = 2, 3, 4, 20
+	key := func(_ string, r []string) string { return r[bird] + r[timestamp][:timeLength] }
+	return func(t testing.TB) []Cloud { return group(t, "movebank-oystercatchers/*.gz", []int{lat, lon}, key) }
+}
+
+func months(columns ...int) func(testing.TB) []Cloud {
+	key := func(_ string, r []string) string { return r[0] + r[2] }
+	return func(t testing.TB) []Cloud { return group(t, weatherFiles, columns, key) }
 }
 
 func group(t testing.TB, pattern string, columns []int, key func(path string, record []string) string) []Cloud {

@@ -103,7 +103,7 @@ func Simulate(rng *rand.Rand, a, b Model, n int) Distances {
 	return all
 }
 
-// Zoo returns an object of every kind in one, two and three dimensions, and on Earth.
+// Zoo returns an object of every kind in one, two and three dimensions, on Earth and on scales.
 func Zoo(t testing.TB, rng *rand.Rand) (objects []object.Object) {
 	must := Must(t)
 	for dims := 1; dims <= 3; dims++ {
@@ -121,5 +121,16 @@ func Zoo(t testing.TB, rng *rand.Rand) (objects []object.Object) {
 		}
 	}
 	ellipse, box := must(object.Ellipse(place, 9, 2, 30, 0.5)), must(object.Box(place, 3, 4, 5))
+	space, err := object.Scaled(2, 0.1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	scaled, raised := object.Builder{Space: space}, object.Builder{}
+	for _, x := range Generate(rng, "ring", 3, 400) {
+		if err := errors.Join(scaled.Add(1, x[:2]...), raised.AddGeo(1, 60+1e-4*x[0], 180+1e-4*x[1], 50+x[2])); err != nil {
+			t.Fatal(err)
+		}
+	}
+	objects = append(objects, scaled.Object(), must(object.Box(must(space.Point(1, 2)), 3)), raised.Object())
 	return append(objects, place, ellipse, box, cloud.Object(), weighted.Object())
 }

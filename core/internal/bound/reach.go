@@ -19,14 +19,10 @@ type Extent struct {
 func ExtentOf(r record.Record) Extent {
 	m := r.Moments()
 	low, high := r.Box()
-	var radius, squares float64
+	radius, squares := 0.0, m.SquaredNorm()
 	for k, center := range m.Mean() {
 		side := max(center-low[k], high[k]-center)
 		radius += side * side
-		squares -= m.AxisVariance(k) * m.AxisVariance(k)
-	}
-	for _, entry := range m.Cov() {
-		squares += 2 * entry * entry
 	}
 	// No eigenvalue of Σ lies more than √(d − 1) deviations above their mean.
 	axes, trace := float64(m.Dims), m.Trace()

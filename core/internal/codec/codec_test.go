@@ -20,9 +20,9 @@ func TestVersionsAndSizesArePinned(t *testing.T) {
 		record        record.Record
 		version, size int
 	}{
-		{point, 1, 152},
-		{record.OfParts(record.Header{Space: plane, Count: 1}, summary), 1, 736},
-		{record.OfShapes(plane, 1, shape.List(gaussian)), 1, 216},
+		{point, 2, 32},
+		{record.OfParts(plane, record.Header{Count: 1}, summary), 2, 216},
+		{record.OfShapes(plane, 1, shape.List(gaussian)), 2, 49},
 	} {
 		data := Append(nil, c.record)
 		if int(data[versionAt]) != c.version || len(data) != c.size {

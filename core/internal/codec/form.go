@@ -6,26 +6,34 @@
 // to today's record, and nothing outside this package knows of versions.
 package codec
 
-import "example.com/nearish/core/internal/record"
+import (
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/space"
+)
 
 // A form is how one kind of object is stored.
 type form struct {
 	name string // in JSON
 	// readers has the reader of each BLOB version, starting at 1. The last is the version written.
 	readers []reader
-	// write appends what follows a BLOB's header.
+	// write appends what follows a BLOB's header and scales.
 	write    func(data []byte, r record.Record) []byte
 	toJSON   func(r record.Record, into *jsonObject)
-	fromJSON func(j *jsonObject, h record.Header) (record.Record, error)
+	fromJSON func(j *jsonObject, in space.Space, count int64) (record.Record, error)
 }
 
-// A reader makes today's record of a BLOB whose start is sound.
-type reader func(kind record.Kind, data []byte, room record.Room) (record.Record, error)
+// A reader makes today's record of a BLOB whose checksum is right.
+type reader func(data []byte, room record.Room) (record.Record, error)
 
-var forms = [...]form{
-	record.Samples: {"samples", []reader{readVersion1}, writeContents, samplesToJSON, (*jsonObject).samples},
-	record.Parts:   {"parts", []reader{readVersion1}, writeContents, partsToJSON, (*jsonObject).parts},
-	record.Shapes:  {"shapes", []reader{readVersion1}, writeContents, shapesToJSON, (*jsonObject).shapes},
+var forms [record.Shapes + 1]form
+
+// A summary with heights holds another object, so the table refers to itself.
+func init() {
+	forms = [...]form{
+		record.Samples: {"samples", []reader{readVersion1, readSamples}, writeSamples, samplesToJSON, (*jsonObject).samples},
+		record.Parts:   {"parts", []reader{readVersion1, readParts}, writeParts, partsToJSON, (*jsonObject).parts},
+		record.Shapes:  {"shapes", []reader{readVersion1, readShapes}, writeShapes, shapesToJSON, (*jsonObject).shapes},
+	}
 }
 
 const (

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/grain"
 	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/shape"
@@ -25,15 +26,23 @@ func FromJSON(text []byte) (record.Record, error) {
 	if err := j.parse(text); err != nil {
 		return record.Record{}, err
 	}
-	h, err := j.header()
+	return j.record()
+}
+
+func (j *jsonObject) record() (record.Record, error) {
+	in, err := j.space()
 	if err != nil {
 		return record.Record{}, err
+	}
+	count := cmp.Or(j.Count, int64(len(j.Samples)+len(j.Shapes)))
+	if count < 1 {
+		return record.Record{}, errors.New(`its "count" must be 1 or more`)
 	}
 	kind := slices.IndexFunc(forms[:], func(f form) bool { return f.name == j.Kind })
 	if kind <= 0 {
 		return record.Record{}, j.kindError()
 	}
-	r, err := forms[kind].fromJSON(&j, h)
+	r, err := forms[kind].fromJSON(j, in, count)
 	if err != nil {
 		return record.Record{}, err
 	}
@@ -44,6 +53,9 @@ func FromJSON(text []byte) (record.Record, error) {
 	}
 	if !r.Plausible() {
 		return record.Record{}, errors.New("its statistics are impossible")
+	}
+	if j.Geographic && j.Format == 1 {
+		return onEarth1(r, j.Dims == 3)
 	}
 	return r, nil
 }
@@ -63,23 +75,27 @@ func (j *jsonObject) parse(text []byte) error {
 	return nil
 }
 
-func (j *jsonObject) header() (h record.Header, err error) {
-	if j.Format != jsonVersion {
-		return h, fmt.Errorf(`its "nearish" version is %d, and this release reads version %d`, j.Format, jsonVersion)
-	}
+// space is the one that the vectors are in.
+func (j *jsonObject) space() (space.Space, error) {
 	switch {
-	case j.Geographic && (j.Dims == 2 || j.Dims == 3):
-		h.Space = space.Earth.Space(j.Dims == 3)
-	case !j.Geographic && 1 <= j.Dims && j.Dims <= moments.MaxDims:
-		h.Space = space.OfDims(j.Dims)
-	default:
-		return h, fmt.Errorf(`its "dims" is %d; want 1 to %d, or 2 or 3 on Earth`, j.Dims, moments.MaxDims)
+	case j.Format < 1 || j.Format > jsonVersion:
+		err := fmt.Errorf(`its "nearish" version is %d, and this release reads 1 to %d`, j.Format, jsonVersion)
+		return space.Space{}, err
+	case j.Dims < 1 || j.Dims > moments.MaxDims || j.Geographic && j.Dims != 2 && j.Dims != 3:
+		err := fmt.Errorf(`its "dims" is %d; want 1 to %d, or 2 or 3 on Earth`, j.Dims, moments.MaxDims)
+		return space.Space{}, err
+	case j.Scales != nil && (j.Geographic || len(j.Scales) != j.Dims):
+		return space.Space{}, errors.New(`its "scales" must have a number for each dimension, and there are none on Earth`)
+	case j.Scales != nil:
+		return space.OfScales(j.Scales)
+	case j.Geographic && j.Format == 1:
+		return version1Space(version1Axes), nil
+	case j.Geographic:
+		return space.Earth.Space(j.Dims == 3), nil
+	case j.Format == 1 || j.UnknownScales:
+		return version1Space(j.Dims), nil
 	}
-	h.Count = cmp.Or(j.Count, int64(len(j.Samples)+len(j.Shapes)))
-	if h.Count < 1 {
-		return h, errors.New(`its "count" must be 1 or more`)
-	}
-	return h, nil
+	return space.OfDims(j.Dims), nil
 }
 
 func (j *jsonObject) kindError() error {
@@ -108,7 +124,7 @@ func checkWeights(weights ...float64) error {
 	return nil
 }
 
-func (j *jsonObject) samples(h record.Header) (record.Record, error) {
+func (j *jsonObject) samples(in space.Space, count int64) (record.Record, error) {
 	n, weights := len(j.Samples), j.Weights
 	if n == 0 {
 		return record.Record{}, j.kindError()
@@ -119,18 +135,18 @@ func (j *jsonObject) samples(h record.Header) (record.Record, error) {
 	if len(weights) != n {
 		return record.Record{}, fmt.Errorf("it has %d samples and %d weights", n, len(weights))
 	}
-	if err := cmp.Or(checkVectors("a sample", int(h.Space.Axes), j.Samples...), checkWeights(weights...)); err != nil {
+	if err := cmp.Or(checkVectors("a sample", int(in.Axes), j.Samples...), checkWeights(weights...)); err != nil {
 		return record.Record{}, err
 	}
 	// With its moments, the form came from an object, whose samples are in order already.
-	return record.OfSamples(h.Space, h.Count, slices.Concat(j.Samples...), weights, j.Mean != nil), nil
+	return record.OfSamples(in, count, slices.Concat(j.Samples...), weights, j.Mean != nil), nil
 }
 
-func (j *jsonObject) shapes(h record.Header) (record.Record, error) {
+func (j *jsonObject) shapes(in space.Space, count int64) (record.Record, error) {
 	if len(j.Shapes) == 0 {
 		return record.Record{}, j.kindError()
 	}
-	list := shape.List{Dims: int(h.Space.Axes)}
+	list := shape.List{Dims: int(in.Axes)}
 	for _, member := range j.Shapes {
 		s, err := member.shape(list.Dims)
 		if err != nil {
@@ -138,7 +154,7 @@ func (j *jsonObject) shapes(h record.Header) (record.Record, error) {
 		}
 		list.Values = append(list.Values, s.Values...)
 	}
-	return record.OfShapes(h.Space, h.Count, list), nil
+	return record.OfShapes(in, count, list), nil
 }
 
 func (j *jsonShape) shape(axes int) (shape.Shape, error) {
@@ -181,11 +197,11 @@ func isOrthonormal(axes [][]float64) bool {
 
 const singlePrecision = 1e-6
 
-func (j *jsonObject) parts(h record.Header) (record.Record, error) {
+func (j *jsonObject) parts(in space.Space, count int64) (record.Record, error) {
 	if len(j.Parts) == 0 || len(j.Parts) > maxParts {
 		return record.Record{}, j.kindError()
 	}
-	axes := int(h.Space.Axes)
+	axes := int(in.Axes)
 	s := record.Summary{Whole: moments.New(axes), Low: j.Low, High: j.High, Origin: j.Origin}
 	if s.Origin == nil {
 		s.Origin = moments.Origin(axes)
@@ -206,7 +222,7 @@ func (j *jsonObject) parts(h record.Header) (record.Record, error) {
 		return record.Record{}, fmt.Errorf("the weights of its parts add up to %v; want 1", total)
 	}
 	floats.Add(s.Whole.Mean(), s.Origin)
-	s.Whole.SetWeight(cmp.Or(j.Weight, float64(h.Count)))
+	s.Whole.SetWeight(cmp.Or(j.Weight, float64(count)))
 	if err := j.checkBox(s.Whole); err != nil {
 		return record.Record{}, err
 	}
@@ -214,8 +230,30 @@ func (j *jsonObject) parts(h record.Header) (record.Record, error) {
 	if math.Abs(j.Unit-s.Unit) <= 100*singlePrecision*s.Unit {
 		s.Unit = j.Unit // with which the parts round as they did
 	}
-	h.Blur, h.FromShapes = j.Blur, j.FromShapes
-	return record.OfParts(h, &s), nil
+	if err := j.addDetailAndLevel(&s, in); err != nil {
+		return record.Record{}, err
+	}
+	return record.OfParts(in, record.Header{Count: count, Blur: j.Blur, FromShapes: j.FromShapes}, &s), nil
+}
+
+func (j *jsonObject) addDetailAndLevel(s *record.Summary, in space.Space) (err error) {
+	if j.Format == 1 {
+		return nil
+	}
+	detail := grain.Detail{Anchor: grain.Anchor{Tag: in.Tag, Origin: s.Origin, Unit: s.Unit}, Data: j.Detail}
+	if len(j.Detail) > 0 && (s.Unit != j.Unit || !detail.Valid()) {
+		return errors.New(`its "detail" is damaged, or does not go with its "unit"`)
+	}
+	s.Detail = j.Detail
+	if !in.Heights {
+		return nil
+	}
+	if len(j.Heights) != 2 || j.Level == nil || !j.Level.Geographic || j.Level.Dims != 2 {
+		return errors.New(`parts with heights need "heights", a mean and a variance, and a "level" object without them`)
+	}
+	s.Heights.Add(1, j.Heights[0], j.Heights[1])
+	s.Level, err = j.Level.record()
+	return err
 }
 
 func (j *jsonObject) checkBox(whole moments.Moments) error {
@@ -262,7 +300,9 @@ func (j *jsonObject) adoptMoments(r record.Record) error {
 	if !agree(r.Moments(), given) {
 		return fmt.Errorf("its moments do not agree with its %s", j.Kind)
 	}
-	r.SetMoments(given)
+	if r.Kind() != record.Shapes && !r.IsPoint() { // whose moments always follow from the body
+		r.SetMoments(given)
+	}
 	return nil
 }
 

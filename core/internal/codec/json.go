@@ -9,16 +9,18 @@ import (
 	"example.com/nearish/core/internal/space"
 )
 
-const jsonVersion = 1
+const jsonVersion = 2
 
 // jsonObject is the JSON form of an object.
 type jsonObject struct {
-	Format     int       `json:"nearish"`
-	Kind       string    `json:"kind"`
-	Dims       int       `json:"dims"`
-	Geographic bool      `json:"geographic,omitempty"`
-	Center     []float64 `json:"center"`
-	Count      int64     `json:"count"`
+	Format        int       `json:"nearish"`
+	Kind          string    `json:"kind"`
+	Dims          int       `json:"dims"`
+	Geographic    bool      `json:"geographic,omitempty"`
+	Scales        []float64 `json:"scales,omitempty"`
+	UnknownScales bool      `json:"unknown_scales,omitempty"`
+	Center        []float64 `json:"center"`
+	Count         int64     `json:"count"`
 	jsonMoments
 	Low  []float64 `json:"low"`
 	High []float64 `json:"high"`
@@ -31,6 +33,9 @@ type jsonObject struct {
 	FromShapes bool          `json:"from_shapes,omitempty"`
 	Unit       float64       `json:"unit,omitempty"`
 	Parts      []jsonMoments `json:"parts,omitempty"`
+	Detail     []byte        `json:"detail,omitempty"`
+	Heights    []float64     `json:"heights,omitempty"`
+	Level      *jsonObject   `json:"level,omitempty"`
 
 	Shapes []jsonShape `json:"shapes,omitempty"`
 }
@@ -58,21 +63,25 @@ func momentsToJSON(m moments.Moments) jsonMoments {
 }
 
 // ToJSON returns every statistic of a record.
-func ToJSON(r record.Record) ([]byte, error) {
+func ToJSON(r record.Record) ([]byte, error) { return json.Marshal(jsonOf(r)) }
+
+func jsonOf(r record.Record) *jsonObject {
 	in, f := r.Space(), &forms[r.Kind()]
-	j := jsonObject{
-		Format:      jsonVersion,
-		Kind:        f.name,
-		Dims:        in.Dims(),
-		Geographic:  in.Geometry == space.Earth,
-		Center:      in.Coordinates(r.Moments().Mean()),
-		Count:       r.Header().Count,
-		jsonMoments: momentsToJSON(r.Moments()),
-		Blur:        r.Blur(),
+	j := &jsonObject{
+		Format:        jsonVersion,
+		Kind:          f.name,
+		Dims:          in.Dims(),
+		Geographic:    in.Geometry == space.Earth,
+		Center:        r.Center(),
+		Scales:        in.Scales(),
+		UnknownScales: in.Units == space.Unknown,
+		Count:         r.Header().Count,
+		jsonMoments:   momentsToJSON(r.Moments()),
+		Blur:          r.Blur(),
 	}
 	j.Low, j.High = r.Box()
-	f.toJSON(r, &j)
-	return json.Marshal(j)
+	f.toJSON(r, j)
+	return j
 }
 
 func samplesToJSON(r record.Record, j *jsonObject) {
@@ -88,6 +97,10 @@ func samplesToJSON(r record.Record, j *jsonObject) {
 func partsToJSON(r record.Record, j *jsonObject) {
 	pieces, origin := r.Parts()
 	j.Origin, j.Unit, j.FromShapes = origin, r.Unit(), r.Header().FromShapes
+	j.Detail = r.Detail().Data
+	if r.Tag().Heights {
+		j.Heights, j.Level = heightsOf(r), jsonOf(r.Level())
+	}
 	for i := range pieces.Len() {
 		j.Parts = append(j.Parts, momentsToJSON(pieces.At(i)))
 	}

@@ -15,6 +15,9 @@ import (
 type Distribution struct {
 	// Context, if set, cuts long calculations short.
 	Context context.Context
+	// Softness, if set, says that answers will be averaged over positions of that variance.
+	// They then need no more detail than a partner so soft would.
+	Softness float64
 
 	a, b     record.Record
 	gap      moments.Gap
@@ -22,7 +25,7 @@ type Distribution struct {
 	variance float64 // as the law takes it
 	fit      law     // nil unless the law is a fit
 	chosen   law     // nil until the bounds leave a question open
-	made     [len(laws)]law
+	made     []law   // by position in laws, each made when first needed
 }
 
 // A Limit is a squared distance S. It may come with the plain distance R, for the laws
@@ -40,15 +43,18 @@ const (
 
 // Set makes d the distribution for two objects, under the most accurate law that they allow.
 func (d *Distribution) Set(a, b record.Record) error {
-	in := a.Space()
-	if err := in.Check(b.Space()); err != nil {
+	a, b, err := record.Meet(a, b)
+	if err != nil {
 		return err
 	}
-	ofA, ofB := a.Moments(), b.Moments()
 	d.a, d.b, d.fit, d.chosen = a, b, nil, nil
-	d.gap = moments.Between(ofA, ofB)
+	d.gap = moments.Between(a.Moments(), b.Moments())
 	d.variance = d.gap.Variance
-	d.ruler = in.Ruler(ofA, ofB)
+	if in := a.Tag(); in.Curved() {
+		d.ruler.Set(in, d.a.Site(), d.b.Site())
+	} else {
+		d.ruler.Straighten()
+	}
 	return nil
 }
 
@@ -69,7 +75,10 @@ func (d *Distribution) choose() {
 	if record.Compare(d.a, d.b) > 0 {
 		d.a, d.b = d.b, d.a
 	}
-	i := best(d.a, d.b)
+	i := d.best()
+	if d.made == nil {
+		d.made = make([]law, len(laws))
+	}
 	if d.made[i] == nil {
 		d.made[i] = laws[i].new()
 	}
@@ -102,10 +111,16 @@ func (d *Distribution) Tail(at Limit, side Side) float64 {
 	case d.fit != nil:
 		below, above := d.fit.tails(d, at, side)
 		return pick(below, above, side)
-	case d.closeGaussians(at.S):
-		return d.TailWithin(bound.Open, at, side)
 	}
-	return d.TailWithin(d.Bounds(at.S), at, side)
+	return d.TailWithin(d.Holding(at.S), at, side)
+}
+
+// Holding returns the bounds to which the law is held at a squared distance.
+func (d *Distribution) Holding(s float64) bound.Tails {
+	if d.closeGaussians(s) {
+		return bound.Open
+	}
+	return d.Bounds(s)
 }
 
 // closeGaussians reports whether the pair is two Gaussians within a few σ of each
@@ -115,8 +130,8 @@ func (d *Distribution) closeGaussians(s float64) bool {
 	return single(d.a) && single(d.b) && max(s, d.gap.Centers) < 30*d.gap.Trace
 }
 
-// TailWithin is Tail given the Bounds. It holds the law to them, which is what lets a
-// search prune by the bounds and still agree with a scan.
+// TailWithin is Tail given what Holding returns. That is what lets a search
+// prune by the bounds and still agree with a scan.
 func (d *Distribution) TailWithin(b bound.Tails, at Limit, side Side) float64 {
 	switch {
 	case b.MostBelow == 0:

@@ -30,19 +30,20 @@ type meanLaw interface {
 
 // laws lists those of the default method, best first. The last suits every pair.
 var laws = [...]struct {
-	suits func(a, b record.Record) bool
+	suits func(d *Distribution) bool
 	exact bool
 	new   func() law
 }{
-	{bothSamples, true, func() law { return new(sampleLaw) }},
-	{hasFormula, true, func() law { return new(shapeLaw) }},
-	{func(_, _ record.Record) bool { return true }, false, func() law { return new(partsLaw) }},
+	{(*Distribution).bothSamples, true, func() law { return new(sampleLaw) }},
+	{(*Distribution).hasFormula, true, func() law { return new(shapeLaw) }},
+	{(*Distribution).needsDetail, false, func() law { return new(detailLaw) }},
+	{func(*Distribution) bool { return true }, false, func() law { return new(partsLaw) }},
 }
 
-// best returns the position in laws of the one for two objects.
-func best(a, b record.Record) int {
+// best returns the position in laws of the one for the pair.
+func (d *Distribution) best() int {
 	i := 0
-	for !laws[i].suits(a, b) {
+	for !laws[i].suits(d) {
 		i++
 	}
 	return i
@@ -57,7 +58,7 @@ var (
 // CheckExact returns an error unless the law for the pair is exact.
 func (d *Distribution) CheckExact() error {
 	switch {
-	case laws[best(d.a, d.b)].exact:
+	case laws[d.best()].exact:
 		return nil
 	case d.a.Kind() == record.Parts || d.b.Kind() == record.Parts:
 		return ErrNotExact

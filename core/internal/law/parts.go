@@ -29,20 +29,26 @@ func (l *partsLaw) prepare(d *Distribution) {
 func (l *partsLaw) precision() float64 { return 1e-7 }
 
 func (l *partsLaw) tails(d *Distribution, at Limit, _ Side) (below, above float64) {
-	for i := range l.a.Len() {
-		a := l.a.At(i)
-		for j := range l.b.Len() {
-			if l.precise {
-				below += kernel.PartsPrecise(a, l.b.At(j), at.S)
+	below = d.sumParts(&l.a, &l.b, at.S, l.precise)
+	return below, 1 - below
+}
+
+// sumParts is the weight of the pairs of parts within a squared distance s.
+func (d *Distribution) sumParts(a, b *record.BlockSource, s float64, precise bool) (sum float64) {
+	for i := range a.Len() {
+		ofA := a.At(i)
+		for j := range b.Len() {
+			if precise {
+				sum += kernel.PartsPrecise(ofA, b.At(j), s)
 			} else {
-				below += kernel.Parts(a, l.b.At(j), at.S)
+				sum += kernel.Parts(ofA, b.At(j), s)
 			}
 		}
 		if i%256 == 255 && d.cancelled() {
 			break
 		}
 	}
-	return below, 1 - below
+	return sum
 }
 
 func (l *partsLaw) density(d *Distribution, s float64) float64 {

@@ -6,8 +6,8 @@ import (
 	"example.com/nearish/core/internal/record"
 )
 
-func bothSamples(a, b record.Record) bool {
-	return a.Kind() == record.Samples && b.Kind() == record.Samples
+func (d *Distribution) bothSamples() bool {
+	return d.a.Kind() == record.Samples && d.b.Kind() == record.Samples
 }
 
 // sampleLaw counts over all pairs of samples.
@@ -101,7 +101,7 @@ func (d *Distribution) VarianceOverPairs() (float64, error) {
 	if d.a.Kind() == record.Parts || d.b.Kind() == record.Parts {
 		return 0, ErrNotExact
 	}
-	if !bothSamples(d.a, d.b) {
+	if !d.bothSamples() {
 		return d.gap.Variance, nil // what ever more samples would tend to
 	}
 	// Subtracting what is left of the mean undoes its rounding at large offsets.

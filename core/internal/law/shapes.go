@@ -12,18 +12,19 @@ import (
 
 // hasFormula reports whether every pair of the objects' shapes and samples has a
 // known distance: Gaussians and points anywhere, or intervals and points on a line.
-func hasFormula(a, b record.Record) bool {
+func (d *Distribution) hasFormula() bool {
+	a, b := d.a, d.b
 	if a.Kind() == record.Parts || b.Kind() == record.Parts {
 		return false
 	}
 	return !a.HasBoxes() && !b.HasBoxes() || a.Axes() == 1 && a.Blur()+b.Blur() == 0
 }
 
-// shapeLaw sums a formula over all pairs of shapes. In a curved space, it compares
+// shapeLaw sums a formula over all pairs of shapes. On a level surface, it compares
 // them with the surface between them laid flat.
 type shapeLaw struct {
 	a, b  record.Record // only b may be samples
-	space space.Space
+	space space.Tag
 	point shape.Shape // stands in for each sample in turn
 
 	form           gauss.Form
@@ -40,7 +41,7 @@ type question struct {
 }
 
 func (l *shapeLaw) prepare(d *Distribution) {
-	l.a, l.b, l.space, l.formed = d.a, d.b, d.a.Space(), false
+	l.a, l.b, l.space, l.formed = d.a, d.b, d.a.Tag(), false
 	if l.a.Kind() == record.Samples {
 		l.a, l.b = l.b, l.a
 	}
@@ -50,10 +51,13 @@ func (l *shapeLaw) precision() float64 { return 1e-12 }
 
 func (l *shapeLaw) tails(d *Distribution, at Limit, want Side) (below, above float64) {
 	q := question{s: at.S, side: want}
-	if l.space.Curved() {
-		r := d.Plain(at.S)
+	if l.space.Level() {
+		r := at.R
+		if r == 0 {
+			r = d.Plain(at.S)
+		}
 		q.s = r * r
-	} else if at.R > 0 {
+	} else if at.R > 0 && !l.space.Curved() {
 		q.rest = math.FMA(at.R, at.R, -at.S)
 	}
 	return l.sum(d, &q)
@@ -61,12 +65,13 @@ func (l *shapeLaw) tails(d *Distribution, at Limit, want Side) (below, above flo
 
 func (l *shapeLaw) density(d *Distribution, s float64) float64 {
 	q := question{s: s, density: true}
-	if l.space.Curved() {
+	stretch := 1.0
+	if l.space.Level() {
 		r := d.Plain(s)
-		q.s = r * r
+		q.s, stretch = r*r, d.ruler.Stretch(s)
 	}
 	density, _ := l.sum(d, &q)
-	return clamp(density*d.ruler.Stretch(s), 0, math.Inf(1))
+	return clamp(density*stretch, 0, math.Inf(1))
 }
 
 // sum returns the weighted sum of the answers for all pairs of shapes.
@@ -133,7 +138,7 @@ func (l *shapeLaw) answer(x, y shape.Shape, q *question) (below, above float64) 
 // setForm finds the principal axes of the difference of two Gaussians.
 func (l *shapeLaw) setForm(x, y shape.Shape) {
 	l.centers, l.offset, l.factor = exactSum{}, l.offset[:0], l.factor[:0]
-	if l.space.Curved() {
+	if l.space.Level() {
 		l.setUnrolledForm(x, y)
 		return
 	}
@@ -164,10 +169,10 @@ func (l *shapeLaw) setForm(x, y shape.Shape) {
 
 func (l *shapeLaw) setUnrolledForm(x, y shape.Shape) {
 	flat := l.space.Unroll(x.Center(), y.Center())
-	for i, delta := range flat.Offset {
-		l.offset = append(l.offset, delta)
-		l.centers.addSquaredDifference(delta, 0)
-		for k := range flat.Offset { // any further axis of a shape has no size
+	l.offset = append(l.offset, flat.Length, 0)
+	l.centers.addSquaredDifference(flat.Length, 0)
+	for i := range l.offset {
+		for k := range x.Dims {
 			ofX := x.Sizes()[k] * dot(x.Axis(k), flat.AtA[i][:])
 			ofY := y.Sizes()[k] * dot(y.Axis(k), flat.AtB[i][:])
 			l.factor = append(l.factor, ofX, ofY)

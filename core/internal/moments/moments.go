@@ -75,14 +75,30 @@ func (m Moments) Trace() float64 {
 	return trace
 }
 
+// SquaredNorm is the sum of the squares of the entries of Σ, which is tr Σ².
+func (m Moments) SquaredNorm() float64 {
+	sum := 0.0
+	for axis := range m.Dims {
+		sum -= m.AxisVariance(axis) * m.AxisVariance(axis)
+	}
+	for _, entry := range m.Cov() {
+		sum += 2 * entry * entry
+	}
+	return sum
+}
+
 // Rescale multiplies every length by factor.
 func (m Moments) Rescale(factor float64) {
 	// One factor at a time, because its fourth power may be out of range.
-	for _, from := range [...]int{1, 1 + m.Dims, len(m.Values) - 1 - m.Dims, len(m.Values) - 1} {
-		for i := from; i < len(m.Values); i++ {
-			m.Values[i] *= factor
-		}
+	mean, cov, skew := m.Mean(), m.Cov(), m.Skew()
+	for k := range mean {
+		mean[k] *= factor
+		skew[k] = skew[k] * factor * factor * factor
 	}
+	for i, entry := range cov {
+		cov[i] = entry * factor * factor
+	}
+	m.SetKurt(m.Kurt() * factor * factor * factor * factor)
 }
 
 // A List is a view of several Moments, one after another.

@@ -90,3 +90,13 @@ func setPlanar(m *[9]float64, coords, weights []float64, which []int32, base []f
 	}
 	*m = [9]float64{total, x, y, xx, xy, yy, skewX, skewY, kurt}
 }
+
+// A Batch is some samples and some pieces of shapes that are summarised together.
+type Batch struct {
+	Coords, Weights []float64 // of the samples, one after another
+	Pieces          List
+	Origin          []float64 // of the pieces' means
+}
+
+// PieceCount is the number of pieces.
+func (b *Batch) PieceCount() int { return b.Pieces.Len() }

@@ -14,8 +14,7 @@ import (
 func TestPartsAddUpToTheWholeAndAStraySpoilsLittle(t *testing.T) {
 	const batches, batch, stray = 5, 300, 1e6
 	rng, ones := rand.New(rand.NewPCG(1, 1)), slices.Repeat([]float64{1}, batch)
-	summary := NewSummary([]float64{0, 0})
-	summary.Most = 16
+	summary := NewSummary([]float64{0, 0}, 2)
 	for i := range batches {
 		coords := make([]float64, 2*batch)
 		for k := range coords {
@@ -24,9 +23,9 @@ func TestPartsAddUpToTheWholeAndAStraySpoilsLittle(t *testing.T) {
 		if i == 1 {
 			coords[0] = stray
 		}
-		summary.AddSamples(coords, ones)
+		summary.AddBatch(&moments.Batch{Coords: coords, Weights: ones})
 	}
-	whole, origin, pieces := summary.Finish(nil, nil)
+	whole, origin, pieces := summary.Finish(&moments.Batch{})
 	merged := moments.New(2)
 	for i := range pieces.Len() {
 		part := pieces.At(i)
@@ -37,7 +36,7 @@ func TestPartsAddUpToTheWholeAndAStraySpoilsLittle(t *testing.T) {
 	}
 	floats.Add(merged.Mean(), origin)
 	merged.SetWeight(merged.Weight() * batches * batch)
-	if pieces.Len() != 16 || !floats.EqualApprox(merged.Values, whole.Values, 1e-9) {
+	if pieces.Len() < 16 || !floats.EqualApprox(merged.Values, whole.Values, 1e-9) {
 		t.Errorf("%d parts add up to %v; want %v", pieces.Len(), merged.Values, whole.Values)
 	}
 }

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
-	"example.com/nearish/core/internal/block"
 	"example.com/nearish/core/internal/codec"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/shape"
@@ -20,76 +18,145 @@ type Pool struct {
 	// Keep keeps every sample and shape, however many they are.
 	Keep bool
 
-	header  record.Header // its Space has no axes while the pool is empty
-	coords  []float64     // of the samples not yet summarised, one after another
-	weights []float64     // nil while every weight is 1
-	shapes  []float64     // not yet summarised
-	summary *summary
+	space      space.Space // has no axes while the pool is empty
+	header     record.Header
+	coords     []float64 // of the samples not yet summarised, one after another
+	weights    []float64 // nil while every weight is 1
+	shapes     []byte    // not yet summarised, as package codec stores them
+	shapeCount int
+	summary    *summary
+	mapped     []float64 // scratch space for one position
 }
 
 var errSamplesGone = errors.New("the object is a summary, whose samples are gone; build it with its samples kept")
 
-func (p *Pool) axes() int { return int(p.header.Space.Axes) }
+func (p *Pool) axes() int { return int(p.space.Axes) }
+
+// Start puts a pool that has no space yet into one, whose memory it shares.
+func (p *Pool) Start(in space.Space) {
+	if p.space.Axes == 0 {
+		p.space = in
+	}
+}
+
+// enter brings the pool, and all that it holds, into the space where its own meets another.
+func (p *Pool) enter(in space.Space) error {
+	if p.space.Axes == 0 {
+		p.space = in.Clone()
+	}
+	if in == p.space {
+		return nil
+	}
+	common, err := space.Meet(p.space, in)
+	if err != nil || common == p.space {
+		return err
+	}
+	if p.space.MapTo(common) == nil || p.header.Count == 0 {
+		p.space = common.Clone()
+		return nil
+	}
+	return p.move(common.Clone())
+}
+
+// move maps what the pool holds into another space. If that fails, it stays where it is.
+func (p *Pool) move(to space.Space) error {
+	held := p.Finish()
+	moved, err := held.In(to)
+	if err != nil {
+		return errors.Join(err, p.AddRecord(held, 1))
+	}
+	return p.AddRecord(moved, 1)
+}
 
 // Add adds a sample. One of weight 0 is left out.
 func (p *Pool) Add(in space.Space, weight float64, position []float64) error {
-	if err := p.enter(in, weight); err != nil || weight == 0 {
+	if err := checkWeight(weight); err != nil {
 		return err
+	}
+	if in != p.space {
+		if err := p.enter(in); err != nil {
+			return err
+		}
+	}
+	if weight == 0 {
+		return nil
+	}
+	if m := in.MapTo(p.space); m != nil {
+		p.mapped = append(p.mapped[:0], position...)
+		m.Position(p.mapped, p.mapped)
+		if err := space.CheckCoords(p.mapped); err != nil {
+			return fmt.Errorf("once scaled, %w", err)
+		}
+		position = p.mapped
 	}
 	p.header.Count++
 	return p.AddSample(weight, position)
 }
 
-// TryAdd adds a sample of weight 1 in a flat space, if that takes no more than storing
-// it. limit is Limit(len(sample)).
+// TryAdd adds a sample of weight 1 in real units and a flat space, if that takes no more
+// than storing it. limit is Limit(len(sample)).
 func (p *Pool) TryAdd(sample []float64, limit int) bool {
 	from, to := len(p.coords), len(p.coords)+len(sample)
-	if p.header.Space != space.OfDims(len(sample)) || p.weights != nil || to >= limit || to > cap(p.coords) {
+	if p.axes() != len(sample) || p.space.Curved() || p.weights != nil || to >= limit || to > cap(p.coords) {
+		return false
+	}
+	added := p.coords[from:to]
+	for k, x := range sample {
+		added[k] = x
+	}
+	if p.space.Units == space.Scaled && !p.scale(added) {
 		return false
 	}
 	p.coords = p.coords[:to]
-	for k, x := range sample {
-		p.coords[from+k] = x
-	}
 	p.header.Count++
 	return true
 }
 
+// scale scales a position in place, and reports whether it is still in range.
+func (p *Pool) scale(position []float64) bool {
+	for k, scale := range p.space.Scales() {
+		position[k] *= scale
+	}
+	return space.CheckCoords(position) == nil
+}
+
 // Limit is how many coordinates are summarised at a time. It is above the number
-// that fit in the room of the parts.
-func Limit(axes int) int { return max(512, 32*axes) * axes }
+// that a pool would keep.
+func Limit(axes int) int { return max(1024, 32*axes) * axes }
 
 // AddRecord adds everything in an object, with its own weights multiplied by weight.
 func (p *Pool) AddRecord(r record.Record, weight float64) error {
-	if err := p.enter(r.Space(), weight); err != nil {
+	if err := checkWeight(weight); err != nil {
 		return err
 	}
-	h := r.Header()
-	p.header.FromShapes = p.header.FromShapes || h.FromShapes
-	switch whole := weight * r.Moments().Weight(); {
-	case whole == 0:
+	whole, count := weight*r.Moments().Weight(), r.Header().Count
+	switch {
+	case whole == 0 && p.space.Axes == 0:
 		return nil
-	case whole > space.MaxMagnitude*space.MaxMagnitude || h.Count > math.MaxInt64-p.header.Count:
+	case whole == 0:
+		_, err := space.Meet(p.space, r.Space())
+		return err
+	case whole > space.MaxMagnitude*space.MaxMagnitude || count > math.MaxInt64-p.header.Count:
 		return errors.New("the pooled weight or count is too large")
-	case h.Kind == record.Parts && p.Keep:
+	case r.Kind() == record.Parts && p.Keep:
 		return errSamplesGone
 	}
-	p.header.Count += h.Count
+	if err := p.enter(r.Space()); err != nil {
+		return err
+	}
+	r, err := r.In(p.space)
+	if err != nil {
+		return err
+	}
+	p.header.Count += count
+	p.header.FromShapes = p.header.FromShapes || r.Header().FromShapes
 	return r.PourInto(p, weight)
 }
 
-// enter checks what is being added: its weight, and that it shares the space of what came before.
-func (p *Pool) enter(in space.Space, weight float64) error {
+func checkWeight(weight float64) error {
 	if !(0 <= weight && weight <= space.MaxMagnitude) {
 		return fmt.Errorf("weight is %v; want a number from 0 to %g", weight, space.MaxMagnitude)
 	}
-	if own := p.header.Space; own.Axes != 0 {
-		if err := own.Check(in); err != nil {
-			return err
-		}
-		in.Heights = in.Heights || own.Heights
-	}
-	p.header.Space = in
 	return nil
 }
 
@@ -110,76 +177,66 @@ func (p *Pool) AddSample(weight float64, position []float64) error {
 		return nil
 	case p.Keep:
 		return p.checkSize()
-	case p.summary == nil && p.mergeRepeats():
+	case p.summary == nil && p.shapeCount == 0 && p.mergeRepeats():
 		return nil
 	}
-	p.coverPending().AddSamples(p.coords, p.pendingWeights())
-	p.coords, p.weights = p.coords[:0], nil
+	p.summarisePending()
 	return nil
 }
 
 // AddShapes is part of record.Sink.
 func (p *Pool) AddShapes(list shape.List, weight float64) error {
+	var weighted shape.Shape
 	for i := range list.Len() {
-		p.appendShape(list.At(i), weight*list.At(i).Weight())
+		s := list.At(i)
+		if weight != 1 {
+			weighted = shape.Shape{Dims: s.Dims, Values: append(weighted.Values[:0], s.Values...)}
+			weighted.SetWeight(weight * s.Weight())
+			s = weighted
+		}
+		p.appendShape(s)
 	}
-	if p.Keep {
+	switch {
+	case p.Keep:
 		return p.checkSize()
-	}
-	if p.summary != nil || len(p.shapes) > p.room() {
-		p.summariseShapes()
+	case p.shapeCount >= shapesAtATime:
+		p.summarisePending()
 	}
 	return nil
 }
 
-func (p *Pool) appendShape(s shape.Shape, weight float64) {
-	if !(weight > 0) {
-		return
+func (p *Pool) appendShape(s shape.Shape) {
+	if s.Weight() > 0 {
+		p.shapes = codec.AppendShape(p.shapes, p.space.Tag, s)
+		p.shapeCount++
 	}
-	p.shapes = append(p.shapes, s.Values...)
-	list := p.pendingShapes()
-	list.At(list.Len() - 1).SetWeight(weight)
 }
 
-func (p *Pool) pendingShapes() shape.List { return shape.List{Dims: p.axes(), Values: p.shapes} }
+func (p *Pool) pendingShapes() shape.List {
+	list := shape.List{Dims: p.axes(), Values: make([]float64, p.shapeCount*shape.Len(p.axes()))}
+	codec.ReadShapes(p.shapes, p.space.Tag, list)
+	return list
+}
+
+func (p *Pool) pendingSamples() int { return len(p.coords) / p.axes() }
 
 func (p *Pool) pendingWeights() []float64 {
 	if p.weights != nil {
 		return p.weights
 	}
-	return record.Ones(len(p.coords) / p.axes())
+	return record.Ones(p.pendingSamples())
 }
 
-func (p *Pool) wordsAsShapes() int { return len(p.shapes) + len(p.coords)/p.axes()*shape.Len(p.axes()) }
-
 func (p *Pool) checkSize() error {
+	const rest = 64 << 10 // more than any object's header, moments and box
 	words := len(p.coords) + len(p.weights)
-	if len(p.shapes) > 0 {
-		words = p.wordsAsShapes()
+	if p.shapeCount > 0 {
+		words = (p.shapeCount + p.pendingSamples()) * shape.Len(p.axes())
 	}
-	if record.StatisticsWords(p.axes())+words > (codec.MaxBytes-codec.HeaderBytes)/record.WordBytes {
+	if words > (codec.MaxBytes-rest)/record.WordBytes {
 		return fmt.Errorf("too many samples to keep: an object may take %d bytes", codec.MaxBytes)
 	}
 	return nil
-}
-
-// room is how many words the parts would take.
-func (p *Pool) room() int {
-	h := record.Header{Space: p.header.Space, Kind: record.Parts, Items: uint32(p.mostParts())}
-	return h.BodyWords()
-}
-
-// mostParts is what the default's accuracy calls for. A volume needs more parts
-// than an area, and overlapping shapes need more than samples do.
-func (p *Pool) mostParts() int {
-	parts := 16
-	if p.header.Space.Dims() > 2 {
-		parts *= 2
-	}
-	if p.header.FromShapes {
-		parts *= 4
-	}
-	return parts
 }
 
 // Finish returns the pooled object, or the zero Record if nothing had any weight, and
@@ -191,24 +248,19 @@ func (p *Pool) Finish() record.Record {
 }
 
 func (p *Pool) record() record.Record {
-	in, count := p.header.Space, p.header.Count
 	switch {
 	case p.summary != nil:
-	case len(p.coords) == 0 && len(p.shapes) == 0:
+	case len(p.coords) == 0 && p.shapeCount == 0:
 		return record.Record{}
-	case len(p.shapes) == 0 && (p.Keep || p.mergeRepeats()):
-		return record.OfSamples(in, count, p.coords, p.pendingWeights(), false)
-	case len(p.shapes) > 0 && (p.Keep || p.wordsAsShapes() <= p.room()):
-		weights := p.pendingWeights()
-		for i, position := range slices.Collect(slices.Chunk(p.coords, p.axes())) {
-			p.appendShape(shape.New(shape.Gaussian, position), weights[i])
+	case p.shapeCount == 0 && (p.Keep || p.mergeRepeats()):
+		return record.OfSamples(p.space, p.header.Count, p.coords, p.pendingWeights(), false)
+	case p.shapeCount > 0 && (p.Keep || p.fewShapes()):
+		for i, weight := range p.pendingWeights() {
+			point := shape.New(shape.Gaussian, p.coords[i*p.axes():][:p.axes()])
+			point.SetWeight(weight)
+			p.appendShape(point)
 		}
-		return record.OfShapes(in, count, p.pendingShapes())
+		return record.OfShapes(p.space, p.header.Count, p.pendingShapes())
 	}
-	p.summariseShapes()
-	s := p.coverPending()
-	whole, origin, pieces := s.Finish(p.coords, p.pendingWeights())
-	return record.OfParts(p.header, &record.Summary{
-		Whole: whole, Low: s.low, High: s.high, Parts: pieces, Origin: origin, Unit: block.UnitOf(pieces),
-	})
+	return p.finishSummary()
 }

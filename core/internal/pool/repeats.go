@@ -5,49 +5,49 @@ import (
 	"slices"
 )
 
-// mergeRepeats reports whether the distinct pending samples take no more room
-// than parts would, and if so leaves one of each.
+// mergeRepeats reports whether the pending samples are few enough to keep, and if it takes
+// merging the equal ones, does so.
 func (p *Pool) mergeRepeats() bool {
-	axes, room := p.axes(), p.room()
-	if len(p.coords)+len(p.weights) <= room {
+	if p.fewSamples() {
 		return true
 	}
-	most := room / (axes + 1)
-	if hasManyLeads(p.coords, axes, most) {
-		return false
-	}
-	// Where each distinct sample starts in coords, its first coordinate, and its weight.
-	firsts, leads, totals := make([]int, 0, 64), make([]float64, 0, 64), make([]float64, 0, 64)
-samples:
+	const slots = 1 << hashBits
+	axes, most := p.axes(), min(p.mostDistinct(), slots/2)
+	// A hash table of the distinct samples: each slot is 0, or 1 more than a place in these lists.
+	var table [slots]uint16
+	var firstsRoom [slots / 2]int32
+	var totalsRoom [slots / 2]float64
+	firsts, totals := firstsRoom[:0], totalsRoom[:0]
+	at := func(i int32) []float64 { return p.coords[int(i)*axes:][:axes] }
 	for i, weight := range p.pendingWeights() {
-		sample := p.coords[i*axes:][:axes]
-		for at, lead := range leads {
-			if lead == sample[0] && slices.Equal(p.coords[firsts[at]:][:axes], sample) {
-				totals[at] += weight
-				continue samples
+		sample := at(int32(i))
+		slot := hash(sample)
+		for table[slot] != 0 && !slices.Equal(at(firsts[table[slot]-1]), sample) {
+			slot = (slot + 1) % slots
+		}
+		if table[slot] == 0 {
+			if len(firsts) == most {
+				return false
 			}
+			firsts, totals = append(firsts, int32(i)), append(totals, 0)
+			table[slot] = uint16(len(firsts))
 		}
-		if len(firsts) == most {
-			return false
-		}
-		firsts, leads, totals = append(firsts, i*axes), append(leads, sample[0]), append(totals, weight)
+		totals[table[slot]-1] += weight
 	}
 	for i, first := range firsts {
-		copy(p.coords[i*axes:], p.coords[first:][:axes])
+		copy(at(int32(i)), at(first))
 	}
 	p.coords, p.weights = p.coords[:len(firsts)*axes], slices.Clone(totals)
 	return true
 }
 
-// hasManyLeads is a quick way to see that more than limit samples are distinct: if
-// their first coordinates hash to more than that many values.
-func hasManyLeads(coords []float64, axes, limit int) bool {
-	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, whose product spreads any bits over the top ten
-	var seen [16]uint64
-	for i := 0; i < len(coords) && limit >= 0; i += axes {
-		hash := math.Float64bits(coords[i]+0) * golden >> 54 // −0 + 0 is 0
-		limit -= int(^seen[hash/64] >> (hash % 64) & 1)
-		seen[hash/64] |= 1 << (hash % 64)
+const hashBits = 11
+
+func hash(sample []float64) (sum uint64) {
+	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, whose product spreads any bits over the top ones
+	for _, x := range sample {
+		bits := math.Float64bits(x + 0) // −0 + 0 is 0
+		sum = (sum ^ bits ^ bits>>32) * golden
 	}
-	return limit < 0
+	return sum >> (64 - hashBits)
 }

@@ -1,9 +1,13 @@
 package record
 
 import (
+	"cmp"
+	"errors"
+
 	"example.com/nearish/core/internal/block"
 	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/shape"
+	"example.com/nearish/core/internal/space"
 )
 
 // Kind says what a record keeps besides its moments.
@@ -23,11 +27,17 @@ var kinds = [...]kind{Samples: samples{}, Parts: summary{}, Shapes: shapes{}}
 type kind interface {
 	// noun is what to call the object.
 	noun(h *Header) string
-	bodyWords(axes, items int, weighted bool) int
+	bodyWords(h Header) int
 	// pourInto adds the object, with its weights multiplied by weight.
 	pourInto(r Record, sink Sink, weight float64) error
+	// mapped returns the object in another space.
+	mapped(r Record, to space.Space, m space.Map) (Record, error)
+	// softness is about the variance by which the object blurs a partner's parts.
+	softness(r Record) float64
 	// present makes source offer the object as blocks of parts.
 	present(r Record, source *BlockSource)
+	// sift gives each piece of the object to a sieve.
+	sift(r Record, into *Sieve)
 	// members returns the shapes to draw from, or none to draw the samples themselves.
 	members(r Record) shape.List
 }
@@ -36,8 +46,7 @@ type kind interface {
 type Sink interface {
 	AddSample(weight float64, position []float64) error
 	AddShapes(list shape.List, weight float64) error
-	// AddParts takes a summary whose parts' weights add up to 1, with means measured from origin.
-	AddParts(whole Record, weight float64, parts moments.List, origin []float64)
+	AddSummary(r Record, weight float64) error
 }
 
 // Noun is what to call the object, such as "point" or "cloud".
@@ -45,12 +54,47 @@ func (r Record) Noun() string { return kinds[r.Kind()].noun(r.Header()) }
 
 // BodyWords is the size of the body of a record with this header.
 func (h *Header) BodyWords() int {
-	return kinds[h.Kind].bodyWords(int(h.Space.Axes), int(h.Items), h.Weighted)
+	return kinds[h.Kind].bodyWords(*h)
 }
 
 // PourInto gives sink all that the object is made of, with its weights multiplied by weight.
 func (r Record) PourInto(sink Sink, weight float64) error {
 	return kinds[r.Kind()].pourInto(r, sink, weight)
+}
+
+// Softness is about the variance by which the object blurs a partner's parts. A point has none.
+func (r Record) Softness() float64 { return kinds[r.Kind()].softness(r) }
+
+// In returns the object in a space that its own has met.
+func (r Record) In(to space.Space) (Record, error) {
+	m := r.Space().MapTo(to)
+	if m == nil {
+		return r, nil
+	}
+	return r.Mapped(to, m)
+}
+
+// Mapped returns the image of the object under a map into another space.
+func (r Record) Mapped(to space.Space, m space.Map) (Record, error) {
+	image, err := kinds[r.Kind()].mapped(r, to, m)
+	if err == nil && !image.Plausible() {
+		err = errors.New("the object is too large on the other's scales")
+	}
+	return image, err
+}
+
+// Meet returns two objects in the space in which they have their distance.
+func Meet(a, b Record) (Record, Record, error) {
+	if tag := a.Tag(); tag == b.Tag() && tag.Units != space.Scaled {
+		return a, b, nil
+	}
+	common, err := space.Meet(a.Space(), b.Space())
+	if err != nil {
+		return a, b, err
+	}
+	a, errA := a.In(common)
+	b, errB := b.In(common)
+	return a, b, cmp.Or(errA, errB)
 }
 
 // A BlockSource presents any object as blocks of parts. It reuses its memory.
@@ -69,6 +113,13 @@ type BlockSource struct {
 func (s *BlockSource) Set(r Record) {
 	s.samples = Record{}
 	kinds[r.Kind()].present(r, s)
+}
+
+// setCells makes s the source of its cells, which are measured from its origin.
+func (s *BlockSource) setCells() {
+	s.data = append(s.data[:0], make([]float32, block.Count(s.cells.Len())*block.Len(s.cells.Dims))...)
+	s.blocks = block.Append(s.blocks[:0], s.origin, block.UnitOf(s.cells), s.cells.Len(), s.data)
+	block.Pack(s.blocks, s.cells)
 }
 
 // Len is the number of blocks.

@@ -5,6 +5,7 @@
 //	moments  weight, μ, Σ, s, κ
 //	box      the low corner, then the high corner
 //	body     as the file of each Kind says
+//	extras   the scales, if it has them; or, if it has heights, their mean and variance
 //
 // Every view shares the record's memory. Only the code that makes a record may write
 // through one. This layout is free to change: package codec owns what is stored.
@@ -26,13 +27,17 @@ type Record struct{ words []float64 }
 
 // A Header says what a record holds.
 type Header struct {
-	Space space.Space
+	Tag   space.Tag
 	Kind  Kind
 	Items uint32 // samples, parts or shapes in the body
 
 	Weighted   bool // the samples' weights differ
 	HasBoxes   bool // one of the shapes is uniform
 	FromShapes bool // shapes went into the object
+
+	Grades Grades // of a summary
+	// The sizes of what a summary has besides its parts.
+	DetailBytes, LevelWords uint32
 
 	Count int64 // of the samples that went into the object
 	// Blur is the greatest variance of any Gaussian in the object. The box holds only
@@ -70,18 +75,31 @@ func (s *Scratch) Take(words int) []float64 {
 // StatisticsWords is the size of the moments and the box.
 func StatisticsWords(axes int) int { return moments.Len(axes) + 2*axes }
 
-// Words is the size of a record with this header.
-func (h *Header) Words() int { return headerWords + StatisticsWords(int(h.Space.Axes)) + h.BodyWords() }
+// ExtraWords is the size of the extras.
+func ExtraWords(in space.Tag) int {
+	switch {
+	case in.Units == space.Scaled:
+		return int(in.Axes)
+	case in.Heights:
+		return 2
+	}
+	return 0
+}
 
 // New returns a record with this header, for the caller to fill in.
 func New(h *Header, room Room) Record {
-	r := Record{room.Take(h.Words())}
+	r := Record{room.Take(headerWords + StatisticsWords(int(h.Tag.Axes)) + h.BodyWords() + ExtraWords(h.Tag))}
 	*r.Header() = *h
 	return r
 }
 
-// Blank returns a record whose contents take size bytes, for the caller to fill in, header and all.
-func Blank(size int, room Room) Record { return Record{room.Take(headerWords + size/WordBytes)} }
+// NewIn is New in zeroed memory, with the header's space and its scales filled in.
+func NewIn(in space.Space, h Header) Record {
+	h.Tag = in.Tag
+	r := New(&h, Fresh)
+	copy(r.Extras(), in.Scales())
+	return r
+}
 
 // IsZero reports whether r is the zero Record.
 func (r Record) IsZero() bool { return r.words == nil }
@@ -96,10 +114,41 @@ func (r Record) Header() *Header { return (*Header)(unsafe.Pointer(&r.words[0]))
 func (r Record) Kind() Kind { return r.Header().Kind }
 
 // Space is the space that the statistics are in.
-func (r Record) Space() space.Space { return r.Header().Space }
+// It shares the record's memory.
+func (r Record) Space() space.Space {
+	tag := r.Tag()
+	if tag.Units == space.Scaled {
+		return tag.WithScales(r.Extras())
+	}
+	return space.Space{Tag: tag}
+}
+
+// Tag is that of the Space.
+func (r Record) Tag() space.Tag { return r.Header().Tag }
+
+// Extras returns a view of the extras.
+func (r Record) Extras() []float64 { return r.words[len(r.words)-ExtraWords(r.Tag()):] }
+
+// Site says where the object is in a curved space.
+func (r Record) Site() space.Site {
+	site := space.Site{Center: r.Moments().Mean()}
+	if r.Tag().Heights {
+		site.Height, site.HeightVariance = r.Extras()[0], r.Extras()[1]
+	}
+	return site
+}
+
+// Center is the mean position as users see it.
+func (r Record) Center() []float64 {
+	center := r.Space().Coordinates(r.Moments().Mean())
+	if r.Tag().Heights {
+		center[2] = r.Site().Height // the mean of far-flung positions lies deep below that
+	}
+	return center
+}
 
 // Axes is the number of axes of the statistics.
-func (r Record) Axes() int { return int(r.Header().Space.Axes) }
+func (r Record) Axes() int { return int(r.Header().Tag.Axes) }
 
 // Len is the number of samples, parts or shapes that the record keeps.
 func (r Record) Len() int { return int(r.Header().Items) }
@@ -123,7 +172,13 @@ func (r Record) Box() (low, high []float64) {
 	return box[:axes], box[axes : 2*axes]
 }
 
-func (r Record) body() []float64 { return r.words[headerWords+StatisticsWords(r.Axes()):] }
+// Statistics returns the moments and the box together.
+func (r Record) Statistics() []float64 { return r.words[headerWords:][:StatisticsWords(r.Axes())] }
+
+// Body returns a view of the body.
+func (r Record) Body() []float64 {
+	return r.words[headerWords+StatisticsWords(r.Axes()) : len(r.words)-ExtraWords(r.Tag())]
+}
 
 // Contents returns the bytes of everything after the header.
 func (r Record) Contents() []byte { return View[byte](r.words[headerWords:]) }
@@ -164,6 +219,12 @@ func (r Record) Plausible() bool {
 			math.Abs(center) > mostLength || variance < 0 || variance > mostLength*mostLength {
 			return false
 		}
+	}
+	if h.Tag.Units == space.Scaled && space.CheckScales(r.Extras()) != nil {
+		return false
+	}
+	if h.Tag.Heights && !(math.Abs(r.Site().Height) <= mostLength && 0 <= r.Site().HeightVariance) {
+		return false
 	}
 	return m.Weight() > 0 && m.Kurt() >= 0 && h.Count > 0 && 0 <= h.Blur && h.Blur <= mostLength*mostLength
 }

@@ -4,11 +4,13 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/divide"
 	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/moments"
-	"example.com/nearish/core/internal/parts"
 	"example.com/nearish/core/internal/shape"
 	"example.com/nearish/core/internal/space"
 )
@@ -32,13 +34,26 @@ func Ones(n int) []float64 {
 
 // Point returns the certain point at a position.
 func Point(in space.Space, position []float64) Record {
-	r := New(&Header{Space: in, Kind: Samples, Items: 1, Count: 1}, Fresh)
-	r.Moments().SetWeight(1)
+	r := NewIn(in, Header{Kind: Samples, Items: 1, Count: 1})
+	copy(r.Body(), position)
+	r.DescribePoint()
+	return r
+}
+
+// DescribePoint works out all of a point that follows from its body.
+func (r Record) DescribePoint() {
+	m, position := r.Moments(), r.Body()
+	clear(m.Values)
+	m.SetWeight(1)
 	low, high := r.Box()
-	for _, place := range [...][]float64{r.Moments().Mean(), low, high, r.body()} {
+	for _, place := range [...][]float64{m.Mean(), low, high} {
 		copy(place, position)
 	}
-	return r
+	if r.Tag().Heights {
+		var heights Heights
+		heights.AddSamples(r.Tag(), position, Ones(1))
+		heights.store(r)
+	}
 }
 
 // IsPoint reports whether the object is a certain point.
@@ -49,7 +64,12 @@ func (r Record) IsPoint() bool { return r.Kind() == Samples && r.Len() == 1 }
 func OfSamples(in space.Space, count int64, coords, weights []float64, ordered bool) Record {
 	axes, n := int(in.Axes), len(weights)
 	weighted := slices.Min(weights) != slices.Max(weights)
-	r := New(&Header{Space: in, Kind: Samples, Items: uint32(n), Count: count, Weighted: weighted}, Fresh)
+	r := NewIn(in, Header{Kind: Samples, Items: uint32(n), Count: count, Weighted: weighted})
+	if in.Heights {
+		var heights Heights
+		heights.AddSamples(in.Tag, coords, weights)
+		heights.store(r)
+	}
 	points := kd.NewPoints(axes, coords)
 	r.Moments().SetSamples(coords, weights, points.Rows, moments.Origin(axes))
 	if !ordered {
@@ -57,7 +77,7 @@ func OfSamples(in space.Space, count int64, coords, weights []float64, ordered b
 	}
 
 	low, high := r.Box()
-	body := r.body()
+	body := r.Body()
 	for k := range axes {
 		low[k], high[k] = points.Range(k)
 		for i := range n {
@@ -88,7 +108,7 @@ func arrange(points kd.Points) {
 // Run returns up to length samples, starting at from. Their weights are in proportion
 // to the true ones: see SampleWeight.
 func (r Record) Run(from, length int) kernel.Samples {
-	n, body := r.Len(), r.body()
+	n, body := r.Len(), r.Body()
 	to := min(from+length, n)
 	run := kernel.Samples{Coords: body[from : n*r.Axes()], Weights: Ones(to - from), Stride: n}
 	if r.Header().Weighted {
@@ -99,7 +119,7 @@ func (r Record) Run(from, length int) kernel.Samples {
 
 // Sample copies the coordinates of sample i to position.
 func (r Record) Sample(i int, position []float64) {
-	n, body := r.Len(), r.body()
+	n, body := r.Len(), r.Body()
 	for k := range position {
 		position[k] = body[k*n+i]
 	}
@@ -113,7 +133,7 @@ func (r Record) SampleWeight(i int) float64 {
 		return total / float64(r.Len())
 	}
 	_, exponent := math.Frexp(total)
-	return math.Ldexp(r.body()[r.Len()*r.Axes()+i], exponent)
+	return math.Ldexp(r.Body()[r.Len()*r.Axes()+i], exponent)
 }
 
 // SetMoments replaces the moments of a record that is being made by others that are
@@ -137,15 +157,43 @@ func (samples) noun(h *Header) string {
 	return "point"
 }
 
-func (samples) bodyWords(axes, items int, weighted bool) int {
-	if weighted {
-		return items * (axes + 1)
+func (samples) bodyWords(h Header) int {
+	if h.Weighted {
+		return int(h.Items) * (int(h.Tag.Axes) + 1)
 	}
-	return items * axes
+	return int(h.Items) * int(h.Tag.Axes)
+}
+
+func (samples) mapped(r Record, to space.Space, m space.Map) (Record, error) {
+	coords, weights := make([]float64, r.Len()*int(to.Axes)), make([]float64, r.Len())
+	position := make([]float64, r.Axes())
+	for i := range weights {
+		r.Sample(i, position)
+		m.Position(coords[i*int(to.Axes):][:to.Axes], position)
+		weights[i] = r.SampleWeight(i)
+	}
+	return OfSamples(to, r.Header().Count, coords, weights, true), nil
+}
+
+// Samples blur a partner if they are many and even. Their softness is then half the
+// squared distance of a close pair among a few, which strays do not inflate as they do the trace.
+func (samples) softness(r Record) float64 {
+	const fewest, pairs = 16, 7
+	n, run := r.Len(), r.Run(0, r.Len())
+	if n < fewest || r.Header().Weighted && slices.Max(run.Weights)*fewest > floats.Sum(run.Weights) {
+		return 0
+	}
+	var squares [pairs]float64
+	for i := range squares {
+		first := i * n / pairs
+		squares[i] = kernel.Squared(&run, first, &run, (first+n/3)%n, r.Axes())
+	}
+	slices.Sort(squares[:])
+	return squares[2] / 2
 }
 
 func (samples) pourInto(r Record, sink Sink, weight float64) error {
-	position := r.body() // which for one sample is its position
+	position := r.Body() // which for one sample is its position
 	if r.Len() > 1 {
 		position = make([]float64, r.Axes())
 	}
@@ -167,10 +215,17 @@ func (samples) present(r Record, source *BlockSource) {
 	source.samples, source.cut = r, source.cut[:0]
 	source.origin = source.origin[:0]
 	for k := range axes {
-		source.origin = append(source.origin, parts.Middle(run.Coords[k*run.Stride:][:run.Stride], 1))
+		source.origin = append(source.origin, divide.Middle(run.Coords[k*run.Stride:][:run.Stride], 1))
 	}
 	source.data = append(source.data[:0], make([]float32, block.Len(axes))...)
 	source.blocks = append(source.blocks[:0], block.Block{Origin: source.origin, Data: source.data})
+}
+
+func (samples) sift(r Record, into *Sieve) {
+	for i := range r.Len() {
+		r.Sample(i, into.piece.Mean())
+		into.add(r.SampleWeight(i)/r.Moments().Weight(), 0, into.piece.Mean())
+	}
 }
 
 // packSamples fills a block, whose Origin is set, with the samples that start at from.

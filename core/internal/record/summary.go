@@ -1,16 +1,22 @@
 package record
 
 import (
+	"errors"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/grain"
 	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/shape"
+	"example.com/nearish/core/internal/space"
 )
 
-// The body of a summary is a unit, an origin, and the data of each block of its parts.
+// The body of a summary has:
+//
+//	a unit and an origin
+//	the data of each block of its parts
+//	its grain.Detail, if it has one
+//	if it has heights, the whole record of the same cloud on the level
 type summary struct{}
 
 // A Summary is what an object of kind Parts is made from.
@@ -21,29 +27,44 @@ type Summary struct {
 	Parts  moments.List
 	Origin []float64
 	Unit   float64
+	Detail []byte
+
+	// For an object with heights.
+	Heights Heights
+	Level   Record
 }
 
 // OfParts returns the object of a summary, whose parts it overwrites.
-func OfParts(h Header, s *Summary) Record {
+func OfParts(in space.Space, h Header, s *Summary) Record {
 	h.Kind, h.Items = Parts, uint32(s.Parts.Len())
-	r := New(&h, Fresh)
+	h.DetailBytes, h.LevelWords = uint32(len(s.Detail)), uint32(len(s.Level.words))
+	r := NewIn(in, h)
 	copy(r.Moments().Values, s.Whole.Values)
 	low, high := r.Box()
 	copy(low, s.Low)
 	copy(high, s.High)
-	r.body()[0] = s.Unit
-	copy(r.body()[1:], s.Origin)
+	r.Body()[0] = s.Unit
+	copy(r.Body()[1:], s.Origin)
 	var room [2]block.Block
 	block.Pack(r.Blocks(room[:0]), s.Parts)
+	r.Header().Grades = r.findGrades()
+	r.SetDetail(s.Detail)
+	if in.Heights {
+		s.Heights.store(r)
+		r.SetLevel(s.Level)
+	}
 	return r
 }
 
+// PartsWords is the size of the unit, the origin and the blocks.
+func PartsWords(axes, parts int) int { return 1 + axes + block.Count(parts)*block.Len(axes)/2 }
+
 // Unit is that of the blocks.
-func (r Record) Unit() float64 { return r.body()[0] }
+func (r Record) Unit() float64 { return r.words[headerWords+StatisticsWords(r.Axes())] }
 
 // Blocks appends the blocks of an object of kind Parts.
 func (r Record) Blocks(blocks []block.Block) []block.Block {
-	axes, body := r.Axes(), r.body()
+	axes, body := r.Axes(), r.Body()
 	return block.Append(blocks, body[1:1+axes], body[0], r.Len(), View[float32](body[1+axes:]))
 }
 
@@ -58,52 +79,175 @@ func (r Record) Parts() (pieces moments.List, origin []float64) {
 	return pieces, blocks[0].Origin
 }
 
+func (r Record) afterParts() []float64 { return r.Body()[PartsWords(r.Axes(), r.Len()):] }
+
+// Grades are variances that say how sharp a summary is, in its squared units.
+type Grades struct {
+	Fine, Coarse float32 // the lower and the upper quartile, by weight, of its parts' traces
+	Soft         float32 // its softness; this and Fine are 0 if it is rough
+}
+
+// Ungraded stands in a header for grades that must be worked out when they are needed.
+var Ungraded = Grades{-1, -1, -1}
+
+// Grades returns those of a summary.
+func (r Record) Grades() Grades {
+	if grades := r.Header().Grades; grades.Fine >= 0 {
+		return grades
+	}
+	return r.findGrades()
+}
+
+// isRough reports whether much of a summary's weight is in parts with long tails. Such a
+// part hides a nest, or some other detail that even another cloud could see.
+func (r Record) isRough() bool { return r.HasDetail() && r.Grades().Soft == 0 }
+
+// Variance is one of a summary's grades in its own lengths.
+func (r Record) Variance(grade float32) float64 {
+	unit := r.Unit()
+	return float64(grade) * unit * unit
+}
+
+func (r Record) findGrades() (found Grades) {
+	// A part is tailed if its κ is several times a Gaussian's, which in a plane is its trace squared.
+	const tailedAbove, roughAbove = 3, 0.25
+	type part struct{ trace, weight float32 }
+	var tailed float32 // weight
+	var room [2 * block.Size]part
+	parts, axes := room[:0], r.Axes()
+	data := View[float32](r.Body()[1+axes:])
+	for i := range r.Len() {
+		values := data[i/block.Size*block.Len(axes)+i%block.Size:]
+		p := part{weight: values[0]}
+		for k := range axes {
+			p.trace += values[(axes+moments.Triangle(k+1))*block.Size]
+		}
+		if kurt := values[(moments.Len(axes)-1)*block.Size]; kurt > tailedAbove*p.trace*p.trace {
+			tailed += p.weight
+		}
+		// There are few, so each is put in its place as it comes.
+		parts = append(parts, p)
+		for at := i; at > 0 && parts[at-1].trace > p.trace; at-- {
+			parts[at], parts[at-1] = parts[at-1], p
+		}
+	}
+	var below, fineWeight float32
+	for _, p := range parts {
+		if below <= 0.25 {
+			found.Fine, fineWeight = p.trace, p.weight
+		}
+		if below <= 0.75 {
+			found.Coarse = p.trace
+		}
+		below += p.weight
+	}
+	if tailed > roughAbove && r.HasDetail() {
+		return Grades{Coarse: found.Coarse}
+	}
+	// A share w of an even cloud has about w^(2/d) of its trace.
+	share := max(float64(fineWeight), 1/float64(r.Len()))
+	found.Soft = found.Fine * float32(math.Pow(share, -2/float64(r.Tag().Dims())))
+	return found
+}
+
+// HasDetail reports whether the object is a summary with grains.
+func (r Record) HasDetail() bool { return r.Header().DetailBytes > 0 }
+
+// Detail returns a summary's detail, which may have no data.
+func (r Record) Detail() grain.Detail {
+	anchor := grain.Anchor{Tag: r.Tag(), Origin: r.Body()[1 : 1+r.Axes()], Unit: r.Unit()}
+	return grain.Detail{Anchor: anchor, Data: View[byte](r.afterParts())[:r.Header().DetailBytes]}
+}
+
+// SetDetail copies in the data of the detail.
+func (r Record) SetDetail(data []byte) {
+	if len(data) > 0 {
+		words := r.afterParts()
+		words[(len(data)-1)/WordBytes] = 0 // so that equal objects have equal contents
+		copy(View[byte](words), data)
+	}
+}
+
+// Level returns a summary with heights as it is without them.
+func (r Record) Level() Record {
+	body := r.Body()
+	return Record{body[len(body)-int(r.Header().LevelWords):]}
+}
+
+// SetLevel copies in what Level returns.
+func (r Record) SetLevel(level Record) { copy(r.Level().words, level.words) }
+
 func (summary) noun(*Header) string { return "cloud" }
 
-func (summary) bodyWords(axes, items int, _ bool) int {
-	return 1 + axes + block.Count(items)*block.Len(axes)/2
+func (summary) bodyWords(h Header) int {
+	detail := (int(h.DetailBytes) + WordBytes - 1) / WordBytes
+	return PartsWords(int(h.Tag.Axes), int(h.Items)) + detail + int(h.LevelWords)
 }
 
-func (summary) pourInto(r Record, sink Sink, weight float64) error {
-	pieces, origin := r.Parts()
-	sink.AddParts(r, weight*r.Moments().Weight(), pieces, origin)
-	return nil
+func (summary) pourInto(r Record, sink Sink, weight float64) error { return sink.AddSummary(r, weight) }
+
+// Its third and fourth moments mix the axes, so no map of a summary would keep them exact.
+func (summary) mapped(r Record, _ space.Space, _ space.Map) (Record, error) {
+	if r.Tag().Heights {
+		return r.Level(), nil
+	}
+	return Record{}, errors.New("one object is scaled and another is a summary in real units, " +
+		"which cannot be scaled; build both on the same scales")
 }
+
+func (summary) softness(r Record) float64 { return r.Variance(r.Grades().Soft) }
 
 func (summary) present(r Record, source *BlockSource) {
 	source.blocks, source.cut = r.Blocks(source.blocks[:0]), source.cut[:0]
 }
 
-// A part is drawn as the Gaussian with its mean and covariance.
-func (summary) members(r Record) shape.List {
-	list := shape.List{Dims: r.Axes()}
-	pieces, origin := r.Parts()
-	for i := range pieces.Len() {
-		list.Values = append(list.Values, gaussianLike(pieces.At(i), origin).Values...)
+func (summary) sift(r Record, into *Sieve) {
+	if r.isRough() {
+		detail := r.Detail()
+		detail.Each(into.add)
+		return
 	}
-	return list
+	var room [2]block.Block
+	piece, rest := into.piece, &into.Rest
+	for _, b := range r.Blocks(room[:0]) {
+		for i := range b.Parts {
+			b.Unpack(i, piece)
+			for k, origin := range b.Origin {
+				piece.Mean()[k] += origin - rest.origin[k]
+			}
+			trace := piece.Trace()
+			if trace > into.mesh {
+				rest.cells.Values = append(rest.cells.Values, piece.Values...)
+				continue
+			}
+			for k, origin := range rest.origin {
+				piece.Mean()[k] += origin
+			}
+			into.add(piece.Weight(), trace, piece.Mean())
+		}
+	}
 }
 
-// gaussianLike factors the covariance as L D Lᵀ. The columns of L, which are not
-// orthogonal, become the axes, and the roots of D the sizes. Unlike a library's
-// Cholesky factor, this one accepts the singular covariance of a part with few samples.
-func gaussianLike(part moments.Moments, origin []float64) shape.Shape {
-	const singlePrecision = 1e-5
-	s := shape.New(shape.Gaussian, origin)
-	s.SetWeight(part.Weight())
-	floats.Add(s.Center(), part.Mean())
-	for k := range s.Dims {
-		column := s.Axis(k)
-		for i := k; i < s.Dims; i++ {
-			column[i] = part.Cov()[moments.Triangle(i)+k]
-			for j := range k {
-				column[i] -= s.Sizes()[j] * s.Sizes()[j] * s.Axis(j)[i] * s.Axis(j)[k]
+// A grain, or a part where there are none, is drawn as the Gaussian with its mean and covariance.
+func (summary) members(r Record) shape.List {
+	list := shape.List{Dims: r.Axes()}
+	if detail := r.Detail(); detail.Valid() {
+		round := shape.New(shape.Gaussian, detail.Origin)
+		detail.Each(func(weight, spread float64, center []float64) {
+			round.SetWeight(weight)
+			copy(round.Center(), center)
+			frame, dims := r.Tag().Frame(center), r.Tag().Dims()
+			for k := range dims {
+				round.Sizes()[k] = math.Sqrt(spread / float64(dims))
+				frame.Axis(round.Axis(k), k)
 			}
-		}
-		if pivot := column[k]; pivot > singlePrecision*part.AxisVariance(k) {
-			s.Sizes()[k] = math.Sqrt(pivot)
-			floats.Scale(1/pivot, column)
-		}
+			list.Values = append(list.Values, round.Values...)
+		})
+		return list
 	}
-	return s
+	pieces, origin := r.Parts()
+	for i := range pieces.Len() {
+		list.Values = append(list.Values, shape.GaussianLike(pieces.At(i), origin).Values...)
+	}
+	return list
 }

@@ -14,7 +14,9 @@ const MostCells = 64
 // its mean, and its second, third and fourth central moments.
 type slab struct{ share, mean, second, third, fourth float64 }
 
-var slabTables = sync.OnceValue(func() (tables [2][MostCells + 1][]slab) {
+// slabTables has, for each profile and each n, the slabs of an axis that is cut in n.
+var slabTables = sync.OnceValue(func() *[2][MostCells + 1][]slab {
+	tables := new([2][MostCells + 1][]slab)
 	for n := 1; n <= MostCells; n++ {
 		for i := range n {
 			tables[Gaussian][n] = append(tables[Gaussian][n], gaussianSlab(gaussianCut(i, n), gaussianCut(i+1, n)))
@@ -23,9 +25,6 @@ var slabTables = sync.OnceValue(func() (tables [2][MostCells + 1][]slab) {
 	}
 	return tables
 })
-
-// slabs cuts an axis in n.
-func slabs(profile Profile, n int) []slab { return slabTables()[profile][n] }
 
 // uniformSlab has the moments of an interval of half-width h: h²/3, 0 and h⁴/5.
 func uniformSlab(i, n int) slab {
@@ -77,41 +76,57 @@ func (s Shape) AppendCells(cells *moments.List, origin []float64, most int, weig
 		cuts[widest]++
 	}
 
-	first := cells.Len()
-	cells.Values = append(cells.Values, make([]float64, count*moments.Len(s.Dims))...)
-	var chosen [moments.MaxDims]*slab
-	for i := range count {
-		rest := i
-		for k := range sizes {
-			chosen[k], rest = &slabs(s.Profile(), cuts[k])[rest%cuts[k]], rest/cuts[k]
-		}
-		s.cell(cells.At(first+i), origin, chosen[:s.Dims], weight)
+	// The axes are independent, so a cell's moments are the sum of those of its slabs, and
+	// its weight is their product. Cutting along each axis in turn shares those sums.
+	size, first := moments.Len(s.Dims), cells.Len()
+	cells.Values = append(cells.Values, make([]float64, (count+1)*size)...)
+	whole, term := cells.At(first), cells.At(first+count)
+	whole.SetWeight(weight)
+	for k, center := range s.Center() {
+		whole.Mean()[k] = center - origin[k]
 	}
+	tables, made := &slabTables()[s.Profile()], 1
+	for k := range sizes {
+		if sizes[k] == 0 {
+			continue
+		}
+		if cuts[k] == 1 {
+			for i := range made {
+				s.addSlab(cells.At(first+i), k, &tables[1][0])
+			}
+			continue
+		}
+		for j := cuts[k] - 1; j >= 0; j-- { // down, so that the cells so far are overwritten last
+			slab := &tables[cuts[k]][j]
+			clear(term.Values)
+			s.addSlab(term, k, slab)
+			for i := range made {
+				from, to := cells.At(first+i).Values, cells.At(first+j*made+i).Values
+				for f, x := range term.Values {
+					to[f] = from[f] + x
+				}
+				to[0] *= slab.share
+			}
+		}
+		made *= cuts[k]
+	}
+	cells.Values = cells.Values[:len(cells.Values)-size]
 }
 
-// cell sets m to the moments of the cell in which one slab of each axis meets.
-func (s Shape) cell(m moments.Moments, origin []float64, chosen []*slab, weight float64) {
-	clear(m.Values)
-	mean, cov, skew, kurt := m.Mean(), m.Cov(), m.Skew(), 0.0
-	for i, center := range s.Center() {
-		mean[i] = center - origin[i]
-	}
-	for k, size := range s.Sizes() {
-		slab, squared, axis := chosen[k], size*size, s.Axis(k)
-		weight *= slab.share
-		kurt += squared * squared * (slab.fourth - slab.second*slab.second)
-		for i, component := range axis {
-			if component == 0 || size == 0 {
-				continue
-			}
-			mean[i] += size * slab.mean * component
-			skew[i] += squared * size * slab.third * component
-			row := cov[moments.Triangle(i):][:i+1]
-			for j := range row {
-				row[j] += squared * slab.second * component * axis[j]
-			}
+// addSlab adds to m, but for its weight, the moments of a slab of axis k.
+func (s Shape) addSlab(m moments.Moments, k int, slab *slab) {
+	size, axis := s.Sizes()[k], s.Axis(k)
+	squared, mean, cov, skew := size*size, m.Mean(), m.Cov(), m.Skew()
+	m.SetKurt(m.Kurt() + squared*squared*max(slab.fourth-slab.second*slab.second, 0))
+	for i, component := range axis {
+		if component == 0 {
+			continue
+		}
+		mean[i] += size * slab.mean * component
+		skew[i] += squared * size * slab.third * component
+		row := cov[moments.Triangle(i):][:i+1]
+		for j := range row {
+			row[j] += squared * slab.second * component * axis[j]
 		}
 	}
-	m.SetWeight(weight)
-	m.SetKurt(max(kurt, 0))
 }

@@ -5,22 +5,61 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 )
 
-// rounding is how far, relatively, a covariance may be from symmetric and
-// positive semi-definite. It allows for one that was kept in single precision.
-const rounding = 1e-6
-
 const notPositive = "the covariance is not positive semi-definite"
 
 // SetCovariance gives a Gaussian the axes and sizes of a covariance matrix, none of whose
-// entries may exceed largest.
+// entries may exceed largest. The matrix must be symmetric and positive semi-definite,
+// but for rounding.
 func (s Shape) SetCovariance(cov [][]float64, largest float64) error {
 	if err := checkEntries(cov, largest); err != nil {
 		return err
 	}
+	const singlePrecision = 1e-6
+	err := s.setCovariance(cov, singlePrecision)
+	if err != nil {
+		if rounding := printedRounding(cov); rounding > singlePrecision {
+			return s.setCovariance(cov, rounding)
+		}
+	}
+	return err
+}
+
+// printedRounding is how far, relatively, printing may have moved a matrix from being
+// positive semi-definite: half a unit in the last place of its longest entry, for each
+// entry that adds to an eigenvalue or a correlation. Entries of under four digits look
+// typed and not rounded, and get no allowance.
+func printedRounding(cov [][]float64) float64 {
+	const fewestDigits, most = 4, 0.01
+	digits, lastPlace, leastVariance := 0, math.Inf(1), math.Inf(1)
+	for i, row := range cov {
+		for _, x := range row {
+			if x == 0 {
+				continue
+			}
+			mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), "e")
+			own := len(strings.Replace(mantissa, ".", "", 1))
+			power, _ := strconv.Atoi(exponent)
+			digits, lastPlace = max(digits, own), min(lastPlace, math.Pow10(power+1-own))
+		}
+		if row[i] > 0 {
+			leastVariance = min(leastVariance, row[i])
+		}
+	}
+	if digits < fewestDigits {
+		return 0
+	}
+	// It may have been printed to so many decimals, or to so many significant digits.
+	ofEach := max(lastPlace/leastVariance, math.Pow10(1-digits)) / 2
+	return min(float64(len(cov))*ofEach, most)
+}
+
+func (s Shape) setCovariance(cov [][]float64, rounding float64) error {
 	symmetric, diagonal := mat.NewSymDense(s.Dims, nil), true
 	for i, row := range cov {
 		if row[i] < 0 {
@@ -43,7 +82,7 @@ func (s Shape) SetCovariance(cov [][]float64, largest float64) error {
 	if diagonal {
 		return nil
 	}
-	return s.setPrincipalAxes(symmetric)
+	return s.setPrincipalAxes(symmetric, rounding)
 }
 
 func checkEntries(cov [][]float64, largest float64) error {
@@ -59,7 +98,7 @@ func checkEntries(cov [][]float64, largest float64) error {
 	return nil
 }
 
-func (s Shape) setPrincipalAxes(cov *mat.SymDense) error {
+func (s Shape) setPrincipalAxes(cov *mat.SymDense, rounding float64) error {
 	var eigen mat.EigenSym
 	if !eigen.Factorize(cov, true) {
 		return errors.New("the covariance has no eigenvalues")

@@ -30,7 +30,8 @@ func Len(dims int) int { return 2 + dims*(dims+2) }
 // New returns a shape of weight 1 and no size, whose axes are those of the coordinates.
 func New(profile Profile, center []float64) Shape {
 	s := Shape{len(center), make([]float64, Len(len(center)))}
-	s.Values[0], s.Values[1] = 1, float64(profile)
+	s.SetWeight(1)
+	s.SetProfile(profile)
 	copy(s.Center(), center)
 	for k := range center {
 		s.Axis(k)[k] = 1
@@ -52,6 +53,9 @@ func (s Shape) Profile() Profile {
 	return Gaussian
 }
 
+// SetProfile changes the profile.
+func (s Shape) SetProfile(profile Profile) { s.Values[1] = float64(profile) }
+
 // Center is the mean.
 func (s Shape) Center() []float64 { return s.Values[2 : 2+s.Dims] }
 
@@ -64,13 +68,45 @@ func (s Shape) Axes() []float64 { return s.Values[2+2*s.Dims:] }
 // Axis is the direction of axis k.
 func (s Shape) Axis(k int) []float64 { return s.Axes()[k*s.Dims:][:s.Dims] }
 
-// Moments sets m to the shape's moments, with its mean measured from origin.
-func (s Shape) Moments(m moments.Moments, origin []float64) {
-	var whole [moments.MaxDims]*slab
-	for k := range s.Dims {
-		whole[k] = &slabs(s.Profile(), 1)[0]
+// Variance is that along axis k.
+func (s Shape) Variance(k int) float64 {
+	size := s.Sizes()[k]
+	if s.Profile() == Uniform {
+		return size * size / 3
 	}
-	s.cell(m, origin, whole[:s.Dims], s.Weight())
+	return size * size
+}
+
+// Trace is the mean squared distance from the centre.
+func (s Shape) Trace() (trace float64) {
+	for k := range s.Dims {
+		trace += s.Variance(k)
+	}
+	return trace
+}
+
+// Moments sets m to the shape's moments, with its mean measured from origin. The axes are
+// independent, so each adds the variance of its square to κ: 2v² for a Gaussian of
+// variance v, and 0.8v² for an interval.
+func (s Shape) Moments(m moments.Moments, origin []float64) {
+	clear(m.Values)
+	mean, cov, squares := m.Mean(), m.Cov(), 0.0
+	for k, center := range s.Center() {
+		mean[k] = center - origin[k]
+		variance, axis := s.Variance(k), s.Axis(k)
+		squares += variance * variance
+		for i, component := range axis {
+			if component == 0 || variance == 0 {
+				continue
+			}
+			row := cov[moments.Triangle(i):][:i+1]
+			for j := range row {
+				row[j] += variance * component * axis[j]
+			}
+		}
+	}
+	m.SetWeight(s.Weight())
+	m.SetKurt([...]float64{Gaussian: 2, Uniform: 0.8}[s.Profile()] * squares)
 }
 
 // Cover widens a box to hold a uniform shape or the centre of a Gaussian. It

@@ -1,14 +1,18 @@
 // Package space says where objects are, and what a distance there means.
 //
 // All statistics are kept in Cartesian axes. In a flat space those are the user's
-// coordinates. A curved space is a surface that is embedded in such axes: squared
-// distances are of the straight chord, and a Ruler turns them into plain ones.
+// coordinates, each times its scale if it has one. A curved space is a surface that is
+// embedded in three such axes: squared distances are of the straight line, and a Ruler
+// turns them into plain ones.
 package space
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+	"unsafe"
 
 	"example.com/nearish/core/internal/moments"
 )
@@ -16,65 +20,75 @@ import (
 // MaxMagnitude limits coordinates and weights, so that fourth powers stay finite.
 const MaxMagnitude = 1e60
 
-// A Geometry is a sort of space.
-type Geometry uint8
+// Units says how the axes of a flat space relate to the coordinates that were measured.
+type Units uint8
 
-// The geometries. Every one but Flat has its entry in surfaces.
+// The units.
 const (
-	Flat Geometry = iota
-	Earth
+	Real    Units = iota // they are the same
+	Scaled               // each was multiplied by its scale
+	Unknown              // they may have been, by scales that the object does not record
 )
 
-var surfaces = [...]surface{Earth: earth{}}
-
-// A surface is all that is particular to one curved geometry.
-type surface interface {
-	names() Names
-	// space is the geometry's space for objects with or without heights.
-	space(heights bool) Space
-	// embed checks two angles in degrees and a height, and returns their position.
-	embed(first, second, height float64) (Vector, error)
-	// locate is the inverse of embed, also for positions off the surface.
-	locate(position Vector) (first, second, height float64)
-	// frame returns a unit vector for each axis: east, north, up, and any that are left.
-	frame(position Vector) [len(Vector{})]Vector
-	ruler(a, b moments.Moments) Ruler
-	unroll(a, b Vector) Unrolled
-}
-
-// A Vector is a position or a direction in a curved space.
-type Vector = [4]float64
-
-// Names are the words for a curved geometry.
-type Names struct {
-	Adjective string // as in "a geographic object"
-	Prefix    string // of a position
-	Unit      string // of a distance, with the space before it
-}
-
-// A Space is what two objects must share to have a distance.
-type Space struct {
+// A Tag is all of a Space but its scales.
+type Tag struct {
 	Geometry Geometry
 	Axes     uint8 // of the statistics
-	Heights  bool  // whether an object in a curved space was given heights
+	Heights  bool  // whether an object in a curved space may lie off the surface
+	Units    Units
+}
+
+// A Space is where an object is. Spaces can be compared with ==.
+type Space struct {
+	Tag
+	scales string // the memory of a float64 for each axis
 }
 
 // OfDims is the flat space of some dimensions.
-func OfDims(dims int) Space { return Space{Axes: uint8(dims)} }
+func OfDims(dims int) Space { return Space{Tag: Tag{Axes: uint8(dims)}} }
 
-// Space is the space of a curved geometry, for objects with or without heights.
-func (g Geometry) Space(heights bool) Space { return surfaces[g].space(heights) }
-
-// Embed returns the space and the position of two angles and, optionally, a height.
-func (g Geometry) Embed(first, second float64, height []float64) (Space, Vector, error) {
-	if len(height) > 1 {
-		err := fmt.Errorf("%d coordinates; want latitude, longitude and at most a height", 2+len(height))
-		return Space{}, Vector{}, err
+// OfScales is the flat space in which each coordinate is multiplied by its scale.
+func OfScales(scales []float64) (Space, error) {
+	if len(scales) < 1 || len(scales) > moments.MaxDims {
+		return Space{}, fmt.Errorf("%d scales; want 1 to %d", len(scales), moments.MaxDims)
 	}
-	var above [1]float64
-	copy(above[:], height)
-	position, err := surfaces[g].embed(first, second, above[0])
-	return g.Space(len(height) > 0), position, err
+	if err := CheckScales(scales); err != nil {
+		return Space{}, err
+	}
+	s := OfDims(len(scales))
+	if slices.Min(scales) == 1 && slices.Max(scales) == 1 {
+		return s, nil
+	}
+	s.Units = Scaled
+	return s.WithScales(slices.Clone(scales)), nil
+}
+
+// CheckScales returns an error unless every scale is positive and of a sane size.
+func CheckScales(scales []float64) error {
+	for k, scale := range scales {
+		if !(1/MaxMagnitude <= scale && scale <= MaxMagnitude) {
+			return fmt.Errorf("scale %d is %v; want a number from %g to %g", k+1, scale, 1/MaxMagnitude, MaxMagnitude)
+		}
+	}
+	return nil
+}
+
+// WithScales returns the space of a scaled tag. It shares the memory of scales.
+func (t Tag) WithScales(scales []float64) Space {
+	return Space{t, unsafe.String((*byte)(unsafe.Pointer(&scales[0])), 8*len(scales))}
+}
+
+// Scales returns the scales, if the space is Scaled. They must not be changed.
+func (s Space) Scales() []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.StringData(s.scales))), len(s.scales)/8)
+}
+
+// Clone returns the same space in memory of its own.
+func (s Space) Clone() Space {
+	if s.Units != Scaled {
+		return s
+	}
+	return s.WithScales(slices.Clone(s.Scales()))
 }
 
 // CheckCoords returns an error unless coords is a position in a flat space.
@@ -90,54 +104,93 @@ func CheckCoords(coords []float64) error {
 	return nil
 }
 
-// Curved reports whether the space is a surface.
-func (s Space) Curved() bool { return s.Geometry != Flat }
-
-// Names are empty in a flat space.
-func (s Space) Names() Names {
-	if !s.Curved() {
-		return Names{}
-	}
-	return surfaces[s.Geometry].names()
-}
-
 func (s Space) String() string {
-	if s.Curved() {
+	switch {
+	case s.Curved():
 		return s.Names().Adjective
+	case s.Units == Scaled:
+		return fmt.Sprintf("%d-dimensional with the scales %s", s.Axes, s.listScales())
 	}
 	return fmt.Sprintf("%d-dimensional", s.Axes)
 }
 
+func (s Space) listScales() string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(s.Scales()), "[]"), " ", ",")
+}
+
 // Dims is the number of coordinates that users see.
-func (s Space) Dims() int {
+func (t Tag) Dims() int {
+	if t.Level() {
+		return 2
+	}
+	return int(t.Axes)
+}
+
+// ErrUnknownUnits is returned where an object might be scaled for a second time.
+var ErrUnknownUnits = errors.New("an object of format 1 does not say whether it is scaled")
+
+// Meet returns the space in which objects of two spaces have their distance. It has
+// heights only if both do, and scales if either does.
+func Meet(a, b Space) (Space, error) {
+	if a.Geometry != b.Geometry || a.Axes != b.Axes {
+		return a, fmt.Errorf("one object is %v and another is %v; all must be in the same space", a, b)
+	}
+	if a.Units == Real || b.Units == Scaled && a.Units == Unknown {
+		a, b = b, a
+	}
 	switch {
-	case !s.Curved():
-		return int(s.Axes)
-	case s.Heights:
-		return 3
+	case a.Units == Scaled && b.Units == Unknown:
+		return a, fmt.Errorf("%w, so it cannot meet one with the scales %s", ErrUnknownUnits, a.listScales())
+	case b.Units == Scaled && a.scales != b.scales:
+		return a, fmt.Errorf("one object has the scales %s and another has %s; all must be on the same scales",
+			a.listScales(), b.listScales())
 	}
-	return 2
-}
-
-// Check returns an error unless objects in the two spaces have a distance.
-func (s Space) Check(other Space) error {
-	if s.Geometry != other.Geometry || s.Axes != other.Axes {
-		return s.mismatch(other)
-	}
-	return nil
-}
-
-func (s Space) mismatch(other Space) error {
-	return fmt.Errorf("one object is %v and another is %v; all must be in the same space", s, other)
+	a.Heights = a.Heights && b.Heights
+	return a, nil
 }
 
 // Coordinates returns a position as users see it.
 func (s Space) Coordinates(position []float64) []float64 {
-	if !s.Curved() {
-		return slices.Clone(position)
+	if s.Curved() {
+		first, second, height := s.surface().locate(toVector(position), s.Heights)
+		return []float64{first, second, height}[:s.Dims()]
 	}
-	first, second, height := surfaces[s.Geometry].locate(Vector(position))
-	return []float64{first, second, height}[:s.Dims()]
+	coords := slices.Clone(position)
+	for k, scale := range s.Scales() {
+		coords[k] /= scale
+	}
+	return coords
+}
+
+// Position is the inverse of Coordinates.
+func (s Space) Position(coords []float64) ([]float64, error) {
+	if len(coords) != s.Dims() {
+		return nil, fmt.Errorf("%d coordinates; want %d", len(coords), s.Dims())
+	}
+	if s.Curved() {
+		_, position, err := s.Geometry.Embed(coords[0], coords[1], coords[2:])
+		return position[:], err
+	}
+	position := slices.Clone(coords)
+	for k, scale := range s.Scales() {
+		position[k] *= scale
+	}
+	return position, CheckCoords(position)
+}
+
+// Covariance returns that of m as users see it: east, north and up on a surface.
+func (s Space) Covariance(m moments.Moments) [][]float64 {
+	cov := m.CovMatrix()
+	if s.Curved() {
+		frame := s.Frame(m.Mean())
+		return frame.covariance(cov, s.Dims())
+	}
+	for i, scale := range s.Scales() {
+		for j, other := range s.Scales() {
+			cov[i][j] /= scale * other
+		}
+	}
+	return cov
 }
 
 // WithSpread returns the space of an object that spreads in dims directions around a point of s.
@@ -151,75 +204,4 @@ func (s Space) WithSpread(dims int) (Space, error) {
 		return s, fmt.Errorf("the spread has %d axes; on Earth it has east and north, and perhaps up", dims)
 	}
 	return s.Geometry.Space(s.Heights || dims == 3), nil
-}
-
-// A Frame is the directions in which spreads are given at some position: east, north
-// and up on a surface, and the axes themselves in a flat space.
-type Frame struct {
-	curved     bool
-	directions [len(Vector{})]Vector
-}
-
-// Frame returns the frame at a position.
-func (s Space) Frame(position []float64) Frame {
-	if !s.Curved() {
-		return Frame{}
-	}
-	return Frame{true, surfaces[s.Geometry].frame(Vector(position))}
-}
-
-// Direction sets into to the vector that has these components in the frame. The two may overlap.
-func (f *Frame) Direction(into, components []float64) {
-	if !f.curved {
-		copy(into, components)
-		return
-	}
-	var sum Vector
-	for j, component := range components {
-		for k := range sum {
-			sum[k] += component * f.directions[j][k]
-		}
-	}
-	copy(into, sum[:])
-}
-
-// Covariance returns the covariance of m in the first dims directions of the frame: F Σ Fᵀ.
-func (f *Frame) Covariance(m moments.Moments, dims int) [][]float64 {
-	world := m.CovMatrix()
-	if !f.curved {
-		return world
-	}
-	local := make([][]float64, dims)
-	for i := range local {
-		local[i] = make([]float64, dims)
-		for j := range i + 1 {
-			for k, row := range world {
-				for l, entry := range row {
-					local[i][j] += f.directions[i][k] * entry * f.directions[j][l]
-				}
-			}
-			local[j][i] = local[i][j]
-		}
-	}
-	return local
-}
-
-// Unrolled is the surface between two positions a and b, laid flat. Its three axes
-// are along the way, across it, and up.
-type Unrolled struct {
-	Offset   [3]float64 // from b to a
-	AtA, AtB [3]Vector  // the directions of the axes at each end
-}
-
-// Unroll lays a curved space flat between two positions.
-func (s Space) Unroll(a, b []float64) Unrolled {
-	return surfaces[s.Geometry].unroll(Vector(a), Vector(b))
-}
-
-// Ruler returns the ruler for two objects with these moments.
-func (s Space) Ruler(a, b moments.Moments) Ruler {
-	if !s.Curved() {
-		return Ruler{}
-	}
-	return surfaces[s.Geometry].ruler(a, b)
 }

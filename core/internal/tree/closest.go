@@ -7,18 +7,18 @@ import (
 	"example.com/nearish/core/internal/kd"
 )
 
-// Closest visits the objects that may have a position within some distance of a
+// Closest visits the objects that may have a position within a squared distance of a
 // point, nearer ones first. visit returns the squared distance that is still of
 // interest. reach says how unlikely a position may be; its radius must be 0.
-func (f *Forest) Closest(point []float64, reach *bound.Reach, visit func(row int32) float64) {
-	walk := closest{forest: f, point: point, reach: reach, visit: visit, within: math.Inf(1)}
-	for _, g := range f.Groups {
+func (l *Layer) Closest(point []float64, squared float64, reach *bound.Reach, visit func(row int32) float64) {
+	walk := closest{layer: l, point: point, reach: reach, visit: visit, within: math.Sqrt(squared)}
+	for _, g := range l.Groups {
 		walk.node(g.Root, 0)
 	}
 }
 
 type closest struct {
-	forest  *Forest
+	layer   *Layer
 	point   []float64
 	reach   *bound.Reach
 	visit   func(row int32) float64
@@ -36,8 +36,8 @@ func (w *closest) node(n *Node, squaredGap float64) {
 	case !w.reaches(squaredGap, &n.Extent):
 	case n.IsLeaf():
 		for i := n.From; i < n.To; i++ {
-			if w.reaches(kd.Squared(w.point, w.forest.Center(i)), w.forest.Extent(i)) {
-				w.within = math.Sqrt(w.visit(w.forest.Row(i)))
+			if w.layer.Has(w.layer.Row(i)) && w.reaches(kd.Squared(w.point, w.layer.Center(i)), w.layer.Extent(i)) {
+				w.within = math.Sqrt(w.visit(w.layer.Row(i)))
 			}
 		}
 	default:

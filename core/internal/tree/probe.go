@@ -17,22 +17,6 @@ func ReachOf(c *distance.Criterion) bound.Reach {
 	return bound.NewReach(radius, prob, c.Method().IsFit())
 }
 
-// Check returns the error, if any, that pairing others with every object would give.
-func (f *Forest) Check(method distance.Method, others ...object.Object) error {
-	var pair distance.Pair
-	for _, other := range others {
-		if other.IsZero() {
-			return object.ErrZero
-		}
-		for _, o := range f.Sorts {
-			if err := pair.Set(other, o, method); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // A Probe is one object in search of those within some reach.
 type Probe struct {
 	Center []float64
@@ -72,21 +56,42 @@ func (q *Probe) InLeaf(f *Forest, leaf *Node, from int, positions []int32) []int
 	return positions[:n]
 }
 
-// Candidates appends, in order, every row that may be within reach of q, which has passed Check.
-func (f *Forest) Candidates(q object.Object, reach *bound.Reach, rows []int32) []int32 {
-	probe, start := NewProbe(q, reach), len(rows)
+func (q *Query) candidates(reach *bound.Reach, rows []int32) []int32 {
+	probe, start := NewProbe(q.Q, reach), len(rows)
 	tooFar := func(n *Node) bool { return n.SquaredGap(probe.Center, probe.Center) > probe.squaredReach(&n.Extent) }
-	for _, g := range f.Groups {
+	for _, g := range q.Groups {
 		g.Root.Leaves(tooFar, func(leaf *Node) bool {
-			rows = probe.InLeaf(f, leaf, leaf.From, rows)
+			rows = probe.InLeaf(q.Forest, leaf, leaf.From, rows)
 			return true
 		})
 	}
-	for i := start; i < len(rows); i++ {
-		rows[i] = f.Row(int(rows[i]))
+	positions := rows[start:]
+	rows = rows[:start]
+	for _, position := range positions {
+		if row := q.Row(int(position)); q.Has(row) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// Candidates appends, in order, every row that may be within reach of the queries' object.
+func Candidates(queries []Query, reach *bound.Reach, rows []int32) []int32 {
+	start := len(rows)
+	for i := range queries {
+		rows = queries[i].candidates(reach, rows)
 	}
 	slices.Sort(rows[start:])
 	return rows
+}
+
+// Operands returns the query and the object of a row, in the space where they meet.
+func Operands(queries []Query, row int32) (q, o object.Object) {
+	in := &queries[0]
+	if !in.Has(row) {
+		in = &queries[1]
+	}
+	return in.Q, in.Objects[row]
 }
 
 // A Tester tries candidates against one object.
@@ -96,10 +101,11 @@ type Tester struct {
 	WantProb  bool
 }
 
-// Test calls found for those of the rows that meet the criterion with q.
-func (t *Tester) Test(f *Forest, q object.Object, rows []int32, found func(row int32, prob float64)) error {
+// Test calls found for those of the rows that meet the criterion with the queries' object.
+func (t *Tester) Test(queries []Query, rows []int32, found func(row int32, prob float64)) error {
 	for _, row := range rows {
-		if err := cmp.Or(t.Pair.Set(q, f.Objects[row], t.Criterion.Method()), t.Pair.Context.Err()); err != nil {
+		q, o := Operands(queries, row)
+		if err := cmp.Or(t.Pair.Set(q, o, t.Criterion.Method()), t.Pair.Context.Err()); err != nil {
 			return err
 		}
 		if prob, ok := t.Criterion.Test(&t.Pair, t.WantProb); ok {

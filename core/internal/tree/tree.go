@@ -13,6 +13,7 @@ import (
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/space"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 )
@@ -20,20 +21,12 @@ import (
 // LeafSize is the most objects in a leaf.
 const LeafSize = 16
 
-// An Index is what search.Index is defined as. It keeps the forest from users, and lets
-// the packages of core convert their way to it.
-type Index struct{ forest Forest }
-
-// Forest returns the index's forest.
-func (ix *Index) Forest() *Forest { return &ix.forest }
-
 // A Forest has a tree for each group of objects. It is immutable once built. An object
 // has a row, which is its place in Objects, and a position in the order of the trees.
 type Forest struct {
-	Objects []object.Object
+	Objects []object.Object // by row; the forest may hold only some of them
+	Space   space.Space
 	Groups  []Group
-	// Sorts has one object of each sort, to find the pairs that a method refuses even if they are pruned.
-	Sorts []object.Object
 
 	axes    int
 	points  kd.Points // by position: a centre and then the object's size
@@ -54,28 +47,16 @@ type Node struct {
 	Extent      bound.Extent
 }
 
-// Build plants a forest. names has a group's name for each object, or is nil for one group.
-func (f *Forest) Build(ctx context.Context, objects []object.Object, names []string) error {
-	f.Objects = objects
-	if len(objects) == 0 {
-		return nil
-	}
-	if slices.ContainsFunc(objects, object.Object.IsZero) {
-		return object.ErrZero
-	}
-	f.axes = record.Record(objects[0]).Axes()
-	f.points = kd.NewPoints(f.axes+1, make([]float64, len(objects)*(f.axes+1)))
+// build plants the trees of some rows, and keeps that slice.
+func (f *Forest) build(ctx context.Context, rows []int32, names []string) error {
+	f.axes = int(f.Space.Axes)
+	f.points = kd.Points{Dims: f.axes + 1, Coords: make([]float64, len(rows)*(f.axes+1)), Rows: rows}
 	starts := f.sortByGroup(names)
 	byRow, err := f.measure(ctx)
 	if err != nil {
 		return err
 	}
-	for _, o := range objects {
-		if !slices.ContainsFunc(f.Sorts, func(seen object.Object) bool { return sameSort(o, seen) }) {
-			f.Sorts = append(f.Sorts, o)
-		}
-	}
-	f.extents = make([]bound.Extent, len(objects))
+	f.extents = make([]bound.Extent, len(rows))
 	return parallel.Each(ctx, len(f.Groups), 1+len(f.Groups)/256, func() func(int) error {
 		return func(i int) error {
 			f.Groups[i].Root = f.grow(ctx, starts[i], starts[i+1], byRow)
@@ -87,15 +68,11 @@ func (f *Forest) Build(ctx context.Context, objects []object.Object, names []str
 // measure fills in the points, and returns the extent of each row.
 func (f *Forest) measure(ctx context.Context) ([]bound.Extent, error) {
 	const objectsPerTask = 4096
-	in := record.Record(f.Objects[0]).Space()
 	byRow := make([]bound.Extent, len(f.Objects))
-	return byRow, parallel.Each(ctx, len(f.Objects), objectsPerTask, func() func(int) error {
+	return byRow, parallel.Each(ctx, len(f.points.Rows), objectsPerTask, func() func(int) error {
 		return func(position int) error {
 			row, point := f.Row(position), f.points.At(position)
 			r := record.Record(f.Objects[row])
-			if err := in.Check(r.Space()); err != nil {
-				return err
-			}
 			byRow[row] = bound.ExtentOf(r)
 			copy(point, r.Moments().Mean())
 			point[f.axes] = byRow[row].Size()
@@ -108,11 +85,13 @@ func (f *Forest) measure(ctx context.Context) ([]bound.Extent, error) {
 func (f *Forest) sortByGroup(names []string) (starts []int) {
 	if names == nil {
 		f.Groups = []Group{{}}
-		return []int{0, len(f.Objects)}
+		return []int{0, len(f.points.Rows)}
 	}
-	numbers, groupOf := map[string]int{}, make([]int32, len(names))
+	rows := slices.Clone(f.points.Rows)
+	numbers, groupOf := map[string]int{}, make([]int32, len(rows))
 	starts = []int{0}
-	for row, name := range names {
+	for i, row := range rows {
+		name := names[row]
 		number, ok := numbers[name]
 		if !ok {
 			number = len(f.Groups)
@@ -120,29 +99,18 @@ func (f *Forest) sortByGroup(names []string) (starts []int) {
 			f.Groups = append(f.Groups, Group{Name: name})
 			starts = append(starts, 0)
 		}
-		groupOf[row] = int32(number)
+		groupOf[i] = int32(number)
 		starts[number+1]++
 	}
 	for i := range f.Groups {
 		starts[i+1] += starts[i]
 	}
 	next := slices.Clone(starts)
-	for row, number := range groupOf {
-		f.points.Rows[next[number]] = int32(row)
+	for i, number := range groupOf {
+		f.points.Rows[next[number]] = rows[i]
 		next[number]++
 	}
 	return starts
-}
-
-func sameSort(first, second object.Object) bool {
-	a, b := record.Record(first), record.Record(second)
-	return a.Kind() == b.Kind() && a.HasBoxes() == b.HasBoxes() && a.Blur() > 0 == (b.Blur() > 0)
-}
-
-// Bytes is about how much memory the forest takes, beside its objects' own.
-func (f *Forest) Bytes() int64 {
-	const perObject, perAxis = 90, 10
-	return int64(len(f.Objects)) * int64(perObject+perAxis*f.axes)
 }
 
 // forkSize is the number of objects that is worth a goroutine.
@@ -198,9 +166,6 @@ func cutBySize(points kd.Points, width float64) int {
 
 // Row is that of the object at a position.
 func (f *Forest) Row(position int) int32 { return f.points.Rows[position] }
-
-// At is the object at a position.
-func (f *Forest) At(position int) object.Object { return f.Objects[f.Row(position)] }
 
 // Center is that of the object at a position.
 func (f *Forest) Center(position int) []float64 { return f.points.At(position)[:f.axes] }

@@ -1,0 +1,121 @@
+package grain
+
+import (
+	"math"
+
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/space"
+)
+
+// A Blob is a piece of a partner that is small beside a summary's parts, and taken as round.
+type Blob struct {
+	Center []float64
+	Spread float64 // the mean squared distance from Center
+}
+
+// Within is the weight of the grains in some groups that lies within r of a blob.
+func (d *Detail) Within(groups []Group, b *Blob, r float64) (weight float64) {
+	var room [moments.MaxDims]float64
+	offset, blobReach := room[:len(b.Center)], reachInWidths*math.Sqrt(b.Spread)
+	for i := range groups {
+		g, squared := &groups[i], 0.0
+		for k, x := range g.center {
+			offset[k] = b.Center[k] - x
+			squared += offset[k] * offset[k]
+		}
+		switch gap, reach := math.Sqrt(squared), (mostSteps+1)*g.step+blobReach; {
+		case r >= gap+reach:
+			weight += g.share
+		case r+g.slack >= gap-reach:
+			var squares [groupSize]float64
+			d.squaredDistances(squares[:g.count], g, offset, squared)
+			weight += g.share * g.shareWithin(squares[:g.count], d.Tag, b.Spread, r)
+		}
+	}
+	return weight
+}
+
+// shareWithin is the share of a group that lies within r of a blob, given the
+// squared distances between their centres.
+//
+// Between a grain and the blob, whose centres are √c apart and whose spreads add up to t,
+// the squared distance has the mean c + t and, in d dimensions, the variance 4ct/d + κ. It is
+// taken as uniform, with the κ of a uniform ball, which is 4t²/d(d + 4). So many grains
+// overlap that the shape of each does not tell. On a sphere of diameter D, the spread counts
+// 1 − 2c/D² times in the mean, and 1 − c/D² times in the variance.
+func (g *Group) shareWithin(squares []float64, in space.Tag, blobSpread, r float64) float64 {
+	limit, generous := r*r, (r+g.slack)*(r+g.slack)
+	if g.flags&hasWidths == 0 && blobSpread == 0 {
+		return g.shareOfPoints(squares, generous)
+	}
+	dims, bend := float64(in.Dims()), in.Bend()
+	along, across := 3*4/dims, 3*4/(dims*(dims+4)) // 3 variances are a uniform's half-width squared
+	weights, codes := g.weights[:len(squares)], g.codes[:len(squares)]
+	// Listing the grains that the limit cuts first avoids branches that cannot be predicted.
+	var cut [groupSize + 1]struct{ from, to, weight float64 }
+	inside, cuts, squaredStep := 0, 0, g.step*g.step
+	for i, c := range squares {
+		t := blobSpread + spreadOfCode[codes[i]]*squaredStep
+		bent := c * bend
+		mean, half := c+t*(1-2*bent), math.Sqrt(t*(along*math.Abs(c*(1-bent))+across*t))
+		from, to := mean-half, mean+half
+		whole := count(to <= limit) | count(t == 0)&count(c <= generous)
+		inside += whole * int(weights[i])
+		cut[cuts].from, cut[cuts].to, cut[cuts].weight = from, to, float64(weights[i])
+		cuts += count(from < limit) &^ whole
+	}
+	sum := float64(inside)
+	for _, grain := range cut[:cuts] {
+		from := (grain.from + math.Abs(grain.from)) / 2 // no square is negative
+		sum += grain.weight * (limit - from) / (grain.to - from)
+	}
+	return sum / float64(g.totalWeight())
+}
+
+func (g *Group) shareOfPoints(squares []float64, limit float64) float64 {
+	inside, weights := 0, g.weights[:len(squares)]
+	for i, c := range squares {
+		inside += count(c <= limit) * int(weights[i])
+	}
+	return float64(inside) / float64(g.totalWeight())
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// squaredDistances finds that of each grain's centre from the position at an offset from
+// the group's, whose own square is given.
+func (d *Detail) squaredDistances(into []float64, g *Group, offset []float64, squared float64) {
+	chart := d.Tag.Chart(g.center)
+	growth := chart.Seen(offset)
+	unit := g.step / 256
+	for k := range d.Tag.Dims() {
+		g.addQuadratic(into, k, growth*unit*unit, -2*offset[k]*unit)
+	}
+	if chart.Shrinks(mostSteps * g.step) {
+		var lengths [groupSize]float64
+		for k := range d.Tag.Dims() {
+			g.addQuadratic(lengths[:g.count], k, unit*unit, 0)
+		}
+		for i := range into {
+			into[i] *= chart.Shrinkage(lengths[i])
+		}
+	}
+	for i := range into {
+		into[i] += squared
+	}
+}
+
+// addQuadratic adds ax² + bx to each grain's sum, where x is its coordinate k in 256ths of a step.
+func (g *Group) addQuadratic(sums []float64, k int, a, b float64) {
+	steps, fractions := g.axis(k)
+	steps, fractions = steps[:len(sums)], fractions[:len(sums)]
+	for i := range sums {
+		x := float64(int16(steps[i])<<8 | int16(fractions[i]))
+		sums[i] += x * (a*x + b)
+	}
+}

@@ -1,0 +1,189 @@
+package space
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r3"
+)
+
+// A Frame is the directions in which spreads are given at some position: east, north
+// and up on a surface, and the axes themselves in a flat space.
+type Frame struct {
+	Height float64 // of the position
+
+	curved          bool
+	east, north, up r3.Vec
+}
+
+// Frame returns the frame at a position.
+func (t Tag) Frame(position []float64) Frame {
+	if !t.Curved() {
+		return Frame{}
+	}
+	at := toVector(position)
+	f := Frame{curved: true, east: r3.Vec{Y: 1}}
+	if t.Heights {
+		f.up, f.Height = t.surface().normal(at)
+	} else {
+		f.up = t.surface().up(at)
+	}
+	if at.X != 0 || at.Y != 0 {
+		f.east = unit(r3.Vec{X: -at.Y, Y: at.X})
+	}
+	f.north = r3.Cross(f.up, f.east)
+	return f
+}
+
+// Rise is the part of a vector that points up, in a curved frame.
+func (f *Frame) Rise(vector []float64) float64 { return r3.Dot(toVector(vector), f.up) }
+
+func (f *Frame) direction(k int) r3.Vec { return [...]r3.Vec{f.east, f.north, f.up}[k] }
+
+// Axis sets into to direction k of the frame.
+func (f *Frame) Axis(into []float64, k int) {
+	if f.curved {
+		store(into, f.direction(k))
+		return
+	}
+	clear(into)
+	into[k] = 1
+}
+
+// Direction sets into to the vector that has these components in the frame.
+func (f *Frame) Direction(into, components []float64) {
+	if !f.curved {
+		copy(into, components)
+		return
+	}
+	var sum r3.Vec
+	for k, component := range components {
+		sum = r3.Add(sum, r3.Scale(component, f.direction(k)))
+	}
+	store(into, sum)
+}
+
+// Turn sets into to a vector in the plane of the first two directions, turned clockwise
+// by a right angle.
+func (f *Frame) Turn(into, vector []float64) {
+	if f.curved {
+		store(into, r3.Cross(toVector(vector), f.up))
+		return
+	}
+	clear(into)
+	into[0], into[1] = vector[1], -vector[0]
+}
+
+// covariance returns F Σ Fᵀ for the first dims directions of a curved frame.
+func (f *Frame) covariance(world [][]float64, dims int) [][]float64 {
+	local := make([][]float64, dims)
+	for i := range local {
+		local[i] = make([]float64, dims)
+		for j := range i + 1 {
+			for k, component := range toArray(f.direction(i)) {
+				local[i][j] += component * r3.Dot(toVector(world[k]), f.direction(j))
+			}
+			local[j][i] = local[i][j]
+		}
+	}
+	return local
+}
+
+// A Chart gives the positions around a centre as many coordinates as users see: two
+// on a level surface, by the stereographic projection of the sphere that touches it
+// there, and elsewhere their plain offsets.
+type Chart struct {
+	frame    Frame
+	diameter float64 // of that sphere
+}
+
+// Chart returns the chart around a centre, which on a level surface must lie on it.
+func (t Tag) Chart(center []float64) Chart {
+	if !t.Level() {
+		return Chart{}
+	}
+	return Chart{t.Frame(center), 2 * t.surface().radius()}
+}
+
+// Coords sets into to the coordinates of the position at an offset from the centre.
+func (c *Chart) Coords(into, offset []float64) {
+	if !c.frame.curved {
+		copy(into, offset)
+		return
+	}
+	v := toVector(offset)
+	scale := 1 / max(1+r3.Dot(v, c.frame.up)/c.diameter, 0.01) // the antipode is at infinity
+	into[0], into[1] = scale*r3.Dot(v, c.frame.east), scale*r3.Dot(v, c.frame.north)
+}
+
+// Offset is the inverse of Coords. The offset is no longer than the coordinates are.
+func (c *Chart) Offset(into, coords []float64) {
+	if !c.frame.curved {
+		copy(into, coords)
+		return
+	}
+	x, y := coords[0], coords[1]
+	sag := (x*x + y*y) / c.diameter
+	along := r3.Add(r3.Scale(x, c.frame.east), r3.Scale(y, c.frame.north))
+	store(into, r3.Scale(c.diameter/(c.diameter+sag), r3.Sub(along, r3.Scale(sag, c.frame.up))))
+}
+
+// Seen prepares for finding the distances from one position q to many in the chart. It
+// turns q's offset from the centre into its components v along the chart, and returns g
+// such that the squared distance to the coordinates u is
+//
+//	|q|² + Shrinkage(|u|²) (g|u|² − 2u·v).
+func (c *Chart) Seen(offset []float64) (g float64) {
+	if !c.frame.curved {
+		return 1
+	}
+	q := toVector(offset)
+	offset[0], offset[1] = r3.Dot(q, c.frame.east), r3.Dot(q, c.frame.north)
+	return 1 + 2*r3.Dot(q, c.frame.up)/c.diameter
+}
+
+// Shrinkage is as Seen uses it, on a level surface.
+func (c *Chart) Shrinkage(squared float64) float64 { return 1 / (1 + squared/(c.diameter*c.diameter)) }
+
+// Shrinks reports whether Shrinkage differs from 1 by a millionth within a radius.
+func (c *Chart) Shrinks(radius float64) bool { return c.frame.curved && radius > c.diameter/1000 }
+
+// Bend is 1/D² on a level surface of diameter D, and elsewhere 0.
+func (t Tag) Bend() float64 {
+	if !t.Level() {
+		return 0
+	}
+	diameter := 2 * t.surface().radius()
+	return 1 / (diameter * diameter)
+}
+
+// Lift moves a position that is below a level surface, as a mean is, out on to it.
+func (t Tag) Lift(position []float64) {
+	if t.Level() {
+		foot, _ := t.foot(toVector(position))
+		store(position, foot)
+	}
+}
+
+// Unrolled is a level surface between two positions a and b, laid flat. Its two axes
+// are along the way and across it.
+type Unrolled struct {
+	Length   float64
+	AtA, AtB [2][3]float64 // the directions of the axes at each end
+}
+
+// Unroll lays a level surface flat between two positions.
+func (t Tag) Unroll(a, b []float64) Unrolled {
+	from, to := toVector(a), toVector(b)
+	chord, upA, upB := r3.Sub(from, to), t.surface().up(from), t.surface().up(to)
+	across := r3.Cross(upA, chord)
+	if r3.Norm2(across) <= 1e-20*r3.Norm2(chord) { // the same place or its antipode: any way will do
+		across = t.Frame(a).east
+	}
+	directions := func(up r3.Vec) [2][3]float64 {
+		along := unit(r3.Cross(across, up))
+		return [2][3]float64{toArray(along), toArray(r3.Cross(up, along))}
+	}
+	var ruler Ruler
+	ruler.Set(t, Site{Center: a}, Site{Center: b})
+	return Unrolled{ruler.arc(math.Sqrt(r3.Norm2(chord))), directions(upA), directions(upB)}
+}
