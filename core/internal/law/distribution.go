@@ -134,7 +134,7 @@ func (d *Distribution) closeGaussians(s float64) bool {
 // prune by the bounds and still agree with a scan.
 func (d *Distribution) TailWithin(b bound.Tails, at Limit, side Side) float64 {
 	switch {
-	case b.MostBelow == 0:
+	case b.MostBelow == 0, at.S == 0 && d.neverCoincide():
 		return pick(0, 1, side)
 	case b.MostAbove == 0, side == Below && 1-b.MostAbove == 1:
 		return pick(1, 0, side)

@@ -4,11 +4,7 @@
 // law, holds its answers to the guaranteed bounds, and derives quantiles and means.
 package law
 
-import (
-	"errors"
-
-	"example.com/nearish/core/internal/record"
-)
+import "errors"
 
 // A law gives the distribution of the squared distance between the objects of a
 // Distribution. It owns whatever scratch space it needs, and reuses it from pair to pair.
@@ -36,6 +32,7 @@ var laws = [...]struct {
 }{
 	{(*Distribution).bothSamples, true, func() law { return new(sampleLaw) }},
 	{(*Distribution).hasFormula, true, func() law { return new(shapeLaw) }},
+	{(*Distribution).neitherIsSummary, false, func() law { return new(boxLaw) }},
 	{(*Distribution).needsDetail, false, func() law { return new(detailLaw) }},
 	{func(*Distribution) bool { return true }, false, func() law { return new(partsLaw) }},
 }
@@ -52,7 +49,8 @@ func (d *Distribution) best() int {
 // The reasons for which two objects have no exact law.
 var (
 	ErrNotExact  = errors.New("an exact answer needs every sample, and an object is a summary")
-	ErrNoFormula = errors.New("a box has an exact answer only in one dimension, against intervals and samples")
+	ErrNoFormula = errors.New(
+		"a box has an exact answer only against points in up to three dimensions, and against boxes in one")
 )
 
 // CheckExact returns an error unless the law for the pair is exact.
@@ -60,7 +58,7 @@ func (d *Distribution) CheckExact() error {
 	switch {
 	case laws[d.best()].exact:
 		return nil
-	case d.a.Kind() == record.Parts || d.b.Kind() == record.Parts:
+	case !d.neitherIsSummary():
 		return ErrNotExact
 	}
 	return ErrNoFormula

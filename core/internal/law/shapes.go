@@ -4,20 +4,29 @@ import (
 	"math"
 	"slices"
 
+	"example.com/nearish/core/internal/box"
 	"example.com/nearish/core/internal/gauss"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/shape"
 	"example.com/nearish/core/internal/space"
 )
 
-// hasFormula reports whether every pair of the objects' shapes and samples has a
-// known distance: Gaussians and points anywhere, or intervals and points on a line.
+// hasFormula reports whether every pair of the objects' shapes and samples has a known distance: Gaussians
+// and points anywhere, a box of few axes and a point, or two intervals on a line.
 func (d *Distribution) hasFormula() bool {
 	a, b := d.a, d.b
-	if a.Kind() == record.Parts || b.Kind() == record.Parts {
+	switch {
+	case !d.neitherIsSummary():
 		return false
+	case !a.HasBoxes() && !b.HasBoxes():
+		return true
 	}
-	return !a.HasBoxes() && !b.HasBoxes() || a.Axes() == 1 && a.Blur()+b.Blur() == 0
+	ofA, ofB := contentsOf(a), contentsOf(b)
+	return ofA.hasFormulaWith(ofB, a.Axes()) && ofB.hasFormulaWith(ofA, a.Axes())
+}
+
+func (d *Distribution) neitherIsSummary() bool {
+	return d.a.Kind() != record.Parts && d.b.Kind() != record.Parts
 }
 
 // shapeLaw sums a formula over all pairs of shapes. On a level surface, it compares
@@ -27,8 +36,13 @@ type shapeLaw struct {
 	space space.Tag
 	point shape.Shape // stands in for each sample in turn
 
+	boxes    box.Difference
+	unrolled [2]shape.Shape
+	share    float64 // of the shapes in hand, among all pairs
+	index    int
+
 	form           gauss.Form
-	formed         bool // whether form is that of the shapes in hand
+	formed         bool // whether form or boxes is that of the shapes in hand
 	factor, offset []float64
 	centers        exactSum
 }
@@ -42,6 +56,7 @@ type question struct {
 
 func (l *shapeLaw) prepare(d *Distribution) {
 	l.a, l.b, l.space, l.formed = d.a, d.b, d.a.Tag(), false
+	l.share, l.index = 1, 0
 	if l.a.Kind() == record.Samples {
 		l.a, l.b = l.b, l.a
 	}
@@ -83,9 +98,9 @@ func (l *shapeLaw) sum(d *Distribution, q *question) (below, above float64) {
 	for j := range l.b.Len() {
 		y, shareY := l.member(l.b, j), share(l.b, j)
 		for i := range l.a.Len() {
-			l.formed = false
-			low, high := l.answer(l.member(l.a, i), y, q)
 			both := share(l.a, i) * shareY
+			l.formed, l.share, l.index = false, both, j*l.a.Len()+i
+			low, high := l.answer(l.member(l.a, i), y, q)
 			below, above, total = below+both*low, above+both*high, total+both
 			if d.cancelled() {
 				return 0, 1
@@ -117,12 +132,7 @@ func (l *shapeLaw) member(r record.Record, i int) shape.Shape {
 
 func (l *shapeLaw) answer(x, y shape.Shape, q *question) (below, above float64) {
 	if x.Profile() == shape.Uniform || y.Profile() == shape.Uniform {
-		between := trapezoid{max(x.Sizes()[0], y.Sizes()[0]), min(x.Sizes()[0], y.Sizes()[0])}
-		apart, r := math.Abs(x.Center()[0]-y.Center()[0]), math.Sqrt(q.s)
-		if q.density {
-			return between.density(apart, r), 0
-		}
-		return between.tails(apart, r)
+		return l.answerWithBox(x, y, q)
 	}
 	if !l.formed {
 		l.setForm(x, y)
