@@ -111,7 +111,8 @@ func shareInBall(center, half []float64, s float64) float64 {
 	cuts, squares := []float64{from, to}, []float64{0}
 	for k := 1; k < len(center); k++ {
 		for _, sum := range squares {
-			squares = append(squares, sum+math.Pow(center[k]-half[k], 2), sum+math.Pow(center[k]+half[k], 2))
+			low, high := center[k]-half[k], center[k]+half[k]
+			squares = append(squares, sum+low*low, sum+high*high)
 		}
 	}
 	for _, sum := range squares {
