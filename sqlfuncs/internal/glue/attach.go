@@ -64,7 +64,8 @@ func Attach(exec func(sql string) error) (*Conn, error) {
 
 // Detach must be called before the owner closes the connection.
 func (c *Conn) Detach() {
-	sqlite3.Xsqlite3_progress_handler(c.tls, c.db, 0, 0, 0)
+	c.Unwatch()
+	sqlite3.Xsqlite3_set_authorizer(c.tls, c.db, 0, 0)
 	sqlite3.Xsqlite3_preupdate_hook(c.tls, c.db, 0, 0)
 	conns.remove(c.handle)
 	c.tls.Close()

@@ -2,7 +2,6 @@ package glue
 
 import (
 	"context"
-	"errors"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -17,6 +16,7 @@ type Conn struct {
 	db      uintptr
 	handle  uintptr
 	changes ChangeLog
+	shunned map[string][]string // indexes, by their database
 }
 
 var conns handles[Conn]
@@ -25,6 +25,9 @@ var conns handles[Conn]
 func (c *Conn) Writing() bool {
 	return sqlite3.Xsqlite3_txn_state(c.tls, c.db, 0) == sqlite3.SQLITE_TXN_WRITE
 }
+
+// InTransaction reports whether BEGIN or SAVEPOINT has opened a transaction.
+func (c *Conn) InTransaction() bool { return sqlite3.Xsqlite3_get_autocommit(c.tls, c.db) == 0 }
 
 // Schemas returns the names of the databases, by their number.
 func (c *Conn) Schemas() []string {
@@ -46,13 +49,9 @@ func (c *Conn) Watch() {
 	sqlite3.Xsqlite3_progress_handler(c.tls, c.db, instructionsPerCheck, callback(checkContext), c.handle)
 }
 
+// Unwatch ends a Watch.
+func (c *Conn) Unwatch() { sqlite3.Xsqlite3_progress_handler(c.tls, c.db, 0, 0, 0) }
+
 func checkContext(_ *libc.TLS, handle uintptr) int32 {
 	return libc.Bool32(conns.get(handle).Context.Err() != nil)
-}
-
-func (c *Conn) check(code int32) error {
-	if code == sqlite3.SQLITE_OK {
-		return nil
-	}
-	return errors.New(libc.GoString(sqlite3.Xsqlite3_errmsg(c.tls, c.db)))
 }

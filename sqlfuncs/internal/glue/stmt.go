@@ -46,6 +46,28 @@ func (c *Conn) EachRow(sql string, visit func(row *Stmt)) error {
 	})
 }
 
+// Exec runs the first statement in sql.
+func (c *Conn) Exec(sql string) error { return c.EachRow(sql, func(*Stmt) {}) }
+
+// Quote makes a name fit to stand in SQL.
+func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// StatementLength is the length of the first statement in a script, with its semicolon.
+func (c *Conn) StatementLength(script string) int {
+	for i := range len(script) {
+		if script[i] == ';' && c.isComplete(script[:i+1]) {
+			return i + 1
+		}
+	}
+	return len(script)
+}
+
+func (c *Conn) isComplete(sql string) bool {
+	text := cString(c.tls, sql)
+	defer sqlite3.Xsqlite3_free(c.tls, text)
+	return text != 0 && sqlite3.Xsqlite3_complete(c.tls, text) != 0
+}
+
 // Params returns the names of the parameters, with their sign. A bare ? has none.
 func (s *Stmt) Params() []string {
 	names := make([]string, sqlite3.Xsqlite3_bind_parameter_count(s.conn.tls, s.handle))

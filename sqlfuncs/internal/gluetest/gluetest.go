@@ -41,7 +41,7 @@ func Open(t testing.TB, path string) Conn {
 func (c Conn) Run(statements ...string) {
 	c.t.Helper()
 	for _, sql := range statements {
-		if err := c.EachRow(sql, func(*glue.Stmt) {}); err != nil {
+		if err := c.Exec(sql); err != nil {
 			c.t.Fatalf("%s: %v", sql, err)
 		}
 	}

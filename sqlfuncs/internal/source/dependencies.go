@@ -40,7 +40,8 @@ func dependencies(conn *glue.Conn, query string) (tables []string, steady bool, 
 	}
 	note := func(row *glue.Stmt) { tables = append(tables, string(row.Column(0).Bytes())) }
 	for _, b := range opened {
-		owner := fmt.Sprintf("SELECT tbl_name FROM %s.sqlite_schema WHERE rootpage = %d", quote(b.schema), b.rootPage)
+		owner := fmt.Sprintf("SELECT tbl_name FROM %s.sqlite_schema WHERE rootpage = %d",
+			glue.Quote(b.schema), b.rootPage)
 		if err := conn.EachRow(owner, note); err != nil {
 			return nil, false, err
 		}

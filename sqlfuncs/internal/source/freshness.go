@@ -65,7 +65,7 @@ func (f *freshness) readVersions() (string, error) {
 	}
 	for _, schema := range f.conn.Schemas() {
 		for _, pragma := range [...]string{".data_version", ".schema_version"} {
-			if err := f.conn.EachRow("PRAGMA "+quote(schema)+pragma, note); err != nil {
+			if err := f.conn.EachRow("PRAGMA "+glue.Quote(schema)+pragma, note); err != nil {
 				return "", err
 			}
 		}

@@ -22,8 +22,6 @@ func (n Name) columns() []string {
 	return []string{idColumn: "id", objColumn: "obj"}
 }
 
-func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
 // A relation is one meaning of a source's name.
 type relation struct {
 	qualifier string // a quoted schema and a dot, or nothing
@@ -40,7 +38,7 @@ func meanings(conn *glue.Conn, name string) []relation {
 		}
 		schema := name[:dot]
 		if slices.ContainsFunc(conn.Schemas(), func(s string) bool { return strings.EqualFold(s, schema) }) {
-			all = append(all, relation{qualifier: quote(schema) + ".", table: name[dot+1:]})
+			all = append(all, relation{qualifier: glue.Quote(schema) + ".", table: name[dot+1:]})
 		}
 	}
 	return all
@@ -74,17 +72,17 @@ func (r relation) selecting(columns ...string) string {
 	if len(columns) > 0 {
 		qualified := make([]string, len(columns))
 		for i, column := range columns {
-			qualified[i] = "source." + quote(column)
+			qualified[i] = "source." + glue.Quote(column)
 		}
 		list = strings.Join(qualified, ", ")
 	}
-	return "SELECT " + list + " FROM " + r.qualifier + quote(r.table) + " AS source"
+	return "SELECT " + list + " FROM " + r.qualifier + glue.Quote(r.table) + " AS source"
 }
 
 // isAbsent is false for a view that is there but broken, whose own error is the one to report.
 func (r relation) isAbsent(conn *glue.Conn) bool {
 	columns := 0
-	err := conn.EachRow("PRAGMA "+r.qualifier+"table_xinfo("+quote(r.table)+")", func(*glue.Stmt) { columns++ })
+	err := conn.EachRow("PRAGMA "+r.qualifier+"table_xinfo("+glue.Quote(r.table)+")", func(*glue.Stmt) { columns++ })
 	return err == nil && columns == 0
 }
 

@@ -30,12 +30,13 @@ type innerConn interface {
 
 type conn struct {
 	innerConn
-	direct  *glue.Conn
-	sources *source.Provider
+	direct     *glue.Conn
+	sources    *source.Provider
+	inspection *inspection // nil until the connection has joined it
 }
 
-// open returns a connection that has the dist_ functions.
-func open(s settings) (driver.Conn, error) {
+// open returns a connection that has the dist_ functions, and reads no stale index.
+func open(ctx context.Context, s settings, pool *inspection) (driver.Conn, error) {
 	glue.Prepare()
 	// A driver of our own has none of the functions that the program gave "sqlite".
 	opened, err := new(sqlite.Driver).Open(s.innerName)
@@ -61,6 +62,10 @@ func open(s settings) (driver.Conn, error) {
 		_ = c.Close()
 		return nil, err
 	}
+	if err := pool.join(ctx, c); err != nil {
+		_ = c.Close()
+		return nil, err
+	}
 	return c, nil
 }
 
@@ -68,6 +73,9 @@ func open(s settings) (driver.Conn, error) {
 func (c *conn) KeptSources() []string { return c.sources.Kept() }
 
 func (c *conn) Close() error {
+	if c.inspection != nil {
+		c.inspection.leave()
+	}
 	c.sources.Close()
 	c.direct.Detach()
 	return c.innerConn.Close()
@@ -90,14 +98,18 @@ func (c *conn) leave(err error) error {
 }
 
 func (c *conn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	c.enter(ctx)
-	result, err := c.innerConn.ExecContext(ctx, query, args)
-	return result, c.leave(err)
+	return inspectingAttached(ctx, c, query, func(piece string) (driver.Result, error) {
+		c.enter(ctx)
+		result, err := c.innerConn.ExecContext(ctx, piece, args)
+		return result, c.leave(err)
+	})
 }
 
 func (c *conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	c.enter(ctx)
-	return c.wrapRows(c.innerConn.QueryContext(ctx, query, args))
+	return inspectingAttached(ctx, c, query, func(piece string) (driver.Rows, error) {
+		c.enter(ctx)
+		return c.wrapRows(c.innerConn.QueryContext(ctx, piece, args))
+	})
 }
 
 func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
@@ -108,6 +120,9 @@ func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, e
 	inner, ok := prepared.(innerStmt)
 	if !ok {
 		return nil, errors.Join(errUnsupportedDriver, prepared.Close())
+	}
+	if _, _, attaches := c.cutAfterAttach(query); attaches {
+		return &attachingStmt{innerStmt: inner, conn: c, script: query}, nil
 	}
 	return &stmt{innerStmt: inner, conn: c}, nil
 }

@@ -19,7 +19,7 @@ func (d nearishDriver) Open(name string) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return open(s)
+	return open(context.Background(), s, new(inspection))
 }
 
 func (d nearishDriver) OpenConnector(name string) (driver.Connector, error) {
@@ -32,8 +32,9 @@ func (d nearishDriver) OpenConnector(name string) (driver.Connector, error) {
 
 // A connector opens the connections of one sql.DB.
 type connector struct {
-	driver   driver.Driver
-	settings settings
+	driver     driver.Driver
+	settings   settings
+	inspection inspection
 
 	// A shared in-memory database lasts as long as some connection to it.
 	mutex  sync.Mutex
@@ -42,18 +43,18 @@ type connector struct {
 
 func (c *connector) Driver() driver.Driver { return c.driver }
 
-func (c *connector) Connect(context.Context) (driver.Conn, error) {
-	if err := c.keepMemory(); err != nil {
+func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
+	if err := c.keepMemory(ctx); err != nil {
 		return nil, err
 	}
-	return open(c.settings)
+	return open(ctx, c.settings, &c.inspection)
 }
 
-func (c *connector) keepMemory() (err error) {
+func (c *connector) keepMemory(ctx context.Context) (err error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.settings.inMemory && c.keeper == nil {
-		c.keeper, err = open(c.settings)
+		c.keeper, err = open(ctx, c.settings, &c.inspection)
 	}
 	return err
 }

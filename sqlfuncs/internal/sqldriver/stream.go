@@ -25,7 +25,11 @@ func Stream(ctx context.Context, on *sql.Conn, statement string, params map[stri
 		}
 		c.enter(ctx)
 		c.direct.Watch()
-		return c.leave(c.stream(statement, params, sink))
+		err := c.leave(c.stream(statement, params, sink))
+		if err != nil || !attachStatement.MatchString(statement) {
+			return err
+		}
+		return c.inspectAttached(ctx)
 	})
 }
 

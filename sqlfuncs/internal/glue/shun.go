@@ -1,0 +1,87 @@
+package glue
+
+import (
+	"slices"
+	"unsafe"
+
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// SQLite has no call that keeps the planner from an index. So this file, alone, reaches
+// into the connection's parsed copy of the schema, and makes the index partial there, on
+// a condition that is always true and that no query states. The file is not touched, and
+// writes, REINDEX and integrity_check treat the index as before.
+
+// unstated is the condition: an integer that is not 0.
+const unstated = 0x6e656172
+
+// Shun keeps queries from reading these indexes of a database, in place of any named before.
+// While there are some, it takes the connection's authorizer, which is the only callback
+// between SQLite's reading a schema again and its planning a query.
+func (c *Conn) Shun(schema string, indexes []string) {
+	if len(indexes) == 0 {
+		delete(c.shunned, schema)
+		return
+	}
+	if c.shunned == nil {
+		c.shunned = map[string][]string{}
+	}
+	c.shunned[schema] = indexes
+	sqlite3.Xsqlite3_set_authorizer(c.tls, c.db, callback(shunBeforePlanning), c.handle)
+}
+
+func shunBeforePlanning(tls *libc.TLS, handle uintptr, _ int32, _, _, _, _ uintptr) int32 {
+	c := conns.get(handle)
+	db := at[sqlite3.Tsqlite3](c.db)
+	for _, database := range unsafe.Slice(at[sqlite3.TDb](db.FaDb), db.FnDb) {
+		names := c.shunned[libc.GoString(database.FzDbSName)]
+		if len(names) > 0 && !shunAmong(tls, at[sqlite3.TSchema](database.FpSchema), names) {
+			return sqlite3.SQLITE_DENY
+		}
+	}
+	return sqlite3.SQLITE_OK
+}
+
+// shunAmong and shun report whether there was enough memory.
+func shunAmong(tls *libc.TLS, schema *sqlite3.TSchema, names []string) bool {
+	entry := at[sqlite3.THashElem](schema.FidxHash.Ffirst)
+	for ; entry != nil; entry = at[sqlite3.THashElem](entry.Fnext) {
+		index := at[sqlite3.TIndex](entry.Fdata)
+		if slices.Contains(names, libc.GoString(index.FzName)) && !shun(tls, index) {
+			return false
+		}
+	}
+	return true
+}
+
+func shun(tls *libc.TLS, index *sqlite3.TIndex) bool {
+	old := index.FpPartIdxWhere
+	if isUnstated(old) || old != 0 && isUnstated(at[sqlite3.TExpr](old).FpRight) {
+		return true
+	}
+	condition := allocate[sqlite3.TExpr](tls)
+	if condition == 0 {
+		return false
+	}
+	*at[sqlite3.TExpr](condition) = sqlite3.TExpr{Fop: sqlite3.TK_INTEGER, Fflags: sqlite3.EP_IntValue, FnHeight: 1}
+	*integerOf(condition) = unstated
+	if old == 0 {
+		index.FpPartIdxWhere = condition
+		return true
+	}
+	both := allocate[sqlite3.TExpr](tls)
+	if both == 0 {
+		sqlite3.Xsqlite3_free(tls, condition)
+		return false
+	}
+	*at[sqlite3.TExpr](both) = sqlite3.TExpr{Fop: sqlite3.TK_AND, FpLeft: old, FpRight: condition}
+	index.FpPartIdxWhere = both
+	return true
+}
+
+func isUnstated(expr uintptr) bool {
+	return expr != 0 && at[sqlite3.TExpr](expr).Fflags&sqlite3.EP_IntValue != 0 && *integerOf(expr) == unstated
+}
+
+func integerOf(expr uintptr) *int32 { return (*int32)(unsafe.Pointer(&at[sqlite3.TExpr](expr).Fu)) }
