@@ -28,10 +28,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		CREATE TABLE bare (id); CREATE VIEW loop AS SELECT a AS id, '[1]' AS obj FROM dist_pairs('loop', 1, 1)`,
 		testclouds.Generate(rand.New(rand.NewPCG(1, 1)), "ring", 2, 99).Object(t, false).Bytes())
 	for _, bad := range badCalls {
-		_, err := query(db, "SELECT "+bad.sql)
-		if err == nil || !strings.Contains(err.Error(), bad.want) {
-			t.Errorf("%s\ngot  %v\nwant %s", bad.sql, err, bad.want)
-		}
+		expectError(t, db, "SELECT "+bad.sql, bad.want)
 	}
 }
 
@@ -42,7 +39,7 @@ var badCalls = []struct{ sql, want string }{
 	{"dist_mean('[1]', '[true]')", "want an object"},
 	{"dist_mean('[]', '[1]')", "0 coordinates"},
 	{"dist_mean(x'00ff', '[1]')", "a BLOB of 2 bytes; not a nearish object"},
-	{"dist_dims(substr(obj, 1, 200)) FROM t", "damaged object: 200 bytes where its header calls for"},
+	{"dist_dims(substr(obj, 1, 200)) FROM t", "damaged object: its checksum does not match its 200 bytes"},
 	{"dist_cloud('abc', 1)", `dist_cloud: argument 1 (x) is the text "abc"; want a coordinate`},
 	{"dist_point(1, 9e999)", "argument 2 (x) is +Inf"},
 	{"dist_cloud('[1]', -2)", "argument 2 (weight) is -2"},

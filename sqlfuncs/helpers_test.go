@@ -63,3 +63,14 @@ func expect(t *testing.T, db sqlx.Queryer, sql, want string, args ...any) {
 		}
 	}
 }
+
+// expectError checks that a query fails, with each of some phrases in its message.
+func expectError(t *testing.T, db sqlx.Queryer, sql string, phrases ...string) {
+	t.Helper()
+	got, err := query(db, sql)
+	for _, phrase := range phrases {
+		if err == nil || !strings.Contains(err.Error(), phrase) {
+			t.Errorf("%s\ngot  %q, %v\nwant an error with %s", sql, got, err, phrase)
+		}
+	}
+}

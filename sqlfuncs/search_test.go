@@ -5,7 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/jmoiron/sqlx"
+
 	"example.com/nearish/core/distance"
+	"example.com/nearish/core/object"
 )
 
 func TestRangeAndKNNEqualPlainSQL(t *testing.T) {
@@ -19,17 +22,22 @@ func TestRangeAndKNNEqualPlainSQL(t *testing.T) {
 			q := objects[rng.IntN(len(objects))]
 			r := 10 * rng.Float64()
 			p := []float64{1e-9, 0.1, 0.5, 0.95, 1}[trial%5]
-			method := methods[trial%2*rng.IntN(len(methods))].String()
-			want := mustQuery(t, db, "SELECT id, dist_prob_within(obj, ?, ?, ?) AS prob FROM l WHERE prob >= ?",
-				q, r, method, p)
-			expect(t, db, "SELECT * FROM dist_range('l', ?, ?, ?, ?)", want, q, r, p, method)
-
 			k := []int{1, 7, 1 << 40}[trial%3]
-			want = mustQuery(t, db, `SELECT id, row_number() OVER (ORDER BY radius, id), radius
-				FROM (SELECT id, dist_radius(obj, ?, ?) AS radius FROM l LIMIT -1) LIMIT ?`, q, p, k)
-			expect(t, db, "SELECT * FROM dist_knn('l', ?, ?, ?)", want, q, k, p)
+			checkRangeAndKNN(t, db, q, r, p, k, methods[trial%2*rng.IntN(len(methods))])
 		}
 	}
+}
+
+// checkRangeAndKNN compares the searches of table l with plain SQL.
+func checkRangeAndKNN(t *testing.T, db *sqlx.DB, q object.Object, r, p float64, k int, method distance.Method) {
+	t.Helper()
+	want := mustQuery(t, db, "SELECT id, dist_prob_within(obj, ?, ?, ?) AS prob FROM l WHERE prob >= ?",
+		q, r, method.String(), p)
+	expect(t, db, "SELECT * FROM dist_range('l', ?, ?, ?, ?)", want, q, r, p, method.String())
+
+	want = mustQuery(t, db, `SELECT id, row_number() OVER (ORDER BY radius, id), radius
+		FROM (SELECT id, dist_radius(obj, ?, ?) AS radius FROM l LIMIT -1) LIMIT ?`, q, p, k)
+	expect(t, db, "SELECT * FROM dist_knn('l', ?, ?, ?)", want, q, k, p)
 }
 
 func TestArgumentsMayBeCorrelated(t *testing.T) {
@@ -62,23 +70,29 @@ func TestDBSCANEqualsItsDefinition(t *testing.T) {
 		for _, minPoints := range []int{1, 3, 6} {
 			r := 0.5 + 3*rng.Float64()
 			p := 0.1 + 0.8*rng.Float64()
-			db.MustExec(`DROP TABLE IF EXISTS link;
-				CREATE TABLE link AS SELECT x.rowid AS a, y.rowid AS b FROM l AS x, l AS y
-					WHERE a = b OR dist_prob_within(x.obj, y.obj, ?) >= ?;
-				CREATE INDEX link_a ON link (a, b)`, r, p)
-			want := mustQuery(t, db, `WITH RECURSIVE
-				core AS MATERIALIZED (SELECT a FROM link GROUP BY a HAVING count(*) >= ?),
-				reach(a, b) AS (SELECT a, a FROM core
-					UNION SELECT reach.a, link.b FROM reach JOIN link ON link.a = reach.b AND link.b IN core),
-				cluster AS MATERIALIZED (SELECT a, dense_rank() OVER (ORDER BY min(b)) AS number FROM reach GROUP BY a)
-				SELECT id,
-					(SELECT number FROM link JOIN cluster ON cluster.a = link.b
-						WHERE link.a = l.rowid ORDER BY link.b LIMIT 1),
-					rowid IN core
-				FROM l`, minPoints)
-			expect(t, db, "SELECT * FROM dist_dbscan('l', ?, ?, ?)", want, r, p, minPoints)
+			checkDBSCAN(t, db, r, p, minPoints)
 		}
 	}
+}
+
+// checkDBSCAN compares the clusters of table l with their definition.
+func checkDBSCAN(t *testing.T, db *sqlx.DB, r, p float64, minPoints int) {
+	t.Helper()
+	db.MustExec(`DROP TABLE IF EXISTS link;
+		CREATE TABLE link AS SELECT x.rowid AS a, y.rowid AS b FROM l AS x, l AS y
+			WHERE a = b OR dist_prob_within(x.obj, y.obj, ?) >= ?;
+		CREATE INDEX link_a ON link (a, b)`, r, p)
+	want := mustQuery(t, db, `WITH RECURSIVE
+		core AS MATERIALIZED (SELECT a FROM link GROUP BY a HAVING count(*) >= ?),
+		reach(a, b) AS (SELECT a, a FROM core
+			UNION SELECT reach.a, link.b FROM reach JOIN link ON link.a = reach.b AND link.b IN core),
+		cluster AS MATERIALIZED (SELECT a, dense_rank() OVER (ORDER BY min(b)) AS number FROM reach GROUP BY a)
+		SELECT id,
+			(SELECT number FROM link JOIN cluster ON cluster.a = link.b
+				WHERE link.a = l.rowid ORDER BY link.b LIMIT 1),
+			rowid IN core
+		FROM l`, minPoints)
+	expect(t, db, "SELECT * FROM dist_dbscan('l', ?, ?, ?)", want, r, p, minPoints)
 }
 
 func TestAnEmptySourceGivesNoRows(t *testing.T) {

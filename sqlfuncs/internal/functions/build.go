@@ -37,7 +37,8 @@ var buildFunctions = []*Function{
 	{
 		Name: "dist_geo",
 		Summary: "A certain point on Earth, in WGS-84 degrees and metres. " +
-			"Spreads around it are in metres east, north and up, and distances from it are in metres.",
+			"Spreads around it are in metres east, north and up, and distances from it are in metres. " +
+			"Heights count only if both objects have them; otherwise the distance is horizontal.",
 		Example: "SELECT round(dist_expected(dist_geo(0, 179.999), dist_geo(0, -179.999)), 1)",
 		Result:  "222.6",
 		scalar: func(c *call) scalarBody {

@@ -9,6 +9,7 @@ import (
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/param"
 	"example.com/nearish/sqlfuncs/internal/source"
+	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
 // A call is one function on one connection, with its latest arguments. Reusing
@@ -23,8 +24,8 @@ type call struct {
 	used    glue.Set // the columns that the statement reads
 }
 
-func (f *Function) newCall(conn *glue.Conn) *call {
-	return &call{function: f, conn: conn, params: new(param.List)}
+func (f *Function) newCall(conn *glue.Conn, centers *sqlvalue.Centers) *call {
+	return &call{function: f, conn: conn, params: &param.List{Centers: centers}}
 }
 
 func (c *call) context() context.Context { return c.conn.Context }
@@ -52,6 +53,18 @@ func (c *call) explain(err error) error {
 	return fmt.Errorf("%s: %w", c.function.Name, withHint(err))
 }
 
+// explainBody is explain for an error that came after the arguments were read.
+func (c *call) explainBody(err error) error {
+	if err == nil {
+		return nil
+	}
+	objects := c.params.Objects()
+	if c.sources != nil {
+		objects = append(objects, c.sources.Examples()...)
+	}
+	return c.explain(sqlvalue.WithEarthHint(err, objects...))
+}
+
 // A scalar runs a scalar function.
 type scalar struct {
 	*call
@@ -64,7 +77,7 @@ func (s *scalar) Call(args glue.Args, out glue.Result) error {
 		return err
 	}
 	if err := s.body(out); err != nil {
-		return s.explain(err)
+		return s.explainBody(err)
 	}
 	return s.context().Err() // a calculation that is cancelled stops short
 }

@@ -6,6 +6,7 @@ import (
 	"example.com/nearish/core/object"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/param"
+	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
 // A gatherer is what the groups of dist_cloud or dist_samples share. These have two
@@ -23,7 +24,7 @@ type gatherer struct {
 
 func gathers(newBuilder func() object.Builder) func(*call) aggregateBody {
 	return func(c *call) aggregateBody {
-		g := &gatherer{call: c, poolForm: new(param.List)}
+		g := &gatherer{call: c, poolForm: &param.List{Centers: c.params.Centers}}
 		g.coords = param.Coordinate.Repeated(c.params, "x")
 		g.pooled = param.Object.Required(g.poolForm, "obj")
 		g.weight = param.Weight.Optional(g.poolForm, "weight", 1)
@@ -47,9 +48,17 @@ func (c *cloud) Step(args glue.Args) error {
 		return err
 	}
 	if form == c.poolForm {
-		return c.explain(c.builder.Pool(c.pooled.Value, c.weight.Value))
+		return c.explain(c.pool())
 	}
 	return c.explain(c.builder.Add(1, c.coords.Value...))
+}
+
+func (c *cloud) pool() error {
+	err := c.builder.Pool(c.pooled.Value, c.weight.Value)
+	if err != nil {
+		return sqlvalue.WithEarthHint(err, c.pooled.Value, c.builder.Object())
+	}
+	return nil
 }
 
 func looksLikeObject(v glue.Value) bool {

@@ -1,6 +1,8 @@
 package functions
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 
 	"example.com/nearish/core/object"
@@ -10,29 +12,18 @@ import (
 
 var describeFunctions = []*Function{
 	{
-		Name:    "dist_center",
-		Summary: "The mean position as a JSON array, or one coordinate of it. Axes count from 1.",
+		Name: "dist_center",
+		Summary: "The mean position in real units, as a JSON array, or one coordinate of it. Axes count from 1. " +
+			"Passed straight to another function, the array stays in the object's space, on Earth or scaled. " +
+			"As a column of a table, view or subquery it is plain numbers, so pass the object on instead.",
 		Example: "SELECT dist_center('[3, 4]'), dist_center('[3, 4]', 2)",
 		Result:  "[3,4] | 4",
-		scalar: func(c *call) scalarBody {
-			obj := param.Object.Required(c.params, "obj")
-			axis := param.Natural.Optional(c.params, "axis", 0)
-			return func(out glue.Result) error {
-				center := obj.Value.Center()
-				if !axis.Given {
-					return writeJSON(out, center)
-				}
-				if axis.Value > float64(len(center)) {
-					return axis.Reject(fmt.Sprintf("1 to %d, the object's dimensions", len(center)))
-				}
-				out.Float(center[int(axis.Value)-1])
-				return nil
-			}
-		},
+		traits:  []glue.Trait{glue.GivesSubtypes},
+		scalar:  distCenter,
 	},
 	{
 		Name:    "dist_spread",
-		Summary: "The root mean square distance from the centre.",
+		Summary: "The root mean square distance from the centre. Like any distance, it is scaled if the object is.",
 		Example: "SELECT dist_spread(dist_cloud(column1, 0)) FROM (VALUES (-2), (2))",
 		Result:  "2",
 		scalar:  describes(func(o *object.Object, out glue.Result) { out.Float(o.Spread()) }),
@@ -61,6 +52,30 @@ var describeFunctions = []*Function{
 			return func(out glue.Result) error { return writeJSON(out, obj.Value) }
 		},
 	},
+}
+
+func distCenter(c *call) scalarBody {
+	obj := param.Object.Required(c.params, "obj")
+	axis := param.Natural.Optional(c.params, "axis", 0)
+	var center []float64
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	return func(out glue.Result) error {
+		center = obj.Value.Center()
+		if axis.Value > float64(len(center)) {
+			return axis.Reject(fmt.Sprintf("1 to %d, the object's dimensions", len(center)))
+		}
+		if axis.Given {
+			out.Float(center[int(axis.Value)-1])
+			return nil
+		}
+		text.Reset()
+		if err := encoder.Encode(&center); err != nil {
+			return err
+		}
+		c.params.Centers.Write(out, bytes.TrimSpace(text.Bytes()), obj.Value.Space())
+		return nil
+	}
 }
 
 // describes makes a function of (obj) that cannot fail.

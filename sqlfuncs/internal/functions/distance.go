@@ -26,8 +26,9 @@ var squaredFunctions = []*Function{
 		scalar:  distVar,
 	},
 	{
-		Name:    "dist_pdf",
-		Summary: "The density of the squared distance at s. Between kept samples it is a histogram.",
+		Name: "dist_pdf",
+		Summary: "The density of the squared distance at s. It is a histogram between kept samples, " +
+			"and where a summary meets a point or another sharp partner.",
 		Example: "SELECT round(dist_pdf(a, b, 9, 'dagms'), 4) " + twoClouds,
 		Result:  "0.0515",
 		scalar:  evaluates((*distance.Pair).PDF, param.SquaredDistance, "s"),
@@ -82,7 +83,7 @@ var plainFunctions = []*Function{
 	},
 	{
 		Name:    "dist_expected",
-		Summary: "The mean distance.",
+		Summary: "The mean distance. Like every distance and radius, it is scaled if either object is.",
 		Example: "SELECT dist_expected(a, b) " + twoClouds,
 		Result:  "3",
 		scalar:  distExpected,
@@ -116,6 +117,9 @@ func evaluates(at func(*distance.Pair, float64) float64, of param.Type[float64],
 func distMean(c *call) scalarBody {
 	a, b := twoObjects(c)
 	return func(out glue.Result) error {
+		if err := checkStrays(a, b); err != nil {
+			return err
+		}
 		mean, _, err := distance.MeanVariance(a.Value, b.Value)
 		out.Float(mean)
 		return err

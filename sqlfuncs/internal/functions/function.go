@@ -16,6 +16,8 @@ type Function struct {
 	Example string   // a query
 	Result  string   // of the Example, with " | " between columns
 
+	traits []glue.Trait // of a scalar function
+
 	// Exactly one of these is set. It adds the parameters to c.params, and returns the
 	// body, which reads their values. What it sets aside lasts from one row to the next.
 	scalar    func(c *call) scalarBody
@@ -56,7 +58,7 @@ func (f *Function) IsAggregate() bool { return f.aggregate != nil }
 
 // declare returns a call that has its parameters but will never run.
 func (f *Function) declare() *call {
-	c := f.newCall(nil)
+	c := f.newCall(nil, nil)
 	switch {
 	case f.scalar != nil:
 		f.scalar(c)
@@ -84,9 +86,9 @@ func (f *Function) register(conn *glue.Conn, sources *source.Provider) error {
 	if f.table != nil {
 		return conn.AddTable(f.Name, f.newTable(conn, sources))
 	}
-	c := f.newCall(conn)
+	c := f.newCall(conn, sources.Centers())
 	if f.aggregate != nil {
 		return conn.AddAggregate(f.Name, f.aggregate(c))
 	}
-	return conn.AddScalar(f.Name, &scalar{call: c, body: f.scalar(c)})
+	return conn.AddScalar(f.Name, &scalar{call: c, body: f.scalar(c)}, f.traits...)
 }

@@ -72,7 +72,7 @@ func (s *rangeScan) next() (bool, error) {
 			return false, err
 		}
 		if err := s.pair.Set(s.q, o, s.criterion.Method()); err != nil {
-			return false, err
+			return false, sqlvalue.WithEarthHint(err, s.q, o)
 		}
 		prob, found := s.criterion.Test(&s.pair, s.wantProb)
 		if err := s.pair.Context.Err(); err != nil {

@@ -14,7 +14,7 @@ func (f *Function) newTable(conn *glue.Conn, sources *source.Provider) *glue.Tab
 		Cost: 1e9,
 		Rows: 1e4,
 		NewCursor: func() glue.Cursor {
-			c := f.newCall(conn)
+			c := f.newCall(conn, sources.Centers())
 			c.sources = sources.NewStatement()
 			return &cursor{call: c, body: f.table(c)}
 		},
@@ -36,7 +36,7 @@ func (c *cursor) Start(args glue.Args, used glue.Set) error {
 	}
 	c.used = used
 	c.rows, err = c.body()
-	return c.explain(err)
+	return c.explainBody(err)
 }
 
 func (c *cursor) Next() (bool, error) {
@@ -44,7 +44,7 @@ func (c *cursor) Next() (bool, error) {
 		return false, nil
 	}
 	more, err := c.rows.next()
-	return more, c.explain(err)
+	return more, c.explainBody(err)
 }
 
 func (c *cursor) Column(i int, out glue.Result) { c.rows.column(i, out) }

@@ -19,6 +19,7 @@ type Aggregate interface {
 type function struct {
 	scalar   Scalar
 	newGroup func() Aggregate
+	traits   Trait
 }
 
 var (
@@ -26,9 +27,20 @@ var (
 	groups    handles[Aggregate]
 )
 
+// A Trait is something that SQLite must know about a function.
+type Trait int32
+
+// GivesSubtypes keeps SQLite from taking the function's result from an index, which has
+// no subtypes, when it is an argument of another.
+const GivesSubtypes Trait = sqlite3.SQLITE_RESULT_SUBTYPE
+
 // AddScalar registers a function of any number of arguments.
-func (c *Conn) AddScalar(name string, scalar Scalar) error {
-	return c.addFunction(name, &function{scalar: scalar}, callback(callScalar), 0, 0)
+func (c *Conn) AddScalar(name string, scalar Scalar, traits ...Trait) error {
+	f := &function{scalar: scalar}
+	for _, trait := range traits {
+		f.traits |= trait
+	}
+	return c.addFunction(name, f, callback(callScalar), 0, 0)
 }
 
 // AddAggregate registers an aggregate of any number of arguments.
@@ -38,7 +50,8 @@ func (c *Conn) AddAggregate(name string, newGroup func() Aggregate) error {
 
 func (c *Conn) addFunction(name string, f *function, scalar, step, finish uintptr) error {
 	// Deterministic and innocuous functions may stand in indexes, views and triggers.
-	const flags = sqlite3.SQLITE_UTF8 | sqlite3.SQLITE_DETERMINISTIC | sqlite3.SQLITE_INNOCUOUS
+	const common = sqlite3.SQLITE_UTF8 | sqlite3.SQLITE_DETERMINISTIC | sqlite3.SQLITE_INNOCUOUS
+	flags := common | sqlite3.SQLITE_SUBTYPE | int32(f.traits)
 	cName := cString(c.tls, name)
 	defer sqlite3.Xsqlite3_free(c.tls, cName)
 	handle := functions.add(f)

@@ -29,6 +29,9 @@ func (r Result) Text(text string) {
 	sqlite3.Xsqlite3_result_text64(r.tls, r.ctx, address, uint64(len(text)), free, sqlite3.SQLITE_UTF8)
 }
 
+// TextBytes returns text. It does not keep it.
+func (r Result) TextBytes(text []byte) { r.Text(unsafe.String(unsafe.SliceData(text), len(text))) }
+
 // Blob returns a BLOB. It does not keep data.
 func (r Result) Blob(data []byte) {
 	address := r.copy(unsafe.String(unsafe.SliceData(data), len(data)))

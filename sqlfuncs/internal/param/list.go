@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"example.com/nearish/core/object"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
@@ -17,6 +18,10 @@ type parameter struct {
 
 // A List is the parameters of a function, in order. The zero List is empty.
 type List struct {
+	// Centers must be set before an Object is read.
+	Centers *sqlvalue.Centers
+
+	objects       []*Arg[object.Object]
 	params        []parameter
 	fewest        int
 	clearRepeated func() // nil unless the last parameter repeats
@@ -71,6 +76,15 @@ func (l *List) Read(args glue.Args) (null bool, err error) {
 		}
 	}
 	return false, err
+}
+
+// Objects returns the latest arguments of the type Object.
+func (l *List) Objects() []object.Object {
+	objects := make([]object.Object, len(l.objects))
+	for i, arg := range l.objects {
+		objects[i] = arg.Value
+	}
+	return objects
 }
 
 // Names returns the names of the parameters.

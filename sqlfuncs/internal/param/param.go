@@ -22,14 +22,22 @@ type Arg[T any] struct {
 	Given bool
 	// Version is kept by the type Object. It moves whenever Value may have changed.
 	Version uint64
+	// Stray is kept by the type Object. It is true for a scaled object's centre that has lost its scales.
+	Stray bool
 
+	list     *List
 	position int
 	name     string
 }
 
 // Reject returns the error for a value that suits its type but not the other arguments.
 func (a *Arg[T]) Reject(want string) error {
-	return argumentError(a.position, a.name, fmt.Sprint(a.Value), errors.New("want "+want))
+	return a.Refuse(errors.New("want " + want))
+}
+
+// Refuse returns the error for a value that has some problem beside the other arguments.
+func (a *Arg[T]) Refuse(problem error) error {
+	return argumentError(a.position, a.name, fmt.Sprint(a.Value), problem)
 }
 
 func argumentError(position int, name, got string, problem error) error {
@@ -44,14 +52,14 @@ type Type[T any] func(into *Arg[T]) reader
 
 // Required adds a parameter to the end of a list.
 func (t Type[T]) Required(list *List, name string) *Arg[T] {
-	arg := &Arg[T]{position: len(list.params), name: name}
+	arg := &Arg[T]{list: list, position: len(list.params), name: name}
 	list.add(parameter{name: name, given: &arg.Given, read: t(arg)})
 	return arg
 }
 
 // Optional adds a parameter that may be left out, whether or not later ones are.
 func (t Type[T]) Optional(list *List, name string, fallback T) *Arg[T] {
-	arg := &Arg[T]{Value: fallback, position: len(list.params), name: name}
+	arg := &Arg[T]{Value: fallback, list: list, position: len(list.params), name: name}
 	leaveOut := func() {
 		arg.Value = fallback
 		arg.Given = false
@@ -63,8 +71,8 @@ func (t Type[T]) Optional(list *List, name string, fallback T) *Arg[T] {
 
 // Repeated adds a last parameter, which takes one or more arguments.
 func (t Type[T]) Repeated(list *List, name string) *Arg[[]T] {
-	all := &Arg[[]T]{position: len(list.params), name: name}
-	var element Arg[T]
+	all := &Arg[[]T]{list: list, position: len(list.params), name: name}
+	element := Arg[T]{list: list}
 	readElement := t(&element)
 	read := func(v glue.Value) error {
 		err := readElement(v)

@@ -9,6 +9,7 @@ import (
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/gluetest"
 	"example.com/nearish/sqlfuncs/internal/param"
+	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
 // An echo is a function that shows what its parameters read.
@@ -27,6 +28,7 @@ func (e echo) Call(args glue.Args, out glue.Result) error {
 
 // host returns a connection where an echo is called f.
 func host(t *testing.T, params *param.List, show func() string) gluetest.Conn {
+	params.Centers = new(sqlvalue.Centers)
 	conn := gluetest.Open(t, ":memory:")
 	if err := conn.AddScalar("f", echo{params, show}); err != nil {
 		t.Fatal(err)

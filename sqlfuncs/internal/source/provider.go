@@ -3,12 +3,14 @@ package source
 import (
 	"example.com/nearish/core/object"
 	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
 // A Provider finds the sources of one connection, and keeps their indexes from
 // one statement to the next.
 type Provider struct {
 	conn      *glue.Conn
+	centers   sqlvalue.Centers
 	cache     cache
 	freshness freshness
 	reading   []string // the sources being read, innermost last
@@ -22,6 +24,9 @@ func NewProvider(conn *glue.Conn, changes Changes, budget int64) *Provider {
 		freshness: freshness{conn: conn, changes: changes},
 	}
 }
+
+// Centers are those of the connection, which sources and arguments share.
+func (p *Provider) Centers() *sqlvalue.Centers { return &p.centers }
 
 // Settle should be called between statements. It notices that changes have been
 // committed or undone, so that a later transaction may keep what rests on them.

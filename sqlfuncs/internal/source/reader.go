@@ -16,6 +16,7 @@ type Reader struct {
 	name     Name
 	query    string
 	stmt     *glue.Stmt
+	opened   sqlvalue.Time
 	decode   func([]byte) (object.Object, error)
 }
 
@@ -27,7 +28,7 @@ func (p *Provider) open(name Name, decode func([]byte) (object.Object, error)) (
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{provider: p, name: name, query: query, stmt: stmt, decode: decode}, nil
+	return &Reader{provider: p, name: name, query: query, stmt: stmt, opened: p.centers.Now(), decode: decode}, nil
 }
 
 // Next returns the next object that is not NULL, or the zero Object at the end.
@@ -44,7 +45,7 @@ func (r *Reader) Next() (object.Object, error) {
 		if value.Type() == glue.Null {
 			continue
 		}
-		o, err := sqlvalue.Object(value, r.decode)
+		o, err := r.object(value)
 		if err == nil {
 			return o, nil
 		}
@@ -52,6 +53,18 @@ func (r *Reader) Next() (object.Object, error) {
 			return object.Object{}, r.rowError(value, err)
 		}
 	}
+}
+
+func (r *Reader) object(value glue.Value) (object.Object, error) {
+	centers := &r.provider.centers
+	scaled, err := centers.Stray(value, r.opened)
+	if err != nil {
+		return object.Object{}, err
+	}
+	if scaled {
+		return object.Object{}, sqlvalue.ErrStrayScaled
+	}
+	return centers.Object(value, r.decode)
 }
 
 func (r *Reader) rowError(obj glue.Value, problem error) error {

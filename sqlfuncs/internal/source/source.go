@@ -20,6 +20,7 @@ type Name struct {
 // A Source is the objects of a table or view, indexed. It never changes.
 type Source struct {
 	Index *search.Index
+	first object.Object // zero if there is none
 	ids   []sqlvalue.Datum
 	bytes int64
 }
@@ -54,7 +55,10 @@ func build(ctx context.Context, rows *Reader) (*Source, error) {
 	}
 	index, err := search.NewGroupedIndex(ctx, objects, groups)
 	if err != nil {
-		return nil, err
+		return nil, sqlvalue.WithEarthHint(err, objects...)
+	}
+	if len(objects) > 0 {
+		s.first = objects[0]
 	}
 	s.Index = index
 	s.bytes += index.Bytes()

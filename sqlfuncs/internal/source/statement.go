@@ -1,5 +1,7 @@
 package source
 
+import "example.com/nearish/core/object"
+
 // A Statement is the sources as one table function in one statement sees them. It
 // keeps the source that it first got, so it is not disturbed by its own changes.
 type Statement struct {
@@ -30,6 +32,15 @@ func (s *Statement) Indexed(name Name) (*Source, error) {
 	}
 	s.pinned[name] = current
 	return current, nil
+}
+
+// Examples returns an object from each source that Indexed has lately given.
+func (s *Statement) Examples() []object.Object {
+	var examples []object.Object
+	for _, pinned := range s.pinned {
+		examples = append(examples, pinned.first)
+	}
+	return examples
 }
 
 // ScanIfCheaper is for a search that can do without an index. One scan costs less

@@ -42,8 +42,8 @@ func Numbers[T []float64 | [][]float64](v glue.Value, into *T) error {
 	return nil
 }
 
-// Object reads a BLOB with decode, or a JSON array as a point.
-func Object(v glue.Value, decode func([]byte) (object.Object, error)) (object.Object, error) {
+// Object reads a BLOB with decode, or a JSON array as a point: in its space, if it is a centre.
+func (c *Centers) Object(v glue.Value, decode func([]byte) (object.Object, error)) (object.Object, error) {
 	switch v.Type() {
 	case glue.Blob:
 		data := v.Bytes()
@@ -52,12 +52,12 @@ func Object(v glue.Value, decode func([]byte) (object.Object, error)) (object.Ob
 		}
 		return decode(data)
 	case glue.Text:
-		return point(v)
+		return c.point(v)
 	}
 	return object.Object{}, errWantObject
 }
 
-func point(v glue.Value) (object.Object, error) {
+func (c *Centers) point(v glue.Value) (object.Object, error) {
 	if bytes.HasPrefix(v.Bytes(), []byte("{")) {
 		return object.Object{}, errJSONForm
 	}
@@ -69,7 +69,14 @@ func point(v glue.Value) (object.Object, error) {
 	if err != nil {
 		return object.Object{}, errWantObject
 	}
-	return object.Point(coords...)
+	in, err := c.Space(v)
+	if err != nil {
+		return object.Object{}, err
+	}
+	if in == (object.Space{}) {
+		return object.Point(coords...)
+	}
+	return in.Point(coords...)
 }
 
 // Describe shows a value in an error message.
