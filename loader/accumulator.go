@@ -16,19 +16,35 @@ import (
 // objects, which is drained, on any core, when it has enough of them.
 type accumulator struct {
 	recipe      *recipe
+	scaling     scaling
+	space       object.Space // of the builders
 	keepSamples bool
 	numbering
 	pages  pageStock
 	blocks []block
 }
 
-func newAccumulator(r *recipe, keepSamples bool) accumulator {
+func newAccumulator(r *recipe, scales scaling, keepSamples bool) accumulator {
 	return accumulator{
 		recipe:      r,
+		scaling:     scales,
 		keepSamples: keepSamples,
 		numbering:   newNumbering(),
 		pages:       pageStock{width: len(r.numbers)},
 	}
+}
+
+// start takes the axes of the first row, which an SQL expression does not tell sooner.
+func (a *accumulator) start(dims int, onEarth bool) (err error) {
+	a.scaling, err = a.scaling.forAxes(dims, onEarth)
+	if err != nil {
+		return err
+	}
+	a.space, err = a.scaling.space()
+	if a.recipe.scalesItself {
+		a.space = a.scaling.format1
+	}
+	return err
 }
 
 const (
@@ -63,6 +79,7 @@ func (a *accumulator) newBuilders() *[blockObjects]object.Builder {
 	builders := new([blockObjects]object.Builder)
 	for i := range builders {
 		builders[i].KeepSamples = a.keepSamples
+		builders[i].Space = a.space
 	}
 	return builders
 }
@@ -123,6 +140,13 @@ func (a *accumulator) drain(index int, builders *[blockObjects]object.Builder) e
 
 var unpackBuffers = sync.Pool{New: func() any { return new([]float64) }}
 
+func (a *accumulator) finish(b *object.Builder) (object.Object, error) {
+	if a.scaling.scales() && (a.scaling.unrecorded() || a.recipe.scalesItself) {
+		return a.scaling.label(b.Object())
+	}
+	return b.Object(), nil
+}
+
 // objects yields all the objects by number, in batches, and empties the accumulator.
 func (a *accumulator) objects(ctx context.Context) iter.Seq2[[]object.Object, error] {
 	const blocksPerTask = 16
@@ -136,7 +160,11 @@ func (a *accumulator) objects(ctx context.Context) iter.Seq2[[]object.Object, er
 					return nil, err
 				}
 				for i := range a.idsOf(index) {
-					objects = append(objects, builders[i].Object())
+					o, err := a.finish(&builders[i])
+					if err != nil {
+						return nil, err
+					}
+					objects = append(objects, o)
 				}
 				a.blocks[index] = block{}
 			}

@@ -12,17 +12,12 @@ import (
 // existingObjects pools new objects into those that a table has.
 type existingObjects struct {
 	read, update *sql.Stmt
-	some         object.Object // which shows the table's space
-	keepSamples  bool
+	table        tableState
 }
 
-func openExisting(ctx context.Context, target store, keepSamples bool) (*existingObjects, error) {
-	e := &existingObjects{keepSamples: keepSamples}
+func openExisting(ctx context.Context, target store, state tableState) (e *existingObjects, err error) {
+	e = &existingObjects{table: state}
 	conn, table := target.conn, target.name()
-	err := conn.GetContext(ctx, &e.some, "SELECT (SELECT obj FROM "+table+" WHERE obj IS NOT NULL)")
-	if err != nil {
-		return nil, err
-	}
 	e.read, err = conn.PrepareContext(ctx, "SELECT obj, count(*) FROM "+table+" WHERE id = ?")
 	if err != nil {
 		return nil, err
@@ -41,21 +36,21 @@ func (e *existingObjects) close() {
 
 // poolInto reports whether the table has the id, and if so pools o into its object.
 func (e *existingObjects) poolInto(ctx context.Context, id any, o object.Object) (pooled bool, err error) {
-	if !e.some.IsZero() && e.some.Space().Check(o.Space()) != nil {
-		return false, fmt.Errorf("the table's objects are %v and the new ones are %v", e.some.Space(), o.Space())
-	}
 	ctx = context.WithoutCancel(ctx) // watching it would cost a goroutine a row
 	var old object.Object
 	var rows int
-	if err := e.read.QueryRowContext(ctx, id).Scan(&old, &rows); err != nil || rows == 0 {
+	if err := e.read.QueryRowContext(ctx, id).Scan(&old, &rows); err != nil {
 		return false, err
 	}
 	if rows > 1 {
 		return false, fmt.Errorf("the table has %d rows whose id is %v, so --append cannot tell which to add to",
 			rows, id)
 	}
+	if err := e.table.admit(o, old); err != nil || rows == 0 {
+		return false, err
+	}
 	if !old.IsZero() {
-		builder := object.Builder{KeepSamples: e.keepSamples}
+		builder := object.Builder{KeepSamples: e.table.entry.KeepSamples}
 		if err := errors.Join(builder.Pool(old, 1), builder.Pool(o, 1)); err != nil {
 			return false, fmt.Errorf("object %v: %w", id, err)
 		}

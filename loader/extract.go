@@ -52,6 +52,14 @@ func (s *samples) leaveOut(row int, why Skip) {
 	}
 }
 
+// axes says how many coordinates a row has, and whether they are on Earth.
+func (s *samples) axes(r *recipe, row int) (dims int, onEarth bool) {
+	if s.objects == nil {
+		return r.dims, r.onEarth
+	}
+	return s.objects[row].Dims(), s.objects[row].Space().OnEarth()
+}
+
 // An extractor takes the ids and the numbers out of one file's batches.
 type extractor struct {
 	recipe       *recipe
@@ -132,12 +140,10 @@ func (e *extractor) extractNumber(s *samples, i int) {
 		}
 	}
 	for row := range b.Len() {
-		written := values[row*width]
-		scaled := written * n.factor
-		values[row*width] = scaled
-		if field.Missing.HasNumber(written) {
+		x := values[row*width]
+		if field.Missing.HasNumber(x) {
 			s.skip(row, n.missing, field.Column.Name)
-		} else if scaled < n.low || scaled > n.high {
+		} else if x < n.low || x > n.high {
 			refuse(row, "is not "+n.want+";")
 		}
 	}

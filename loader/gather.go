@@ -5,14 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-
-	"example.com/nearish/schema"
 )
 
 // A gathering is what the files hold, ready to be written.
 type gathering struct {
 	accumulator
-	entry schema.Table // the plan's, with any scales that the data decided
 	tally *tally
 
 	// firstRows holds the row, counted over all files, of each object, until repeats
@@ -23,21 +20,15 @@ type gathering struct {
 
 // gather reads the rows into their objects. It changes nothing in the database.
 func gather(ctx context.Context, p *plan, in *input) (*gathering, error) {
-	g := &gathering{entry: p.table.entry, tally: newTally(&p.Common)}
-	factors := p.factors
-	if p.standardize {
-		var err error
-		factors, err = standardFactors(ctx, p, in)
-		if err != nil {
-			return nil, err
-		}
-		g.entry.Scales = factors
-	}
-	r, err := newRecipe(&p.Options, in.reader, factors)
+	scales, err := chooseScaling(ctx, p, in)
 	if err != nil {
 		return nil, err
 	}
-	g.accumulator = newAccumulator(r, g.entry.KeepSamples)
+	r, err := newRecipe(&p.Options, in.reader, scales)
+	if err != nil {
+		return nil, err
+	}
+	g := &gathering{accumulator: newAccumulator(r, scales, p.table.entry.KeepSamples), tally: newTally(&p.Common)}
 
 	// Writing reads the files again only for the other columns of objects that have one row each.
 	mayReread := func() bool { return !g.repeats }
@@ -63,6 +54,16 @@ func gather(ctx context.Context, p *plan, in *input) (*gathering, error) {
 	return g, nil
 }
 
+func chooseScaling(ctx context.Context, p *plan, in *input) (scaling, error) {
+	switch {
+	case p.table.settled:
+		return p.table.scaling, nil
+	case p.wantsStandard():
+		return standardScaling(ctx, p, in)
+	}
+	return p.asked, nil
+}
+
 // addRows adds a batch. Rows without an id are numbered on from lastID.
 func (g *gathering) addRows(s *samples, rowsBefore, lastID int64) error {
 	width := len(g.recipe.numbers)
@@ -72,6 +73,11 @@ func (g *gathering) addRows(s *samples, rowsBefore, lastID int64) error {
 	for row, leftOut := range s.leftOut {
 		if leftOut {
 			continue
+		}
+		if len(g.ids) == 0 {
+			if err := g.start(s.axes(g.recipe, row)); err != nil {
+				return err
+			}
 		}
 		var number int32
 		if len(s.keys) > 0 {

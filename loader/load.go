@@ -29,5 +29,9 @@ func Load(ctx context.Context, conn *sqlx.Conn, paths []string, options Options)
 	}
 	report := gathered.tally.report(columns, in.reader.Guesses())
 	report.Objects = int64(len(gathered.ids))
+	if gathered.scaling.scales() {
+		report.Scales = gathered.scaling.String()
+		report.ScalesUnrecorded = gathered.scaling.unrecorded()
+	}
 	return report, nil
 }

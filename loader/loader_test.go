@@ -17,12 +17,12 @@ import (
 )
 
 type database struct {
-	*testing.T
+	testing.TB
 	*sqlx.Conn
 	path string
 }
 
-func newDatabase(t *testing.T) database {
+func newDatabase(t testing.TB) database {
 	path := filepath.Join(t.TempDir(), "test.db")
 	db := sqlx.MustOpen(sqlfuncs.DriverName, path+"?_sync=off")
 	conn, err := db.Connx(t.Context())
@@ -115,9 +115,9 @@ func TestWhatARowBecomes(t *testing.T) {
 			"t,x\n" + strings.Repeat("01/01/2020,1\n", 5000) + "01/02/2020,1\n01/13/2020,1\n",
 			"id", "2020-01-01 2020-01-02 2020-01-13"},
 		{loader.Options{Coords: columns("x,y"), SD: columns("s,4"), Scale: columns("3,1")},
-			"x,y,s\n1,1,1\n2,2,\n", center + " || dist_spread(obj)", "1=[3,1]5.0"},
+			"x,y,s\n1,1,1\n2,2,\n", center + " || dist_spread(obj)", "1=[1,1]5.0"},
 		{loader.Options{Coords: columns("x,y"), Scale: columns("standard")},
-			"x,y\n0,7\n4,7\n", center, "1=[0,7] 2=[2,7]"},
+			"x,y\n0,7\n4,7\n", center + " || dist_mean(obj, '[0,8]')", "1=[0,7]1.0 2=[4,7]5.0"},
 		{loader.Options{Coords: columns("lat,lon"), LatLon: true, SD: columns("3,4")},
 			"lat,lon\n52,-5\n", center + " || round(dist_spread(obj), 9)", "1=[52,-5]5.0"},
 		{loader.Options{ID: columns("id"), Object: `dist_box(dist_point(2 * "X Pos"), e) -- ±`, Where: "id != 'b'"},
@@ -150,7 +150,8 @@ func TestAppendPoolsOnTheRecordedScales(t *testing.T) {
 	d.mustLoad("id,x,y\n1,0,0\n1,4,20\n", options)
 	options.Append, options.KeepSamples = true, false
 	d.mustLoad("y,x,ID\n40,8,1\n10,2,2\n", options)
-	d.expect("id || '=' || dist_center(obj) || dist_count(obj)", "1=[2,2]3 2=[1,1]1")
+	d.expect("id || '=' || dist_center(obj) || dist_count(obj)", "1=[4,20]3 2=[2,10]1")
+	d.expect("round(dist_mean(obj, '[0,0]'), 3)", "13.333 2")
 	options.Append, options.Replace = false, true
 	d.mustLoad("id,x,y\nz,1,1\n", options)
 	d.expect("id || (SELECT count(*) FROM nearish_sources)", "z1")
@@ -176,7 +177,7 @@ func TestAFailedLoadNamesItsCauseAndChangesNothing(t *testing.T) {
 		{nil, good + "007,1,1\n", `column "id" of table "t" is INTEGER`},
 		{nil, "id,x,yy\n1,2,3\n", `no column "y"`},
 		{func(o *loader.Options) { o.Coords = columns("y,x") }, good, "was loaded with --coords [x y]"},
-		{func(o *loader.Options) { o.Scale = columns("2") }, good, "was loaded with --scale [1 1]"},
+		{func(o *loader.Options) { o.Scale = columns("2") }, good, "has the scales 1 and not 2"},
 		{func(o *loader.Options) { o.LatLon = true }, good, "the new ones are geographic"},
 		{func(o *loader.Options) { o.LatLon = true }, good + "3,91,0\n", "swapped"},
 		{func(o *loader.Options) { o.Weight = "x" },
@@ -201,12 +202,11 @@ func TestAFailedLoadNamesItsCauseAndChangesNothing(t *testing.T) {
 }
 
 func TestATableThatChangesDuringALoadIsNotWritten(t *testing.T) {
-	for change, scale := range map[string][]string{
-		"UPDATE t SET id = 7":                      nil,
-		"UPDATE nearish_tables SET scales = '[3]'": columns("standard"),
-	} {
+	const rescale = "UPDATE t SET obj = dist_from_json(json_set(json_remove(dist_json(obj), '$.center'), " +
+		"'$.scales', json('[4]')))"
+	for change, center := range map[string]string{"UPDATE t SET id = 7": "[1]", rescale: "[0.25]"} {
 		d := newDatabase(t)
-		options := loader.Options{Coords: columns("x"), Scale: scale}
+		options := loader.Options{Coords: columns("x")}
 		d.mustLoad("x\n1\n", options)
 		options.Append = true
 		options.OnSkip = func(loader.Skip) error {
@@ -217,7 +217,7 @@ func TestATableThatChangesDuringALoadIsNotWritten(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "changed while the files were read") {
 			t.Errorf("%s: got %v", change, err)
 		}
-		d.expect("dist_center(obj)", "[1]")
+		d.expect("dist_center(obj)", center)
 	}
 }
 

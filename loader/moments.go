@@ -5,13 +5,15 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/nearish/core/object"
 	"example.com/nearish/loader/internal/tabular"
 )
 
 // momentsRecipe reads rows that each summarise a cell of samples. Their columns are
 // n, weight, mean_1…, cov_1_1, cov_2_1, cov_2_2…, skew_1…, kurt, low_1… and high_1….
-func momentsRecipe(reader *tabular.Reader) (*recipe, error) {
+func momentsRecipe(reader *tabular.Reader, scales scaling) (*recipe, error) {
 	first, err := reader.FirstWithRows()
 	if err != nil {
 		return nil, err
@@ -24,7 +26,13 @@ func momentsRecipe(reader *tabular.Reader) (*recipe, error) {
 		return nil, errors.New("--moments wants the rows that the query from nearish warehouse writes, " +
 			"and there is no column mean_1")
 	}
-	r := new(recipe)
+	// Skew and kurt are sums over the axes, and no one axis can be taken out of them again.
+	factor := scales.factor(0)
+	if !scales.sameFactors(scaling{factors: []float64{factor}}) {
+		return nil, fmt.Errorf("--moments cannot have the scales %v: a cell's skew and kurt mix its axes, "+
+			"so only one factor for all is exact; scale the samples in the warehouse instead", scales)
+	}
+	r := &recipe{dims: dims, scalesItself: true}
 	add := func(format string, args ...any) {
 		n := coordinate(fmt.Sprintf(format, args...), 1)
 		n.low, n.high = -math.MaxFloat64, math.MaxFloat64 // moments are powers of coordinates
@@ -46,11 +54,24 @@ func momentsRecipe(reader *tabular.Reader) (*recipe, error) {
 	add("kurt")
 	eachAxis("low_%d")
 	eachAxis("high_%d")
-	r.numbers = append(r.numbers, number{"n", MissingWeight, "a number of samples", 1, 1 << 53, 1})
+	r.numbers = append(r.numbers, number{"n", MissingWeight, "a number of samples", 1, 1 << 53})
 
 	r.check = func(values []float64) error { return cellOf(values, dims).Check() }
-	r.add = func(b *object.Builder, values []float64) error { return b.AddCell(cellOf(values, dims)) }
+	r.add = func(b *object.Builder, values []float64) error {
+		return b.AddCell(scaleCell(cellOf(values, dims), factor))
+	}
 	return r, nil
+}
+
+// scaleCell multiplies a cell's samples by a factor, in the cell's own memory.
+func scaleCell(c object.Cell, factor float64) object.Cell {
+	floats.Scale(factor, c.Mean)
+	floats.Scale(factor, c.Low)
+	floats.Scale(factor, c.High)
+	floats.Scale(factor*factor, c.Cov)
+	floats.Scale(factor*factor*factor, c.Skew)
+	c.Kurt *= factor * factor * factor * factor
+	return c
 }
 
 // cellOf reads the values in the order in which momentsRecipe lists their columns.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,9 +28,11 @@ type Options struct {
 
 	LatLon bool     // Coords are latitude, longitude and perhaps height
 	SD     []string // σ around Coords: one column or number, or one for each axis
-	Scale  []string // a factor for each of Coords, or just "standard"
 	Weight string
 	Where  string // an SQL condition on the rows to use
+
+	Scale     []string // a factor for each axis or one for all, or just "standard"
+	ScaleLike string   // instead of Scale, a table whose scales to use
 
 	KeepSamples bool
 }
@@ -52,8 +53,10 @@ func (o *Options) check() error {
 	switch {
 	case sources != 1:
 		return errors.New("say what a row is with one of --coords, --object and --moments")
-	case axes == 0 && (o.LatLon || len(o.SD) > 0 || len(o.Scale) > 0):
-		return errors.New("--latlon, --sd and --scale go with --coords")
+	case axes == 0 && (o.LatLon || len(o.SD) > 0):
+		return errors.New("--latlon and --sd go with --coords")
+	case len(o.Scale) > 0 && o.ScaleLike != "":
+		return errors.New("--scale and --scale-like contradict each other")
 	case axes > object.MaxDims:
 		return fmt.Errorf("--coords has %d columns; the limit is %d", axes, object.MaxDims)
 	case o.LatLon && (axes < 2 || axes > 3):
@@ -72,22 +75,19 @@ func (o *Options) check() error {
 
 func mentions(name, word string) bool { return strings.Contains(tabular.Fold(name), word) }
 
-// givenFactors returns a factor for each of Coords: those that Scale states, or else 1.
-func (o *Options) givenFactors() ([]float64, error) {
-	factors := ones(len(o.Coords))
-	if len(o.Scale) == 0 || o.wantsStandard() {
-		return factors, nil
+// statedScaling returns the factors that Scale states, if it states any.
+func (o *Options) statedScaling() (stated scaling, err error) {
+	if o.wantsStandard() {
+		return stated, nil
 	}
-	rightCount := len(o.Scale) == 1 || len(o.Scale) == len(factors)
-	for i := range factors {
-		factor, err := strconv.ParseFloat(strings.TrimSpace(o.Scale[i%len(o.Scale)]), 64)
+	rightCount := len(o.Scale) == 1 || len(o.Coords) == 0 || len(o.Scale) == len(o.Coords)
+	for _, text := range o.Scale {
+		factor, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if !rightCount || err != nil || !(factor > 0) || math.IsInf(factor, 0) {
-			return nil, fmt.Errorf("--scale is %q; want %q, or a positive factor for each of the %d coordinates",
-				strings.Join(o.Scale, ","), standardScale, len(factors))
+			return stated, fmt.Errorf("--scale is %q; want %q, or a positive factor for each coordinate "+
+				"or one for all (--scale-like takes a table)", strings.Join(o.Scale, ","), standardScale)
 		}
-		factors[i] = factor
+		stated.factors = append(stated.factors, factor)
 	}
-	return factors, nil
+	return stated, nil
 }
-
-func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }

@@ -17,18 +17,21 @@ type plan struct {
 	target    store
 	idColumns []string // ID, then the bucket's column
 	bucket    *bucket  // nil without Options.Bucket
-	// factors multiply Coords, one each, unless standardize has the data decide them.
-	factors     []float64
-	standardize bool
-	table       tableState
+	// asked is the scaling of --scale's factors or of --scale-like, and has no factors without them.
+	asked scaling
+	table tableState
 }
 
 // A tableState is what a load found of its table.
 type tableState struct {
 	appending bool
-	entry     schema.Table // to record in the catalogue
-	recorded  bool         // entry is the one that the catalogue already has
-	lastID    int64        // of the rows that are numbered and already in the table
+	contents
+	// settled says that the table decides the scaling of new rows.
+	settled bool
+	entry   schema.Table // to record in the catalogue
+	// recorded says that entry is one that the catalogue already has, and is to stay as it is.
+	recorded bool
+	lastID   int64 // of the rows that are numbered and already in the table
 }
 
 // newPlan checks the options against each other and against the table.
@@ -47,39 +50,59 @@ func newPlan(ctx context.Context, conn *sqlx.Conn, options Options) (*plan, erro
 		p.idColumns = append(p.idColumns, parsed.column)
 	}
 	var err error
-	p.factors, err = p.givenFactors()
+	p.asked, err = p.askedScaling(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p.table, err = p.inspect(ctx, p.entry(p.factors))
-	if err != nil {
-		return nil, err
+	p.table, err = p.inspect(ctx)
+	return p, err
+}
+
+func (p *plan) askedScaling(ctx context.Context) (scaling, error) {
+	if p.ScaleLike == "" {
+		return p.statedScaling()
 	}
-	// New rows must be on the scale of the old. Objects that were not made from coordinates have none.
-	if len(p.table.entry.Scales) > 0 {
-		p.factors = p.table.entry.Scales
+	like, err := readContents(ctx, p.target.conn, p.ScaleLike, scaling{})
+	switch {
+	case err != nil:
+		return scaling{}, fmt.Errorf("--scale-like: %w", err)
+	case like.some.IsZero():
+		return scaling{}, fmt.Errorf("--scale-like: table %q has no objects", p.ScaleLike)
+	case like.doubt != nil:
+		return scaling{}, fmt.Errorf("--scale-like: the scales of table %q are not known: %w", p.ScaleLike, like.doubt)
+	case !like.scaling.scales():
+		return scaling{factors: []float64{1}}, nil
 	}
-	p.standardize = p.wantsStandard() && !p.table.recorded
-	return p, nil
+	return like.scaling, nil
 }
 
 // inspect looks at the table as it is now, and checks that rows of the wanted kind may go into it.
-func (p *plan) inspect(ctx context.Context, wanted schema.Table) (tableState, error) {
-	appending, err := p.target.appending(ctx)
-	state := tableState{appending: appending, entry: wanted}
-	if err != nil || !appending {
+func (p *plan) inspect(ctx context.Context) (state tableState, err error) {
+	state.entry = p.entry()
+	state.appending, err = p.target.appending(ctx)
+	if err != nil || !state.appending {
 		return state, err
 	}
-	recorded, err := schema.Lookup(ctx, p.target.conn, p.Table)
+	state.contents, err = readContents(ctx, p.target.conn, p.Table, p.asked)
 	if err != nil {
 		return state, err
 	}
+	recorded := state.origin
+	if recorded == nil {
+		recorded, err = schema.Lookup(ctx, p.target.conn, p.Table)
+		if err != nil {
+			return state, err
+		}
+	}
 	if recorded != nil {
-		if err := p.agree(wanted, *recorded); err != nil {
+		if err := p.agree(state.entry, *recorded); err != nil {
 			return state, err
 		}
 		state.entry = *recorded
 		state.recorded = true
+	}
+	if err := p.settleScaling(ctx, &state); err != nil {
+		return state, err
 	}
 	if len(p.idColumns) == 0 {
 		err = p.target.conn.GetContext(ctx, &state.lastID, "SELECT ifnull(max(id), 0) FROM "+p.target.name())
@@ -87,13 +110,38 @@ func (p *plan) inspect(ctx context.Context, wanted schema.Table) (tableState, er
 	return state, err
 }
 
-// entry is what the catalogue would record of a new table.
-func (p *plan) entry(factors []float64) schema.Table {
+// settleScaling puts new rows on the scales of the old.
+func (p *plan) settleScaling(ctx context.Context, state *tableState) (err error) {
+	asks := p.asked.factors != nil
+	switch {
+	case state.some.IsZero() && (asks || !state.recorded):
+		state.recorded = false
+		return nil
+	case state.some.IsZero(): // a loaded table that was emptied goes on as it began
+		state.scaling.factors = state.entry.Scales
+		state.settled, err = madeByLoad(ctx, p.target.conn, p.Table)
+		return err
+	case state.doubt != nil && !asks:
+		return fmt.Errorf("the scales of table %q are not known: %w; give its factors with --scale, or --scale 1 "+
+			"if it has none", p.Table, state.doubt)
+	case state.doubt != nil:
+		state.scaling.factors = p.asked.factors
+		state.recorded = false
+	case asks && !p.asked.sameFactors(state.scaling):
+		return fmt.Errorf("table %q has the scales %v and not %v, and --append must match",
+			p.Table, state.scaling, p.asked)
+	}
+	state.settled = true
+	return nil
+}
+
+// entry is what the catalogue would record of a new table, but for its scales.
+func (p *plan) entry() schema.Table {
 	id := slices.Clone(p.ID)
 	if p.Bucket != "" {
 		id = append(id, p.Bucket)
 	}
-	return schema.Table{Name: p.Table, IDColumns: id, Axes: p.Coords, Scales: factors, KeepSamples: p.KeepSamples}
+	return schema.Table{Name: p.Table, IDColumns: id, Axes: p.Coords, KeepSamples: p.KeepSamples}
 }
 
 // agree returns an error if the new rows would mean something other than the old.
@@ -101,15 +149,11 @@ func (p *plan) agree(wanted, recorded schema.Table) error {
 	differs := func(flag string, was any) error {
 		return fmt.Errorf("table %q was loaded with %s %v, and --append must match", p.Table, flag, was)
 	}
-	scaled := slices.ContainsFunc(recorded.Scales, func(factor float64) bool { return factor != 1 })
-	statesFactors := len(p.Scale) > 0 && !p.wantsStandard()
 	switch {
 	case !sameRoles(wanted.IDColumns, recorded.IDColumns) || !sameBucket(wanted.IDColumns, recorded.IDColumns):
 		return differs("an id made of", recorded.IDColumns)
 	case len(wanted.Axes) > 0 && len(recorded.Axes) > 0 && !sameRoles(wanted.Axes, recorded.Axes):
 		return differs("--coords", recorded.Axes)
-	case scaled && len(wanted.Axes) == 0, statesFactors && !slices.Equal(wanted.Scales, recorded.Scales):
-		return differs("--scale", recorded.Scales)
 	case wanted.KeepSamples && !recorded.KeepSamples:
 		return differs("no", "--keep-samples")
 	}

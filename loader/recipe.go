@@ -2,7 +2,6 @@ package loader
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"example.com/nearish/core/object"
@@ -12,28 +11,34 @@ import (
 // A recipe says which numbers a row needs, and how they add to its object.
 type recipe struct {
 	numbers  []number
+	dims     int // 0 if only the rows' objects can tell
+	onEarth  bool
 	plain    bool // the numbers are coordinates and no more
 	weighted bool // the last number is a weight
+	// scalesItself says that add gives its builder scaled values, and not real ones.
+	scalesItself bool
 	// add is given one value for each number, which it may overwrite.
 	add func(b *object.Builder, values []float64) error
 	// check, if set, refuses values that are wrong only together.
 	check func(values []float64) error
 }
 
-// A number is a numeric column, and the range that its values must be in once scaled.
+// A number is a numeric column, and the range that its values must be in.
 type number struct {
-	column            string
-	missing           Reason
-	want              string
-	low, high, factor float64
+	column    string
+	missing   Reason
+	want      string
+	low, high float64
 }
 
+// coordinate is a column whose values must stay within the limit once they are multiplied by factor.
 func coordinate(column string, factor float64) number {
-	return number{column, MissingCoordinate, "a finite number", -object.MaxMagnitude, object.MaxMagnitude, factor}
+	limit := object.MaxMagnitude / max(factor, 1)
+	return number{column, MissingCoordinate, "a finite number", -limit, limit}
 }
 
 func notNegative(column string, missing Reason) number {
-	return number{column, missing, "a finite number that is not negative", 0, object.MaxMagnitude, 1}
+	return number{column, missing, "a finite number that is not negative", 0, object.MaxMagnitude}
 }
 
 func (r *recipe) addWeight(column string) {
@@ -50,42 +55,43 @@ func (r *recipe) weight(values []float64) float64 {
 	return 1
 }
 
-// newRecipe returns the recipe that the options ask for. factors multiply their Coords.
-func newRecipe(o *Options, reader *tabular.Reader, factors []float64) (*recipe, error) {
+// newRecipe returns the recipe that the options ask for.
+func newRecipe(o *Options, reader *tabular.Reader, scales scaling) (*recipe, error) {
 	switch {
 	case o.Moments:
-		return momentsRecipe(reader)
+		return momentsRecipe(reader, scales)
 	case o.Object != "":
 		r := new(recipe)
 		r.addWeight(o.Weight)
 		return r, nil
 	}
-	return sampleRecipe(o, factors)
+	return sampleRecipe(o, scales)
 }
 
-// geoAxes are the limits of latitude, longitude and height, on either side of 0.
+// geoAxes are latitude, longitude and height.
 var geoAxes = [...]struct {
-	limit float64
-	want  string
+	low, high float64
+	want      string
 }{
-	{90, "a latitude from -90 to 90 (are latitude and longitude swapped?)"},
-	{360, "a longitude in degrees"},
-	{object.MaxHeight, "a height in metres"},
+	{-90, 90, "a latitude from -90 to 90 (are latitude and longitude swapped?)"},
+	{-360, 360, "a longitude in degrees"},
+	{-object.MaxDepth, object.MaxHeight,
+		fmt.Sprintf("a height in metres, from %.0f to %.0f", -object.MaxDepth, object.MaxHeight)},
 }
 
 // sampleRecipe makes a point of each row or, with Options.SD, a Gaussian.
-func sampleRecipe(o *Options, factors []float64) (*recipe, error) {
-	r := new(recipe)
+func sampleRecipe(o *Options, scales scaling) (*recipe, error) {
 	axes := len(o.Coords)
+	r := &recipe{dims: axes, onEarth: o.LatLon}
 	for k, column := range o.Coords {
-		n := coordinate(column, factors[k])
+		n := coordinate(column, scales.factor(k))
 		if o.LatLon {
-			n.low, n.high = -geoAxes[k].limit, geoAxes[k].limit
+			n.low, n.high = geoAxes[k].low, geoAxes[k].high
 			n.want = geoAxes[k].want
 		}
 		r.numbers = append(r.numbers, n)
 	}
-	sigmas, err := r.addSigmas(o.SD, factors, o.LatLon)
+	sigmas, err := r.addSigmas(o.SD)
 	if err != nil {
 		return nil, err
 	}
@@ -93,14 +99,12 @@ func sampleRecipe(o *Options, factors []float64) (*recipe, error) {
 	switch {
 	case len(o.SD) > 0:
 		r.add = func(b *object.Builder, values []float64) error {
-			center, err := object.Point(values[:axes]...)
-			if o.LatLon {
-				center, err = object.Geo(values[0], values[1], values[2:axes]...)
-			}
+			center, err := r.center(values[:axes])
 			if err != nil {
 				return err
 			}
-			gaussian, err := object.Gaussian(center, sigmas(values)...)
+			var room [object.MaxDims]float64
+			gaussian, err := object.Gaussian(center, sigmas.of(values, room[:0])...)
 			if err != nil {
 				return err
 			}
@@ -118,34 +122,47 @@ func sampleRecipe(o *Options, factors []float64) (*recipe, error) {
 	return r, nil
 }
 
-// addSigmas adds the columns among some σ, and returns what gives a row's σ for each axis.
-func (r *recipe) addSigmas(given []string, factors []float64, onEarth bool) (func([]float64) []float64, error) {
-	constants := make([]float64, len(given))
-	positions := make([]int, len(given)) // among the numbers; 0, which is a coordinate's, for a constant
+func (r *recipe) center(coords []float64) (object.Object, error) {
+	if r.onEarth {
+		return object.Geo(coords[0], coords[1], coords[2:]...)
+	}
+	return object.Point(coords...)
+}
+
+// A sigma is one value of --sd.
+type sigma struct {
+	position int // among the numbers; 0, which is a coordinate's, for a constant
+	constant float64
+}
+
+type sigmas []sigma
+
+// addSigmas adds the columns among some σ.
+func (r *recipe) addSigmas(given []string) (sigmas, error) {
+	all := make(sigmas, len(given))
 	for i, text := range given {
 		constant, err := strconv.ParseFloat(text, 64)
 		switch {
 		case err != nil:
-			positions[i] = len(r.numbers)
+			all[i].position = len(r.numbers)
 			r.numbers = append(r.numbers, notNegative(text, MissingError))
 		case 0 <= constant && constant <= object.MaxMagnitude:
-			constants[i] = constant
+			all[i].constant = constant
 		default:
 			return nil, fmt.Errorf("--sd is %s; want a column, or a number that is not negative", text)
 		}
 	}
-	if onEarth && len(given) > 1 { // there may be a σ up without a height
-		factors = ones(len(given))
-	}
-	return func(values []float64) []float64 {
-		sigmas := slices.Clone(factors)
-		for k := range sigmas {
-			if i := k % len(given); positions[i] > 0 {
-				sigmas[k] *= values[positions[i]]
-			} else {
-				sigmas[k] *= constants[i]
-			}
+	return all, nil
+}
+
+// of appends a row's σ to room.
+func (all sigmas) of(values, room []float64) []float64 {
+	for _, s := range all {
+		if s.position > 0 {
+			room = append(room, values[s.position])
+		} else {
+			room = append(room, s.constant)
 		}
-		return sigmas
-	}, nil
+	}
+	return room
 }

@@ -18,6 +18,12 @@ type Report struct {
 	Objects  int64    // made, or added to
 	Columns  []Column // of the table
 	Guesses  []Guess
+
+	// Scales is the factors of a scaled table, exactly and as --scale takes them.
+	Scales string
+	// ScalesUnrecorded says that its objects do not record them, as in format 1. Its centres
+	// are then in scaled units, and so must be whatever meets it.
+	ScalesUnrecorded bool
 }
 
 // RowsSkipped is the number of rows that were left out, for any reason.

@@ -12,7 +12,6 @@ import (
 
 // A tally counts the rows of one pass over the files, and those that are left out.
 type tally struct {
-	table   string
 	skipBad bool
 	onSkip  func(Skip) error // may be nil
 
@@ -21,7 +20,7 @@ type tally struct {
 }
 
 func newTally(options *Common) *tally {
-	return &tally{table: options.Table, skipBad: options.SkipBad, onSkip: options.OnSkip}
+	return &tally{skipBad: options.SkipBad, onSkip: options.OnSkip}
 }
 
 var endingReasons = map[tabular.Ending]Reason{
@@ -47,7 +46,7 @@ func (t *tally) add(b *tabular.Batch, skips []Skip) error {
 		}
 	}
 	if len(t.sources) == 0 || t.sources[len(t.sources)-1].Path != b.File.Path {
-		t.sources = append(t.sources, schema.Source{Table: t.table, Path: b.File.Path})
+		t.sources = append(t.sources, schema.Source{Path: b.File.Path})
 	}
 	rows := int64(b.Len() + len(b.Bad))
 	t.counts.RowsRead += rows

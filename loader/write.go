@@ -44,11 +44,12 @@ func write(ctx context.Context, p *plan, reader *tabular.Reader, g *gathering) (
 func (w *writer) writeTable(ctx context.Context) error {
 	p, g := w.plan, w.gathered
 	// No lock was held while the files were read.
-	now, err := p.inspect(ctx, g.entry)
+	now, err := p.inspect(ctx)
 	if err != nil {
 		return err
 	}
-	if !slices.Equal(now.entry.Scales, g.entry.Scales) || now.appending && now.lastID != p.table.lastID {
+	rescaled := now.settled && (!now.scaling.sameFactors(g.scaling) || now.scaling.format1 != g.scaling.format1)
+	if rescaled || now.appending && now.lastID != p.table.lastID {
 		return fmt.Errorf("table %q changed while the files were read; load them again", p.Table)
 	}
 	if err := p.target.prepare(ctx, w.columns, now.appending); err != nil {
@@ -56,6 +57,13 @@ func (w *writer) writeTable(ctx context.Context) error {
 	}
 	if err := w.writeObjects(ctx, now); err != nil {
 		return err
+	}
+	if !now.recorded {
+		now.entry.Scales = g.scaling.factors
+	}
+	// A renamed table of format 1 is known by the samples of its first name.
+	for i := range g.tally.sources {
+		g.tally.sources[i].Table = now.entry.Name
 	}
 	return schema.Record(ctx, p.target.conn, now.entry, g.tally.sources)
 }
@@ -127,7 +135,7 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) error {
 	var existing *existingObjects
 	if table.appending {
 		var err error
-		existing, err = openExisting(ctx, target, table.entry.KeepSamples)
+		existing, err = openExisting(ctx, target, table)
 		if err != nil {
 			return err
 		}

@@ -129,6 +129,12 @@ func printReport(to io.Writer, table string, report *loader.Report) {
 		say("note: in " + strings.Join(mixed, ", ") +
 			", what is not a plain number stays text, which avg() and sum() take as 0; see --missing")
 	}
+	if report.Scales != "" {
+		say("scales: " + report.Scales)
+	}
+	if report.ScalesUnrecorded {
+		say("note: objects of format 1 do not record these; their centres and query points are in scaled units")
+	}
 	summary := fmt.Sprintf("%s: %s", table, report.Summary())
 	if report.Objects > 0 {
 		summary += fmt.Sprintf(", %d %s", report.Objects, english.PluralWord(int(report.Objects), "object", "objects"))

@@ -25,6 +25,7 @@ Parquet, with gzip or zstd or without. The column _file is each file's path.`,
 		Args: databaseAndFiles,
 	}
 	addObjectFlags(cmd, &options)
+	cmd.Flags().StringVar(&options.ScaleLike, "scale-like", "", "instead of --scale, use the scales of this `table`")
 	run := func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
 		// Most of the heap holds no pointers, so collecting it more often costs little.
 		defer debug.SetGCPercent(debug.SetGCPercent(20))

@@ -53,6 +53,10 @@ func NewMap(objects []object.Object, groups []Group, groupOf []int, label func(a
 		if err := space.Check(o.Space()); err != nil {
 			return nil, err
 		}
+		// Real units meet any scales, so it is the scaled objects that must agree.
+		if factors, known := o.Space().Scales(); factors != nil || !known {
+			space = o.Space()
+		}
 		s := flatSpot(o)
 		if space.OnEarth() {
 			s = earthSpot(o)
@@ -62,6 +66,9 @@ func NewMap(objects []object.Object, groups []Group, groupOf []int, label func(a
 		}
 		s.group = groupOf[i]
 		m.spots = append(m.spots, s)
+	}
+	if factors, _ := space.Scales(); len(factors) > 1 {
+		m.aspect = factors[1] / factors[0]
 	}
 	if space.OnEarth() {
 		m.XLabel, m.YLabel = "longitude (°)", "latitude (°)"

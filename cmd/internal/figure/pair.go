@@ -11,6 +11,11 @@ import (
 	"example.com/nearish/core/object"
 )
 
+func isScaled(o object.Object) bool {
+	factors, _ := o.Space().Scales()
+	return factors != nil
+}
+
 // PairCharts returns the density and the CDF of the distance between two objects,
 // with a line for each method. unit is that of the coordinates.
 func PairCharts(
@@ -26,6 +31,9 @@ func PairCharts(
 	}
 	if a.Space().OnEarth() {
 		unit = "m"
+	}
+	if isScaled(a) || isScaled(b) {
+		unit = "scaled units"
 	}
 	// The first method sets the range: a poor fit may run far beyond the data.
 	from, to := pairs[0].Span()
