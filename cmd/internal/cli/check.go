@@ -21,6 +21,7 @@ func checkCommand() *cobra.Command {
 		Use:   "check {FILE… --id COLS --coords COLS | DB --table T}",
 		Short: "Measure each method's error and speed on your own samples",
 		Long: `Measure each method's error against the exact answer, and its speed, on your own samples.
+Each object is tried against its nearest neighbour, and against points near its own samples.
 
 Give files and the flags that would load them, or a database and a table whose
 objects keep their samples.`,
@@ -49,18 +50,23 @@ objects keep their samples.`,
 				if err != nil {
 					return err
 				}
-				table, err := experiment.Check(cmd.Context(), objects, pairs)
+				tables, err := experiment.Check(cmd.Context(), objects, pairs)
 				if err != nil {
 					return withHint(err)
 				}
-				return printTable(cmd.OutOrStdout(), table)
+				for _, table := range tables {
+					if err := printTable(cmd.OutOrStdout(), table); err != nil {
+						return err
+					}
+				}
+				return nil
 			})
 		},
 	}
 	addObjectFlags(cmd, &options)
 	addReadingFlags(cmd, &options.Common)
 	cmd.Flags().StringVar(&options.Table, "table", "", "the `name` of the table to check")
-	cmd.Flags().IntVar(&pairs, "pairs", 300, "how many objects to test, each with its nearest neighbour")
+	cmd.Flags().IntVar(&pairs, "pairs", 300, "how many objects to test")
 	return cmd
 }
 
