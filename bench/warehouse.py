@@ -1,4 +1,5 @@
 """Checks the route through Spark and DuckDB against a direct load and brute force."""
+import json
 from functools import partial
 from pathlib import Path
 
@@ -37,6 +38,10 @@ def compare(bench: Bench, what: str, points: np.ndarray, direct: Path, pooled: P
     truth = [(cdist(points[int(a)], points[int(b)]) <= r).mean() for a, b, r in rows[:, [0, 1, 4]]]
     report(f"{what}: worst relative error of mean and variance", np.abs(rows[:, 2:4] - 1).max(), high=1e-6)
     report(f"{what}: mean error of probabilities", np.abs(rows[:, 5] - truth).mean(), high=0.005)
+    probes = bench.query(pooled, f"""SELECT id, r, dist_prob_within(obj, dist_center(obj), r), dist_center(obj)
+        FROM (SELECT id, obj, dist_spread(obj) * (0.2 + 0.15 * (id % 10)) AS r FROM t LIMIT {CHECKED})""")
+    misses = [abs(p - (cdist(points[i], [json.loads(center)]) <= r).mean()) for i, r, p, center in probes]
+    report(f"{what}: mean error against a point", float(np.mean(misses)), high=0.003)
 
 
 def warehouse(bench: Bench) -> None:

@@ -1,4 +1,4 @@
--- Summarises each object's samples as a few cells, for nearish load --moments.
+-- Summarises each object's samples as cells, for nearish load --moments.
 -- The query is the same in Spark SQL (3.4 or later) and DuckDB.
 WITH given AS (
   SELECT id AS id_1, CAST(x AS DOUBLE) AS x_1, CAST(y AS DOUBLE) AS x_2, CAST(1 AS DOUBLE) AS w
@@ -17,7 +17,7 @@ centred AS (
   FROM usable JOIN middles USING (id_1)
 ),
 sizes AS (
-  SELECT id_1, coalesce(median(nullif(r, 0)), 1) AS typical FROM centred GROUP BY id_1
+  SELECT id_1, coalesce(median(nullif(r, 0)), 1) AS typical, sum(w) AS total FROM centred GROUP BY id_1
 ),
 -- Each doubling of the distance is a shell with a grid twice as coarse, so strays get cells of their own.
 shelled AS (
@@ -29,17 +29,33 @@ placed AS (
     floor(u_2 / (1 * typical * power(2, shell))) AS g_2
   FROM shelled
 ),
+-- A square of that grid is cut into cells of equal weight, one axis at a time. The more it weighs
+-- the more cuts it gets, so a dense spot has small cells wherever it is.
+cut_0 AS (
+  SELECT *, ceil(power(128 * sum(w) OVER (PARTITION BY id_1, shell, g_1, g_2) / total, 1e0 / 2)) AS cuts
+  FROM placed
+),
+cut_1 AS (
+  SELECT *, ceil(cuts * sum(w) OVER (PARTITION BY id_1, shell, g_1, g_2 ORDER BY x_1)
+    / sum(w) OVER (PARTITION BY id_1, shell, g_1, g_2) - 1e-9) AS h_1
+  FROM cut_0
+),
+cut_2 AS (
+  SELECT *, ceil(cuts * sum(w) OVER (PARTITION BY id_1, shell, g_1, g_2, h_1 ORDER BY x_2)
+    / sum(w) OVER (PARTITION BY id_1, shell, g_1, g_2, h_1) - 1e-9) AS h_2
+  FROM cut_1
+),
 cells AS (
-  SELECT id_1, shell, g_1, g_2,
-    least(greatest(sum(w * u_1) / sum(w), min(u_1)), max(u_1)) AS c_1,
-    least(greatest(sum(w * u_2) / sum(w), min(u_2)), max(u_2)) AS c_2
-  FROM placed GROUP BY id_1, shell, g_1, g_2
+  SELECT *,
+    least(greatest(sum(w * u_1) OVER cell / sum(w) OVER cell, min(u_1) OVER cell), max(u_1) OVER cell) AS c_1,
+    least(greatest(sum(w * u_2) OVER cell / sum(w) OVER cell, min(u_2) OVER cell), max(u_2) OVER cell) AS c_2
+  FROM cut_2 WINDOW cell AS (PARTITION BY id_1, shell, g_1, g_2, h_1, h_2)
 ),
 -- Moments about each cell's own mean keep their digits at any offset.
 residuals AS (
   SELECT *, u_1 - c_1 AS e_1, u_2 - c_2 AS e_2,
     (u_1 - c_1) * (u_1 - c_1) + (u_2 - c_2) * (u_2 - c_2) AS q
-  FROM placed JOIN cells USING (id_1, shell, g_1, g_2)
+  FROM cells
 )
 SELECT id_1 AS id, count(*) AS n, sum(w) AS weight,
   least(greatest(min(m_1 + c_1), min(x_1)), max(x_1)) AS mean_1, min(x_1) AS low_1, max(x_1) AS high_1,
@@ -48,4 +64,4 @@ SELECT id_1 AS id, count(*) AS n, sum(w) AS weight,
   sum(w * e_2 * e_1) / sum(w) AS cov_2_1, sum(w * e_2 * e_2) / sum(w) AS cov_2_2, sum(w * e_2 * q) / sum(w) AS skew_2,
   greatest(sum(w * q * q) / sum(w) - power(sum(w * q) / sum(w), 2), 0) AS kurt
 FROM residuals
-GROUP BY id_1, shell, g_1, g_2;
+GROUP BY id_1, shell, g_1, g_2, h_1, h_2;

@@ -28,9 +28,21 @@ type column struct {
 	Source string
 }
 
-// gridSteps is a cell's width in typical distances, by dimensions. Beyond those a
-// grid would have as many cells as samples, so cells are orthants of the first axes.
-var gridSteps = map[int]float64{1: 0.4, 2: 1, 3: 1.5}
+// A fineness says how an object is divided.
+type fineness struct {
+	step  float64 // the width of a square of the grid, in typical distances
+	cells int     // no cell has much more than one part in this many of the weight
+}
+
+// finenesses are by dimensions. Beyond those a grid would have as many squares as samples,
+// so cells are orthants of the first axes.
+var finenesses = map[int]fineness{1: {0.4, 128}, 2: {1, 128}, 3: {1.5, 96}}
+
+// A cut divides along axis N what the columns Within have in common.
+type cut struct {
+	N, Previous int
+	Within      string
+}
 
 const mostGridAxes = 6
 
@@ -44,15 +56,28 @@ func (q Query) SQL() (string, error) {
 	}
 	ids, axes := q.columns(q.ID), q.columns(q.Coords)
 	grid := axes[:min(len(axes), mostGridAxes)]
+	fine := finenesses[len(axes)]
+	square := numbered("id", ids) + ", shell, " + numbered("g", grid)
+	cell := square
+	var cuts []cut
+	if fine.cells > 0 {
+		for _, axis := range axes {
+			cuts = append(cuts, cut{axis.N, axis.N - 1, cell})
+			cell += fmt.Sprint(", h_", axis.N)
+		}
+	}
 	data := map[string]any{
 		"From":   q.From,
 		"IDs":    ids,
 		"Axes":   axes,
 		"Grid":   grid,
-		"Step":   gridSteps[len(axes)],
+		"Step":   fine.step,
+		"Cells":  fine.cells,
+		"Cuts":   cuts,
+		"Square": square,
 		"Weight": "1",
 		"ID":     numbered("id", ids),
-		"Cell":   numbered("id", ids) + ", shell, " + numbered("g", grid),
+		"Cell":   cell,
 		"Before": "",
 		"After":  "",
 	}

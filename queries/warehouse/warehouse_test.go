@@ -112,28 +112,56 @@ func TestCellsLoadAsTheirSamplesWould(t *testing.T) {
 		}
 		withoutFix := slices.Repeat(testclouds.Cloud{make([]float64, dims)}, 3)
 		clouds[0] = append(clouds[0], withoutFix...)
-		db := sqlx.MustOpen("sqlite", ":memory:")
-		defer db.Close()
-		conn, err := db.Connx(t.Context())
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer conn.Close()
-		options := loader.Options{Common: loader.Common{Table: "t"}, ID: []string{"id"}, Moments: true}
-		report, err := loader.Load(t.Context(), conn, []string{summarise(t, conn, clouds)}, options)
-		var objects []object.Object
-		if err == nil {
-			err = conn.SelectContext(t.Context(), &objects, "SELECT obj FROM t ORDER BY id")
-		}
-		if err != nil || len(objects) != len(clouds) {
-			t.Fatalf("%d-D: %d objects: %v", dims, len(objects), err)
-		}
-		miss := meanError(t, clouds, objects)
-		t.Logf("%d-D: %d cells an object, mean error %.4f", dims, report.RowsRead/report.Objects, miss)
-		if miss > 0.005 {
-			t.Error("want at most 0.005")
+		objects := loadCells(t, clouds)
+		if miss := meanError(t, clouds, objects); miss > 0.005 {
+			t.Errorf("%d-D: the mean error is %.4f; want at most 0.005", dims, miss)
 		}
 	}
+}
+
+func TestCellsAreFineEnoughForPoints(t *testing.T) {
+	for dims := 1; dims <= 3; dims++ {
+		rng := rand.New(rand.NewPCG(2, uint64(dims)))
+		var clouds []testclouds.Cloud
+		for _, shape := range testclouds.Shapes {
+			clouds = append(clouds, testclouds.Generate(rng, shape, dims, 1000))
+		}
+		var sum, count float64
+		for i, o := range loadCells(t, clouds) {
+			for _, sample := range clouds[i][:10] {
+				point := testclouds.Cloud{sample}.Map(func(_ int, x float64) float64 { return x + 0.01 })
+				truth := testclouds.AllPairs(clouds[i], point, 1e6)
+				pair, _ := distance.Between(o, point.Object(t, true), distance.Auto)
+				for percent := 1.0; percent < 100; percent += 7 {
+					s := truth.Percentile(percent / 100)
+					sum += math.Abs(pair.CDF(s) - truth.CDF(s))
+					count++
+				}
+			}
+		}
+		if !(sum/count <= 0.003) {
+			t.Errorf("%d-D: the mean error is %.4f; want at most 0.003", dims, sum/count)
+		}
+	}
+}
+
+func loadCells(t *testing.T, clouds []testclouds.Cloud) (objects []object.Object) {
+	db := sqlx.MustOpen("sqlite", ":memory:")
+	defer db.Close()
+	conn, err := db.Connx(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	options := loader.Options{Common: loader.Common{Table: "t"}, ID: []string{"id"}, Moments: true}
+	_, err = loader.Load(t.Context(), conn, []string{summarise(t, conn, clouds)}, options)
+	if err == nil {
+		err = conn.SelectContext(t.Context(), &objects, "SELECT obj FROM t ORDER BY id")
+	}
+	if err != nil || len(objects) != len(clouds) {
+		t.Fatalf("%d objects: %v", len(objects), err)
+	}
+	return objects
 }
 
 func meanError(t *testing.T, clouds []testclouds.Cloud, objects []object.Object) (miss float64) {
