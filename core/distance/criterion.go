@@ -61,15 +61,7 @@ func (c *Criterion) Test(p *Pair, wantProb bool) (prob float64, ok bool) {
 		prob = d.Tail(at, law.Below)
 		return prob, prob >= c.prob
 	}
-	tails := d.Holding(at.S)
-	if tails.MostBelow < c.prob {
-		return 0, false
-	}
-	if !wantProb && 1-tails.MostAbove >= c.prob {
-		return 0, true
-	}
-	prob = d.TailWithin(tails, at, law.Below)
-	return prob, prob >= c.prob
+	return d.Reaches(at, c.prob, wantProb)
 }
 
 // screenMargin exceeds the error of the Wilson–Hilferty form for shapes of at

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-	"slices"
 
-	"example.com/nearish/core/internal/divide"
 	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/space"
 )
@@ -70,8 +68,8 @@ type Detail struct {
 	Data []byte
 }
 
-// A Group is some neighbouring grains.
-type Group struct {
+// A group is some neighbouring grains.
+type group struct {
 	center []float64
 	share  float64 // of the object's weight
 	// slack is how far beyond a limit a grain may seem to lie, and still count as at it, as
@@ -95,7 +93,7 @@ func float32At(data []byte, at int) float64 {
 
 // next reads the group that starts at a place in the data into g, whose center must have
 // room. It returns where the next starts, or 0 if there was no whole group.
-func (d *Detail) next(g *Group, at int) int {
+func (d *Detail) next(g *group, at int) int {
 	data, header := d.Data[at:], headerBytes(len(d.Origin))
 	if len(data) < header {
 		return 0
@@ -131,27 +129,9 @@ func (d *Detail) next(g *Group, at int) int {
 	return at + end
 }
 
-// Groups appends the detail's groups. Their centres lie in memory that it takes from
-// centers and returns, for use again.
-func (d *Detail) Groups(groups []Group, centers []float64) ([]Group, []float64) {
-	axes := len(d.Origin)
-	centers = divide.Resize(centers, axes*(1+len(d.Data)/headerBytes(axes)))
-	for at, free := 0, centers; at < len(d.Data); free = free[axes:] {
-		groups = slices.Grow(groups, 1)
-		next := groups[:len(groups)+1]
-		next[len(groups)].center = free[:axes]
-		at = d.next(&next[len(groups)], at)
-		if at == 0 {
-			break
-		}
-		groups = next
-	}
-	return groups, centers
-}
-
 // Valid reports whether the data is whole groups, whose numbers are sane.
 func (d *Detail) Valid() bool {
-	g, total, at := Group{center: make([]float64, len(d.Origin))}, 0.0, 0
+	g, total, at := group{center: make([]float64, len(d.Origin))}, 0.0, 0
 	for at < len(d.Data) {
 		at = d.next(&g, at)
 		sane := g.share >= 0 && 0 <= g.step && g.step <= space.MaxMagnitude && g.totalWeight() > 0
@@ -163,7 +143,7 @@ func (d *Detail) Valid() bool {
 	return math.Abs(total-1) < 1e-3
 }
 
-func (g *Group) totalWeight() int {
+func (g *group) totalWeight() int {
 	if g.flags&hasWeights == 0 {
 		return g.count
 	}
@@ -175,14 +155,14 @@ func (g *Group) totalWeight() int {
 }
 
 // axis returns coordinate k of each grain: its whole steps, and its 256ths of one.
-func (g *Group) axis(k int) (steps, fractions []byte) {
+func (g *group) axis(k int) (steps, fractions []byte) {
 	return g.coords[k*g.count:][:g.count], g.fractions[k*g.count:][:g.count]
 }
 
 // Each calls visit with every grain, whose center lasts only for the call. The weights add up to 1.
 func (d *Detail) Each(visit func(weight, spread float64, center []float64)) {
 	axes := len(d.Origin)
-	g := Group{center: make([]float64, axes)}
+	g := group{center: make([]float64, axes)}
 	coords, center := make([]float64, d.Tag.Dims()), make([]float64, axes)
 	for at := d.next(&g, 0); at > 0; at = d.next(&g, at) {
 		chart, share := d.Tag.Chart(g.center), g.share/float64(g.totalWeight())

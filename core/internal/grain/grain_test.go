@@ -44,7 +44,10 @@ func TestADetailThatIsCutShortIsNotValid(t *testing.T) {
 	whole := detailOf(&moments.Batch{Coords: []float64{1, 2, 3, 4, 9, 9}, Weights: []float64{1, 2, 3}}, 1200)
 	for size := range len(whole.Data) {
 		cut := Detail{whole.Anchor, whole.Data[:size]}
-		if groups, _ := cut.Groups(nil, nil); cut.Valid() || cut.Within(groups, &Blob{Center: []float64{0, 0}}, 99) > 0.9 {
+		var sight Sight
+		sight.Set(cut)
+		sight.From(Blob{Center: []float64{0, 0}})
+		if cut.Valid() || sight.Within(99) > 0.9 {
 			t.Errorf("%d of %d bytes passed for the whole", size, len(whole.Data))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/nearish/core/internal/divide"
 	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/moments"
@@ -12,18 +14,18 @@ import (
 // A packer writes groups.
 type packer struct {
 	Anchor
-	grains *list
-	total  float64 // weight
-	fine   bool    // whether every group has fractions of a step
-	// The most that each grain may be moved.
-	tolerances []float64
+	grains  *list
+	fine    bool    // whether every group has fractions of a step
+	total   float64 // weight
+	typical float64 // squared distance from the origin
 
 	// Of the group in hand.
-	members []int32
-	center  []float64
-	stored  []float32 // that centre, in units from the origin
-	coords  []float64 // of each grain, in the chart at that centre
-	step    float64
+	n                int
+	weights, spreads [groupSize]float64
+	coords           [moments.MaxDims][groupSize]float64 // by axis; in the end, in the chart at the centre
+	center           []float64
+	stored           []float32 // that centre, in units from the origin
+	step             float64
 }
 
 // pack appends the detail of the grains to data.
@@ -35,24 +37,18 @@ func (w *workspace) pack(data []byte, at Anchor, fine bool) []byte {
 	return w.packSpan(data, divide.Span{To: w.grains.len()})
 }
 
-// survey finds the total weight and the tolerances. A grain matters at radii like its
-// distance from the origin, which is where the weight is, or like the typical such distance.
 func (p *packer) survey() {
-	const tolerance = 0.05
-	p.total, p.tolerances = 0, divide.Resize(p.tolerances, p.grains.len())
-	for i := range p.tolerances {
-		g := p.grains.at(int32(i))
-		squared := g[spreadAt]
-		for k, origin := range p.Origin {
-			squared += (g[centerAt+k] - origin) * (g[centerAt+k] - origin)
-		}
-		p.total += g[weightAt]
-		p.tolerances[i] = math.Sqrt(squared)
+	n := p.grains.len()
+	p.total = 0
+	for i := range int32(n) {
+		p.total += p.grains.at(i)[weightAt]
 	}
-	typical := divide.Middle(p.tolerances, 1)
-	for i, distance := range p.tolerances {
-		p.tolerances[i] = tolerance * (distance + typical)
+	var probes [11]float64
+	for i := range probes {
+		g := p.grains.at(int32(i * n / len(probes)))
+		probes[i] = g[spreadAt] + kd.Squared(p.Origin, g[centerAt:])
 	}
+	p.typical = divide.Middle(probes[:], 1)
 }
 
 // packSpan cuts a span until each piece makes a good group.
@@ -60,7 +56,7 @@ func (w *workspace) packSpan(data []byte, s divide.Span) []byte {
 	const worthFractions = 12 // more grains than this are better cut in two, at the cost of a header
 	p, small := &w.packer, s.Len() <= groupSize
 	if small {
-		p.frame(w.Order[s.From:s.To])
+		p.take(w.Order[s.From:s.To])
 		if !p.fine && p.resolves(false) {
 			return p.appendGroup(data, false)
 		}
@@ -72,7 +68,6 @@ func (w *workspace) packSpan(data []byte, s divide.Span) []byte {
 	switch {
 	case ok:
 	case small:
-		p.frame(w.Order[s.From:s.To])
 		return p.appendGroup(data, true)
 	default: // the grains are at one place
 		low.To, high.From = s.From+groupSize, s.From+groupSize
@@ -80,27 +75,61 @@ func (w *workspace) packSpan(data []byte, s divide.Span) []byte {
 	return w.packSpan(w.packSpan(data, low), high)
 }
 
-// frame takes some grains in hand, and finds their centre, coordinates and step.
-func (p *packer) frame(members []int32) {
-	p.members = members
-	p.placeCenter()
-	dims, chart := p.Tag.Dims(), p.Tag.Chart(p.center)
-	p.coords = divide.Resize(p.coords, dims*len(members))
-	var room [moments.MaxDims]float64
-	offset, reach := room[:p.grains.axes], 0.0
+func (p *packer) axis(k int) []float64 { return p.coords[k][:p.n] }
+
+// take takes some grains in hand, and finds their centre, coordinates and step.
+func (p *packer) take(members []int32) {
+	p.n = len(members)
 	for at, i := range members {
-		g, coords := p.grains.at(i), p.coords[at*dims:][:dims]
-		for k := range offset {
-			offset[k] = g[centerAt+k] - p.center[k]
+		g := p.grains.at(i)
+		p.weights[at], p.spreads[at] = g[weightAt], g[spreadAt]
+		for k, x := range g[centerAt:] {
+			p.coords[k][at] = x
 		}
-		chart.Coords(coords, offset)
-		squared := 0.0
-		for _, x := range coords {
-			squared += x * x
-		}
-		reach = max(reach, math.Sqrt(squared)+reachInWidths*math.Sqrt(g[spreadAt]))
 	}
-	p.step = float64(p.inUnits(reach/mostSteps*(1+0x1p-22))) * p.Unit
+	p.placeCenter()
+	for k, center := range p.center {
+		axis := p.axis(k)
+		for at := range axis {
+			axis[at] -= center
+		}
+	}
+	if p.Tag.Level() {
+		chart := p.Tag.Chart(p.center)
+		for at := range p.n {
+			p.coords[0][at], p.coords[1][at] = chart.Coords([3]float64{p.coords[0][at], p.coords[1][at], p.coords[2][at]})
+		}
+	}
+	p.step = float64(p.inUnits(p.reach()/mostSteps*(1+0x1p-22))) * p.Unit
+}
+
+// placeCenter puts the centre in the middle of the box around the grains.
+func (p *packer) placeCenter() {
+	p.center, p.stored = divide.Resize(p.center, p.grains.axes), p.stored[:0]
+	for k := range p.center {
+		low, high := kd.Points{Dims: 1, Coords: p.axis(k)}.Range(0)
+		p.center[k] = (low + high) / 2
+	}
+	p.Tag.Lift(p.center)
+	for k, origin := range p.Origin {
+		p.stored = append(p.stored, p.inUnits(p.center[k]-origin))
+		p.center[k] = origin + float64(p.stored[k])*p.Unit
+	}
+}
+
+// reach is how far the grains reach from the centre.
+func (p *packer) reach() float64 {
+	var lengths [groupSize]float64
+	for k := range p.Tag.Dims() {
+		for at, x := range p.axis(k) {
+			lengths[at] += x * x
+		}
+	}
+	var farthest uint64 // the bits of lengths sort as they do, and compare without a branch
+	for at, spread := range p.spreads[:p.n] {
+		farthest = max(farthest, math.Float64bits(math.Sqrt(lengths[at])+reachInWidths*math.Sqrt(spread)))
+	}
+	return math.Float64frombits(farthest)
 }
 
 // inUnits is a length as it is stored.
@@ -111,101 +140,109 @@ func (p *packer) inUnits(length float64) float32 {
 	return float32(length / p.Unit)
 }
 
-// placeCenter puts the centre in the middle of the box around the grains.
-func (p *packer) placeCenter() {
-	p.center, p.stored = divide.Resize(p.center, p.grains.axes), p.stored[:0]
-	for k := range p.center {
-		low, high := math.Inf(1), math.Inf(-1)
-		for _, i := range p.members {
-			x := p.grains.at(i)[centerAt+k]
-			low, high = min(low, x), max(high, x)
-		}
-		p.center[k] = (low + high) / 2
-	}
-	p.Tag.Lift(p.center)
-	for k, origin := range p.Origin {
-		p.stored = append(p.stored, p.inUnits(p.center[k]-origin))
-		p.center[k] = origin + float64(p.stored[k])*p.Unit
-	}
-}
-
 // resolves reports whether the grains in hand may be rounded to whole steps, or if fine to
-// their fractions. They may not if that moves one beyond its tolerance, or if much weight
-// falls together, as when a second nest shares a group with a stray. With fractions the
-// slack covers the rounding, so weight that is at one place anyway does no harm.
+// their fractions.
 func (p *packer) resolves(fine bool) bool {
-	const cellInSpacings = 1.5
-	const mostInACell, negligible = 0.003, 1e-4 // shares of the weight
 	spacing := p.step
 	if fine {
 		spacing /= 256
 	}
-	if len(p.members) == 1 || spacing == 0 {
-		return true
-	}
-	dims, cell := p.Tag.Dims(), cellInSpacings*spacing
-	perCell, perCrowd := 1/cell, 1/(p.total*max(mostInACell, 2.5/float64(p.grains.len())))
-	// By a hash of the cell: its weight in crowds, and 1 more than the place of its latest grain.
-	var crowds [256]float32
-	var latest [256]uint8
-	for at, i := range p.members {
-		g, coords := p.grains.at(i), p.coords[at*dims:][:dims]
-		if g[spreadAt] > cell*cell {
-			continue
-		}
-		if spacing > p.tolerances[i] && g[weightAt] > negligible*p.total {
-			return false
-		}
-		hash := uint32(0)
-		for _, x := range coords {
-			hash = (hash + uint32(int32(x*perCell+1<<20))) * 0x9e3779b1
-		}
-		slot := hash >> 24
-		crowds[slot] += float32(g[weightAt] * perCrowd)
-		other := int(latest[slot]) - 1
-		if crowds[slot] > 1 && (!fine || other >= 0 && differSlightly(coords, p.coords[other*dims:], cell)) {
-			return false
-		}
-		latest[slot] = uint8(at + 1)
-	}
-	return true
+	return p.n == 1 || spacing == 0 || !p.movesTooFar(spacing) && !p.crowds(spacing, fine)
 }
 
-// differSlightly reports whether two positions are not the same, and yet within a cell's diagonal.
-func differSlightly(a, b []float64, cell float64) bool {
-	squared := kd.Squared(a, b)
-	return 0 < squared && squared <= float64(len(a))*cell*cell
+// cellInSpacings is the size below which rounding hides things.
+const cellInSpacings = 1.5
+
+// movesTooFar reports whether a lattice is too wide for some grain. A grain matters at radii
+// like its distance from the origin, which is where the weight is, or the typical such distance.
+func (p *packer) movesTooFar(spacing float64) bool {
+	const tolerance, negligible = 0.07, 1e-4 // of that distance, and of the weight
+	needed := spacing*spacing/(tolerance*tolerance) - p.typical
+	if needed <= 0 {
+		return false
+	}
+	var origin [moments.MaxDims]float64 // in the chart
+	for k, x := range p.Origin {
+		origin[k] = x - p.center[k]
+	}
+	if p.Tag.Level() {
+		chart := p.Tag.Chart(p.center)
+		origin[0], origin[1] = chart.Coords([3]float64(origin[:3]))
+	}
+	cell := cellInSpacings * spacing
+	for at, spread := range p.spreads[:p.n] {
+		squared := spread
+		for k, x := range origin[:p.Tag.Dims()] {
+			squared += (p.coords[k][at] - x) * (p.coords[k][at] - x)
+		}
+		if squared < needed && spread <= cell*cell && p.weights[at] > negligible*p.total {
+			return true
+		}
+	}
+	return false
+}
+
+// crowds reports whether much weight falls together on a lattice, as when a second nest
+// shares a group with a stray. With fractions the slack covers the rounding, so weight that
+// is at one place anyway does no harm.
+func (p *packer) crowds(spacing float64, fine bool) bool {
+	const mostInACell = 0.003 // of the weight
+	cell := cellInSpacings * spacing
+	perCell, perCrowd := 1/cell, 1/(p.total*max(mostInACell, 2.5/float64(p.grains.len())))
+	var hashes [groupSize]uint32 // of each grain's cell
+	for k := range p.Tag.Dims() {
+		for at, x := range p.axis(k) {
+			hashes[at] = (hashes[at] + uint32(int32(x*perCell+1<<20))) * 0x9e3779b1
+		}
+	}
+	var crowds [256]float32
+	for at, hash := range hashes[:p.n] {
+		if p.spreads[at] > cell*cell {
+			continue
+		}
+		crowds[hash>>24] += float32(p.weights[at] * perCrowd)
+		if crowds[hash>>24] > 1 && (!fine || p.hasCloseOther(at, &hashes)) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasCloseOther reports whether a grain shares its cell with one that is not at the same place.
+func (p *packer) hasCloseOther(at int, hashes *[groupSize]uint32) bool {
+	for other, hash := range hashes[:p.n] {
+		for k := 0; k < p.Tag.Dims() && hash == hashes[at]; k++ {
+			if p.coords[k][other] != p.coords[k][at] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // appendGroup appends the group of the grains in hand.
 func (p *packer) appendGroup(data []byte, fine bool) []byte {
-	var weight, heaviest, widest float64
-	lightest := math.Inf(1)
-	for _, i := range p.members {
-		g := p.grains.at(i)
-		weight += g[weightAt]
-		lightest, heaviest, widest = min(lightest, g[weightAt]), max(heaviest, g[weightAt]), max(widest, g[spreadAt])
-	}
+	weights, spreads := p.weights[:p.n], p.spreads[:p.n]
 	flagsAt := len(data) + flagsAt
-	data = append(data, byte(len(p.members)), 0)
-	data = appendFloats(data, float32(weight/p.total), p.inUnits(p.step))
+	data = append(data, byte(p.n), 0)
+	data = appendFloats(data, float32(floats.Sum(weights)/p.total), p.inUnits(p.step))
 	data = appendFloats(data, p.stored...)
 	if p.step == 0 {
-		return append(data, make([]byte, len(p.coords))...)
+		return append(data, zeros[:p.n*p.Tag.Dims()]...)
 	}
 	data = p.appendCoords(data, fine)
 	if fine {
 		data[flagsAt] |= hasFractions
 	}
 	// Samples that were packed before come back with weights that differ in the last digits.
-	if heaviest > lightest*(1+1e-5) {
+	if lightest, heaviest := (kd.Points{Dims: 1, Coords: weights}).Range(0); heaviest > lightest*(1+1e-5) {
 		data[flagsAt] |= hasWeights
-		data = p.appendWeights(data, heaviest)
+		data = appendWeights(data, weights, heaviest)
 	}
-	if widest > 0 {
+	if floats.Sum(spreads) > 0 {
 		data[flagsAt] |= hasWidths
-		for _, i := range p.members {
-			data = append(data, codeOfSpread(p.grains.at(i)[spreadAt]/(p.step*p.step)))
+		for _, spread := range spreads {
+			data = append(data, codeOfSpread(spread/(p.step*p.step)))
 		}
 	}
 	return data
@@ -219,28 +256,32 @@ func appendFloats(data []byte, values ...float32) []byte {
 }
 
 func (p *packer) appendCoords(data []byte, fine bool) []byte {
-	dims, n, shift := p.Tag.Dims(), len(p.members), 0
+	size, start := p.n*p.Tag.Dims(), len(data)
+	data = append(data, zeros[:size]...)
+	data = append(data, zeros[:size]...)
+	// In 256ths of a step, and made positive so that converting rounds down.
+	const offset = 1 << 16
+	scale, half := 256/p.step, 128.0
 	if fine {
-		shift = 8
+		half = 0.5
 	}
-	data = append(data, make([]byte, len(p.coords)<<(shift/8))...)
-	into, scale := data[len(data)-len(p.coords)<<(shift/8):], float64(int(1)<<shift)/p.step
-	for at := range n {
-		for k, x := range p.coords[at*dims:][:dims] {
-			rounded := int32(math.RoundToEven(x * scale))
-			into[k*n+at] = byte(rounded >> shift)
-			if fine {
-				into[(dims+k)*n+at] = byte(rounded)
-			}
+	for k := range p.Tag.Dims() {
+		steps, fractions := data[start+k*p.n:][:p.n], data[start+size+k*p.n:][:p.n]
+		for at, x := range p.axis(k) {
+			rounded := int32(x*scale + (half + offset))
+			steps[at], fractions[at] = byte(rounded>>8), byte(rounded)
 		}
 	}
-	return data
+	if fine {
+		return data
+	}
+	return data[:start+size]
 }
 
-func (p *packer) appendWeights(data []byte, heaviest float64) []byte {
+func appendWeights(data []byte, weights []float64, heaviest float64) []byte {
 	owed := 0.0 // carried on, so that many light grains do not all round to nothing
-	for _, i := range p.members {
-		owed += p.grains.at(i)[weightAt] / heaviest * 255
+	for _, weight := range weights {
+		owed += weight / heaviest * 255
 		rounded := min(max(math.Round(owed), 0), 255)
 		data = append(data, byte(rounded))
 		owed -= rounded

@@ -3,6 +3,7 @@ package law
 import (
 	"math"
 
+	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/grain"
 	"example.com/nearish/core/internal/record"
 )
@@ -37,25 +38,48 @@ func (d *Distribution) needsDetail() bool {
 // detailLaw is for a summary and a sharp partner. The small pieces of the partner meet the
 // summary's grains, and any others meet its parts.
 type detailLaw struct {
-	detail  grain.Detail
-	groups  []grain.Group
-	centers []float64 // of the groups
-	parts   record.BlockSource
-	partner record.Sieve
-	coarse partsLaw
+	summary, partner record.Record
+	sifted           bool // whether the fields below are those of the pair
+	sight            grain.Sight
+	seenFrom         int // which blob
+	parts            record.BlockSource
+	pieces           record.Sieve
+
+	coarse   partsLaw
+	screened bool // whether the answer is held near that of coarse
 	histogram
 }
 
 func (l *detailLaw) prepare(d *Distribution) {
-	summary, partner := d.a, d.b
-	if !summary.HasDetail() || partner.HasDetail() && d.exposure(partner, summary) > d.exposure(summary, partner) {
-		summary, partner = partner, summary
+	l.summary, l.partner = d.a, d.b
+	if !d.a.HasDetail() || d.b.HasDetail() && d.exposure(d.b, d.a) > d.exposure(d.a, d.b) {
+		l.summary, l.partner = d.b, d.a
 	}
-	l.detail, l.histogram = summary.Detail(), histogram{}
-	grades := summary.Grades()
-	l.partner.Sift(partner, sharpBelow*summary.Variance(grades.Coarse), summary.Variance(grades.Fine))
-	l.parts.Set(summary)
-	l.groups, l.centers = l.detail.Groups(l.groups[:0], l.centers)
+	l.sifted, l.histogram = false, histogram{}
+	l.screened = l.partner.Kind() == record.Parts && !d.a.IsRough() && !d.b.IsRough()
+	if l.screened {
+		l.coarse.prepare(d)
+	}
+}
+
+// Unless a summary is rough, its parts are seldom off by more than 0.05, even against a point.
+// Holding the answer near theirs spares a join the grains of all but its closest calls.
+func (l *detailLaw) narrow(d *Distribution, b bound.Tails, at Limit) bound.Tails {
+	const leeway = 0.08
+	if !l.screened {
+		return b
+	}
+	below, _ := l.coarse.tails(d, at, Below)
+	below = clamp(below, 1-b.MostAbove, b.MostBelow)
+	return bound.Tails{MostBelow: min(b.MostBelow, below+leeway), MostAbove: min(b.MostAbove, 1-below+leeway)}
+}
+
+func (l *detailLaw) sift() {
+	grades := l.summary.Grades()
+	l.sifted, l.seenFrom = true, -1
+	l.pieces.Sift(l.partner, sharpBelow*l.summary.Variance(grades.Coarse), l.summary.Variance(grades.Fine))
+	l.parts.Set(l.summary)
+	l.sight.Set(l.summary.Detail())
 }
 
 // Grains are placed no more finely than this.
@@ -71,14 +95,21 @@ func (l *detailLaw) expected(d *Distribution) (mean float64, ok bool) {
 }
 
 func (l *detailLaw) tails(d *Distribution, at Limit, _ Side) (below, above float64) {
+	if !l.sifted {
+		l.sift()
+	}
 	r := math.Sqrt(at.S)
-	for i := range l.partner.Len() {
-		blob, share := l.partner.At(i)
-		below += share * l.detail.Within(l.groups, &blob, r)
+	for i := range l.pieces.Len() {
+		blob, share := l.pieces.At(i)
+		if i != l.seenFrom {
+			l.sight.From(blob)
+			l.seenFrom = i
+		}
+		below += share * l.sight.Within(r)
 		if i%64 == 63 && d.cancelled() {
 			break
 		}
 	}
-	below += d.sumParts(&l.partner.Rest, &l.parts, at.S, d.gap.Centers > singleForTails*d.gap.Trace)
+	below += d.sumParts(&l.pieces.Rest, &l.parts, at.S, d.gap.Centers > singleForTails*d.gap.Trace)
 	return below, 1 - below
 }

@@ -112,15 +112,38 @@ func (d *Distribution) Tail(at Limit, side Side) float64 {
 		below, above := d.fit.tails(d, at, side)
 		return pick(below, above, side)
 	}
-	return d.TailWithin(d.Holding(at.S), at, side)
+	b := d.holding(at)
+	if !decides(b, side) {
+		b = d.narrow(b, at)
+	}
+	return d.tailWithin(b, at, side)
 }
 
-// Holding returns the bounds to which the law is held at a squared distance.
-func (d *Distribution) Holding(s float64) bound.Tails {
-	if d.closeGaussians(s) {
+// Reaches reports whether the probability below a limit is at least prob, as Tail would
+// have it, but sooner. If so, and if wantProb is set, it returns that probability too.
+func (d *Distribution) Reaches(at Limit, prob float64, wantProb bool) (below float64, ok bool) {
+	settled := func(b bound.Tails) bool { return b.MostBelow < prob || !wantProb && 1-b.MostAbove >= prob }
+	b := d.holding(at)
+	if !settled(b) && !decides(b, Below) {
+		b = d.narrow(b, at)
+	}
+	if settled(b) {
+		return 0, b.MostBelow >= prob
+	}
+	below = d.tailWithin(b, at, Below)
+	return below, below >= prob
+}
+
+// holding returns the bounds to which the law is held. That is what lets a search prune by
+// the bounds and still agree with a scan.
+func (d *Distribution) holding(at Limit) bound.Tails {
+	switch {
+	case at.S == 0 && d.neverCoincide():
+		return bound.Tails{MostBelow: 0, MostAbove: 1}
+	case d.closeGaussians(at.S):
 		return bound.Open
 	}
-	return d.Bounds(s)
+	return d.Bounds(at.S)
 }
 
 // closeGaussians reports whether the pair is two Gaussians within a few σ of each
@@ -130,13 +153,23 @@ func (d *Distribution) closeGaussians(s float64) bool {
 	return single(d.a) && single(d.b) && max(s, d.gap.Centers) < 30*d.gap.Trace
 }
 
-// TailWithin is Tail given what Holding returns. That is what lets a search
-// prune by the bounds and still agree with a scan.
-func (d *Distribution) TailWithin(b bound.Tails, at Limit, side Side) float64 {
+// decides reports whether some bounds leave nothing for the law to say about a side.
+func decides(b bound.Tails, side Side) bool {
+	return b.MostBelow == 0 || b.MostAbove == 0 || side == Below && 1-b.MostAbove == 1
+}
+
+func (d *Distribution) narrow(b bound.Tails, at Limit) bound.Tails {
+	if l, ok := d.law().(screenedLaw); ok {
+		return l.narrow(d, b, at)
+	}
+	return b
+}
+
+func (d *Distribution) tailWithin(b bound.Tails, at Limit, side Side) float64 {
 	switch {
-	case b.MostBelow == 0, at.S == 0 && d.neverCoincide():
+	case b.MostBelow == 0:
 		return pick(0, 1, side)
-	case b.MostAbove == 0, side == Below && 1-b.MostAbove == 1:
+	case decides(b, side):
 		return pick(1, 0, side)
 	}
 	below, above := d.law().tails(d, at, side)

@@ -4,7 +4,11 @@
 // law, holds its answers to the guaranteed bounds, and derives quantiles and means.
 package law
 
-import "errors"
+import (
+	"errors"
+
+	"example.com/nearish/core/internal/bound"
+)
 
 // A law gives the distribution of the squared distance between the objects of a
 // Distribution. It owns whatever scratch space it needs, and reuses it from pair to pair.
@@ -22,6 +26,11 @@ type law interface {
 // A meanLaw can find the mean plain distance sooner than by integrating, for some pairs.
 type meanLaw interface {
 	expected(d *Distribution) (mean float64, ok bool)
+}
+
+// A screenedLaw is dear, and has a cheap way to tighten the bounds to which it is held.
+type screenedLaw interface {
+	narrow(d *Distribution, b bound.Tails, at Limit) bound.Tails
 }
 
 // laws lists those of the default method, best first. The last suits every pair.

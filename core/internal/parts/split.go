@@ -14,8 +14,9 @@ const (
 	widest = 6
 	// A group is cut into shells once its squared distance from the middle has a
 	// variance above this share of its squared mean.
-	shellAbove = 0.5
-	meansSteps = 2
+	shellAbove  = 0.5
+	remoteAbove = 20 // cores
+	meansSteps  = 2
 	// Each 2-means step moves the cut this much further toward the lighter side.
 	tailBias = 1.3
 )
@@ -40,6 +41,7 @@ type group struct {
 	weight  float64
 	urgency float64 // about the error that a cut would remove
 	tailed  bool
+	remote  bool // whether it reaches far beyond the core
 }
 
 func (s *splitter) radial() []float64 { return s.Column(s.Axes()) }
@@ -49,9 +51,9 @@ func (s *splitter) sumsOf(index int) []kernel.PowerSums {
 	return s.sums[index*columns:][:columns]
 }
 
-// split makes at most most groups, and up to spare more for the shells after the first few.
+// split makes at most most groups, and up to spare more for remote shells after the first few.
 func (s *splitter) split(most, spare int) []group {
-	const fewShells = 2
+	const fewShells = 1
 	shells := 0
 	s.findCore()
 	s.normal = divide.Resize(s.normal, s.Axes())
@@ -71,9 +73,11 @@ func (s *splitter) split(most, spare int) []group {
 			return s.groups
 		case g.tailed:
 			s.selectShell(g)
-			shells++
-			if fewShells < shells && shells <= fewShells+spare {
-				most++
+			if g.remote {
+				shells++
+				if fewShells < shells && shells <= fewShells+spare {
+					most++
+				}
 			}
 		default:
 			s.selectHalf(g, s.sumsOf(best), trial)
@@ -139,6 +143,7 @@ func (s *splitter) measure(index int) {
 
 	radial := sums[s.Axes()]
 	variation := radial.Second/radial.First*g.weight/radial.First - 1
+	g.remote = squares > remoteAbove*remoteAbove*s.core*s.core
 	g.tailed = variation > shellAbove
 	if g.tailed {
 		g.urgency = g.weight * variation / (1 + variation)

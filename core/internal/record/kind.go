@@ -117,6 +117,10 @@ func (s *BlockSource) Set(r Record) {
 
 // setCells makes s the source of its cells, which are measured from its origin.
 func (s *BlockSource) setCells() {
+	if len(s.cells.Values) == 0 {
+		s.blocks = s.blocks[:0]
+		return
+	}
 	s.data = append(s.data[:0], make([]float32, block.Count(s.cells.Len())*block.Len(s.cells.Dims))...)
 	s.blocks = block.Append(s.blocks[:0], s.origin, block.UnitOf(s.cells), s.cells.Len(), s.data)
 	block.Pack(s.blocks, s.cells)

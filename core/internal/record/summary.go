@@ -98,9 +98,9 @@ func (r Record) Grades() Grades {
 	return r.findGrades()
 }
 
-// isRough reports whether much of a summary's weight is in parts with long tails. Such a
+// IsRough reports whether much of a summary's weight is in parts with long tails. Such a
 // part hides a nest, or some other detail that even another cloud could see.
-func (r Record) isRough() bool { return r.HasDetail() && r.Grades().Soft == 0 }
+func (r Record) IsRough() bool { return r.HasDetail() && r.Grades().Soft == 0 }
 
 // Variance is one of a summary's grades in its own lengths.
 func (r Record) Variance(grade float32) float64 {
@@ -202,7 +202,7 @@ func (summary) present(r Record, source *BlockSource) {
 }
 
 func (summary) sift(r Record, into *Sieve) {
-	if r.isRough() {
+	if r.IsRough() {
 		detail := r.Detail()
 		detail.Each(into.add)
 		return

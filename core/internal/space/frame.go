@@ -104,18 +104,15 @@ func (t Tag) Chart(center []float64) Chart {
 	return Chart{t.Frame(center), 2 * t.surface().radius()}
 }
 
-// Coords sets into to the coordinates of the position at an offset from the centre.
-func (c *Chart) Coords(into, offset []float64) {
-	if !c.frame.curved {
-		copy(into, offset)
-		return
-	}
-	v := toVector(offset)
+// Coords returns those of the position at an offset from the centre, on a level surface.
+func (c *Chart) Coords(offset [3]float64) (east, north float64) {
+	v := toVector(offset[:])
 	scale := 1 / max(1+r3.Dot(v, c.frame.up)/c.diameter, 0.01) // the antipode is at infinity
-	into[0], into[1] = scale*r3.Dot(v, c.frame.east), scale*r3.Dot(v, c.frame.north)
+	return scale * r3.Dot(v, c.frame.east), scale * r3.Dot(v, c.frame.north)
 }
 
-// Offset is the inverse of Coords. The offset is no longer than the coordinates are.
+// Offset sets into to the offset from the centre of the position with some coordinates. It
+// is no longer than they are.
 func (c *Chart) Offset(into, coords []float64) {
 	if !c.frame.curved {
 		copy(into, coords)

@@ -2,8 +2,10 @@ package grain
 
 import (
 	"math"
+	"slices"
 
-	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/divide"
+	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/space"
 )
 
@@ -13,24 +15,75 @@ type Blob struct {
 	Spread float64 // the mean squared distance from Center
 }
 
-// Within is the weight of the grains in some groups that lies within r of a blob.
-func (d *Detail) Within(groups []Group, b *Blob, r float64) (weight float64) {
-	var room [moments.MaxDims]float64
-	offset, blobReach := room[:len(b.Center)], reachInWidths*math.Sqrt(b.Spread)
-	for i := range groups {
-		g, squared := &groups[i], 0.0
-		for k, x := range g.center {
-			offset[k] = b.Center[k] - x
-			squared += offset[k] * offset[k]
+// A Sight is a detail as seen from a blob. It works out only the groups that a distance cuts
+// through, and keeps that for other distances. It reuses its memory.
+type Sight struct {
+	detail Detail
+	groups []seenGroup
+	blob   Blob
+	memory []float64 // of the groups' centres
+	offset []float64
+	sum    byte // of no meaning
+}
+
+type seenGroup struct {
+	group
+	// It is wholly beyond any distance under nearest, and wholly within any from farthest.
+	nearest, farthest float64
+	measured          bool
+	squares           [groupSize]float64 // once measured, each grain's squared distance from the blob
+}
+
+// Set makes s a sight of a detail. From must be called next.
+func (s *Sight) Set(d Detail) {
+	// Each group's place follows from the one before. Touching all the data first lets the
+	// processor fetch it at once, and not a group at a time.
+	const cacheLine = 64
+	for at := 0; at < len(d.Data); at += cacheLine {
+		s.sum += d.Data[at]
+	}
+	axes := len(d.Origin)
+	most := 1 + len(d.Data)/headerBytes(axes)
+	s.detail, s.memory = d, divide.Resize(s.memory, axes*most)
+	s.groups = s.groups[:0]
+	for at := 0; at < len(d.Data); {
+		n := len(s.groups)
+		s.groups = slices.Grow(s.groups, 1)[:n+1]
+		s.groups[n].center = s.memory[n*axes:][:axes]
+		at = d.next(&s.groups[n].group, at)
+		if at == 0 {
+			s.groups = s.groups[:n]
+			return
 		}
-		switch gap, reach := math.Sqrt(squared), (mostSteps+1)*g.step+blobReach; {
-		case r >= gap+reach:
+	}
+}
+
+// From moves the sight to a blob.
+func (s *Sight) From(b Blob) {
+	s.blob = b
+	blobReach := reachInWidths * math.Sqrt(b.Spread)
+	for i := range s.groups {
+		g := &s.groups[i]
+		gap, reach := math.Sqrt(kd.Squared(g.center, b.Center)), (mostSteps+1)*g.step+blobReach
+		g.nearest, g.farthest, g.measured = gap-reach-g.slack, gap+reach, false
+	}
+}
+
+// Within is the weight of the grains that lies within r of the blob.
+func (s *Sight) Within(r float64) (weight float64) {
+	for i := range s.groups {
+		g := &s.groups[i]
+		if r >= g.farthest {
 			weight += g.share
-		case r+g.slack >= gap-reach:
-			var squares [groupSize]float64
-			d.squaredDistances(squares[:g.count], g, offset, squared)
-			weight += g.share * g.shareWithin(squares[:g.count], d.Tag, b.Spread, r)
+			continue
 		}
+		if !(r >= g.nearest) {
+			continue
+		}
+		if !g.measured {
+			s.measure(g)
+		}
+		weight += g.share * g.shareWithin(g.squares[:g.count], s.detail.Tag, s.blob.Spread, r)
 	}
 	return weight
 }
@@ -43,7 +96,7 @@ func (d *Detail) Within(groups []Group, b *Blob, r float64) (weight float64) {
 // taken as uniform, with the κ of a uniform ball, which is 4t²/d(d + 4). So many grains
 // overlap that the shape of each does not tell. On a sphere of diameter D, the spread counts
 // 1 − 2c/D² times in the mean, and 1 − c/D² times in the variance.
-func (g *Group) shareWithin(squares []float64, in space.Tag, blobSpread, r float64) float64 {
+func (g *group) shareWithin(squares []float64, in space.Tag, blobSpread, r float64) float64 {
 	limit, generous := r*r, (r+g.slack)*(r+g.slack)
 	if g.flags&hasWidths == 0 && blobSpread == 0 {
 		return g.shareOfPoints(squares, generous)
@@ -72,7 +125,7 @@ func (g *Group) shareWithin(squares []float64, in space.Tag, blobSpread, r float
 	return sum / float64(g.totalWeight())
 }
 
-func (g *Group) shareOfPoints(squares []float64, limit float64) float64 {
+func (g *group) shareOfPoints(squares []float64, limit float64) float64 {
 	inside, weights := 0, g.weights[:len(squares)]
 	for i, c := range squares {
 		inside += count(c <= limit) * int(weights[i])
@@ -87,9 +140,17 @@ func count(condition bool) int {
 	return 0
 }
 
-// squaredDistances finds that of each grain's centre from the position at an offset from
-// the group's, whose own square is given.
-func (d *Detail) squaredDistances(into []float64, g *Group, offset []float64, squared float64) {
+// measure finds the squared distance of each grain's centre from the blob's.
+func (s *Sight) measure(g *seenGroup) {
+	d, into := &s.detail, g.squares[:g.count]
+	s.offset = divide.Resize(s.offset, len(g.center))
+	offset, squared := s.offset, 0.0
+	for k, x := range g.center {
+		offset[k] = s.blob.Center[k] - x
+		squared += offset[k] * offset[k]
+	}
+	clear(into)
+	g.measured = true
 	chart := d.Tag.Chart(g.center)
 	growth := chart.Seen(offset)
 	unit := g.step / 256
@@ -111,7 +172,7 @@ func (d *Detail) squaredDistances(into []float64, g *Group, offset []float64, sq
 }
 
 // addQuadratic adds ax² + bx to each grain's sum, where x is its coordinate k in 256ths of a step.
-func (g *Group) addQuadratic(sums []float64, k int, a, b float64) {
+func (g *group) addQuadratic(sums []float64, k int, a, b float64) {
 	steps, fractions := g.axis(k)
 	steps, fractions = steps[:len(sums)], fractions[:len(sums)]
 	for i := range sums {
