@@ -69,7 +69,7 @@ var badCalls = []struct{ sql, want string }{
 	{"dist_gaussian(obj, 1) FROM t", "the centre must be a certain point"},
 	{"dist_circle('[1, 2]', 3, 68)", "argument 3 (confidence) is 68"},
 	{"dist_box('[1]', '[[1]]')", "want a number or a JSON array"},
-	{"dist_cdf(dist_box('[1, 2]', 1), '[0, 0]', 1, 'exact')", "only in one dimension"},
+	{"dist_cdf(dist_box('[1, 2]', 1), dist_box('[0, 0]', 1), 1, 'exact')", "against boxes in one"},
 	{"* FROM loop", "refers to itself"},
 	{`"misspelt" FROM t`, "no such column"},
 }

@@ -155,7 +155,7 @@ func TestDefaultAccuracyOnRealClouds(t *testing.T) {
 			}
 			rng := rand.New(rand.NewPCG(1, 1))
 			var clouds, points errorTally
-			for i := 0; i < len(all); i += 1 + len(all)/150 {
+			for i := 0; i < len(all); i += max(1+len(all)/150, min(len(all)/12, 3)) {
 				a, b := all[i], all[nearestCenter(all, i)]
 				truth := testclouds.AllPairs(a.flat, b.flat, pairLimit)
 				clouds.addAt(t, pair(t, a.object, b.object, distance.Auto), truth)

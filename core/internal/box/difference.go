@@ -50,7 +50,7 @@ const (
 func (d *Difference) Set(x, y shape.Shape, share float64, index int) {
 	// For a pair lighter than these, a lattice is quicker than tables, and than integrals in a plane.
 	const leastForTables, leastForPlane = 1.0 / 200, 1.0 / 1000
-	if x.Profile() != shape.Uniform || y.Profile() == shape.Uniform && trace(y) > trace(x) {
+	if x.Profile() != shape.Uniform || y.Profile() == shape.Uniform && y.Trace() > x.Trace() {
 		x, y = y, x
 	}
 	d.frame.set(x, y)
@@ -87,13 +87,6 @@ func (d *Difference) Set(x, y shape.Shape, share float64, index int) {
 		d.route = byLattice
 		d.lattice.set(&d.frame, share, index)
 	}
-}
-
-func trace(s shape.Shape) (sum float64) {
-	for k := range s.Dims {
-		sum += s.Variance(k)
-	}
-	return sum
 }
 
 // appendFolds appends the axes of a box that have a size. fixed is the squared length of the others.

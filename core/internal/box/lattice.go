@@ -37,7 +37,7 @@ const fewPoints = 1 << 11
 func (l *lattice) set(f *frame, share float64, seed int) {
 	const fewest, leastAxesToExpand = 8, 8
 	points := 1 << 15
-	if len(f.sizes) > 3 {
+	if len(f.sizes) > 3 && share > 0.25 {
 		points = 1 << 18
 	}
 	wanted := max(fewest, int(float64(points)*math.Pow(min(share, 1), 0.75)))

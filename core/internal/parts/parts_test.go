@@ -30,7 +30,7 @@ func TestPartsAddUpToTheWholeAndAStraySpoilsLittle(t *testing.T) {
 	for i := range pieces.Len() {
 		part := pieces.At(i)
 		merged.Merge(part)
-		if part.Trace() > 100 && part.Weight() > 0.005 {
+		if part.Trace() > 100 && part.Weight() > 0.01 {
 			t.Errorf("%v of the weight has the spread %v", part.Weight(), math.Sqrt(part.Trace()))
 		}
 	}

@@ -32,6 +32,8 @@ var errSamplesGone = errors.New("the object is a summary, whose samples are gone
 
 func (p *Pool) axes() int { return int(p.space.Axes) }
 
+func (p *Pool) isEmpty() bool { return p.summary == nil && len(p.coords) == 0 && p.shapeCount == 0 }
+
 // Start puts a pool that has no space yet into one, whose memory it shares.
 func (p *Pool) Start(in space.Space) {
 	if p.space.Axes == 0 {
@@ -51,7 +53,7 @@ func (p *Pool) enter(in space.Space) error {
 	if err != nil || common == p.space {
 		return err
 	}
-	if p.space.MapTo(common) == nil || p.header.Count == 0 {
+	if p.space.MapTo(common) == nil || p.isEmpty() {
 		p.space = common.Clone()
 		return nil
 	}
@@ -249,9 +251,9 @@ func (p *Pool) Finish() record.Record {
 
 func (p *Pool) record() record.Record {
 	switch {
-	case p.summary != nil:
-	case len(p.coords) == 0 && p.shapeCount == 0:
+	case p.isEmpty():
 		return record.Record{}
+	case p.summary != nil:
 	case p.shapeCount == 0 && (p.Keep || p.mergeRepeats()):
 		return record.OfSamples(p.space, p.header.Count, p.coords, p.pendingWeights(), false)
 	case p.shapeCount > 0 && (p.Keep || p.fewShapes()):

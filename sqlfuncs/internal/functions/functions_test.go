@@ -61,7 +61,8 @@ func TestAnErrorOfCoreGainsItsRemedyInSQL(t *testing.T) {
 		"keep the samples with dist_samples() or nearish load --keep-samples"
 	conn.Expect("SELECT dist_var(obj, obj, 'vaprs') FROM t", "error: dist_var: "+notExact)
 	conn.Expect("SELECT * FROM dist_range('t', '[1]', 9, 0.5, 'exact')", "error: dist_range: "+notExact)
-	conn.Expect("SELECT dist_cdf(dist_box('[1, 2]', 1), '[0, 0]', 1, 'exact')",
-		"error: dist_cdf: a box has an exact answer only in one dimension, against intervals and samples; "+
+	conn.Expect("SELECT dist_cdf(dist_box('[1, 2]', 1), dist_box('[0, 0]', 1), 1, 'exact')",
+		"error: dist_cdf: a box has an exact answer only against points in up to three dimensions, "+
+			"and against boxes in one; "+
 			"use the method auto, or draw samples from it and keep them with dist_samples()")
 }
