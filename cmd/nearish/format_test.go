@@ -8,7 +8,8 @@ import (
 
 // compareAnswers counts those that differ by more than one of the conditions put in it allows.
 const compareAnswers = `SELECT count(*) > 200, sum(NOT CASE %s ELSE same_moments AND miss <= 1e-4 END)
-	FROM (SELECT *, abs(mean_now - mean) <= 1e-12 * mean AND abs(variance_now - variance) <= 1e-9 * variance AS same_moments
+	FROM (SELECT *,
+		abs(mean_now - mean) <= 1e-12 * mean AND abs(variance_now - variance) <= 1e-9 * variance AS same_moments
 		FROM (SELECT mean, variance, dist_mean(x.obj, y.obj) AS mean_now, dist_var(x.obj, y.obj) AS variance_now,
 			abs(dist_prob_within(x.obj, y.obj, r) - prob) AS miss,
 			x.json || y.json LIKE '%%"uniform"%%' AS boxes,
@@ -54,7 +55,7 @@ func TestASummaryWithHeightsFromFormat1AgreesWithItsSamples(t *testing.T) {
 	db := filepath.Join(t.TempDir(), "old.db")
 	write(t, db, read(t, "testdata/heights-in-format-1.sqlite"))
 	expect(t, db, "SELECT abs(dist_center(summary, 3) - dist_center(samples, 3)) < 1e-4 FROM deep", "1")
-	expect(t, db, `SELECT abs(dist_mean(dist_from_json(gaussian), dist_gaussian(dist_geo(-18, 180, -6e5), 0)) - 65) < 1e-6
+	expect(t, db, `SELECT abs(dist_mean(dist_from_json(gaussian), dist_geo(-18, 180, -6e5)) - 65) < 1e-6
 		FROM deep`, "1")
 	for _, partner := range []string{"dist_from_json(gaussian)", "dist_gaussian(dist_geo(-18, 180), 9)"} {
 		expect(t, db, `SELECT abs(dist_mean(summary, q) / dist_mean(samples, q) - 1) < 1e-4,

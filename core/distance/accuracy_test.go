@@ -96,7 +96,8 @@ func (e *errorTally) addPoints(t *testing.T, rng *rand.Rand, s specimen, points 
 		near := testclouds.Cloud{s.samples[rng.IntN(len(s.samples))]}
 		// The step is of the order of the gaps between samples, and at least a centimetre on Earth.
 		step := 0.3*math.Sqrt(testclouds.AllPairs(s.samples, near, 2000).Percentile(0.05)) + 1e-7
-		point := newSpecimen(t, near.Map(func(_ int, x float64) float64 { return x + step*rng.NormFloat64() }), s.onEarth)
+		near = near.Map(func(_ int, x float64) float64 { return x + step*rng.NormFloat64() })
+		point := newSpecimen(t, near, s.onEarth)
 		e.addAt(t, pair(t, s.object, point.object, distance.Auto), testclouds.AllPairs(s.flat, point.flat, pairLimit))
 	}
 }
@@ -119,7 +120,8 @@ func (e *errorTally) addAt(t *testing.T, p *distance.Pair, truth testclouds.Dist
 
 func TestDefaultAccuracyOnGeneratedClouds(t *testing.T) {
 	cases := []struct{ dims, samples, pairs int }{
-		{1, 200, 5}, {2, 50, 5}, {2, 70, 20}, {2, 300, 6}, {2, 600, 2}, {2, 100_000, 2}, {3, 100, 10}, {3, 900, 1}, {6, 300, 2},
+		{1, 200, 5}, {2, 50, 5}, {2, 70, 20}, {2, 300, 6}, {2, 600, 2}, {2, 100_000, 2},
+		{3, 100, 10}, {3, 900, 1}, {6, 300, 2},
 	}
 	for _, shape := range testclouds.Shapes {
 		for _, c := range cases {
@@ -200,15 +202,16 @@ func TestAnObjectAppendedToManyTimesStaysAccurateAndSmall(t *testing.T) {
 			a := appended(t, testclouds.Generate(rng, shape, 2, 20_000), 20)
 			b := appended(t, testclouds.Generate(rng, shape, 2, 20_000), 20)
 			var clouds, points, fewerAppends errorTally
-			clouds.add(t, pair(t, a.object, b.object, distance.Auto), testclouds.AllPairs(a.flat, b.flat, pairLimit), false)
+			truth := testclouds.AllPairs(a.flat, b.flat, pairLimit)
+			clouds.add(t, pair(t, a.object, b.object, distance.Auto), truth, false)
 			clouds.check(t, betweenClouds)
 			fewerAppends.addPoints(t, rng, appended(t, a.samples, 500), 8)
 			fewerAppends.check(t, againstPoints)
 
 			// A grain that has taken in a stray stays smeared, as docs/accuracy.md states.
 			limits := againstPoints
-			if shape == "many-strays" || shape == "heavy-tailed" {
-				limits = [3]float64{0.012, 0.04, 0.04}
+			if shape == "many-strays" {
+				limits = [3]float64{0.01, 0.04, 0.04}
 			}
 			points.addPoints(t, rng, a, 8)
 			points.check(t, limits)

@@ -14,7 +14,8 @@ import (
 
 // exercise uses an object that a parser has accepted in every way that reads its body.
 func exercise(t *testing.T, o object.Object, zoo []object.Object) {
-	others := slices.DeleteFunc(slices.Clone(zoo), func(other object.Object) bool { return other.Space().Check(o.Space()) != nil })
+	elsewhere := func(other object.Object) bool { return other.Space().Check(o.Space()) != nil }
+	others := slices.DeleteFunc(slices.Clone(zoo), elsewhere)
 	others = append(others, o)
 	if len(others) > 3 {
 		others = []object.Object{others[len(o.Bytes())/8%len(others)], others[int(o.Bytes()[4])%len(others)], o}

@@ -23,7 +23,8 @@ func earthCentred(lat, lon, height float64) []float64 {
 	sinLat, cosLat := math.Sincos(lat * degree)
 	sinLon, cosLon := math.Sincos(lon * degree)
 	n := equatorialRadius / math.Sqrt(1-eccentricity2*sinLat*sinLat)
-	return []float64{(n + height) * cosLat * cosLon, (n + height) * cosLat * sinLon, (n*(1-eccentricity2) + height) * sinLat}
+	fromAxis := (n + height) * cosLat
+	return []float64{fromAxis * cosLon, fromAxis * sinLon, (n*(1-eccentricity2) + height) * sinLat}
 }
 
 // travel follows the WGS-84 geodesic from a place, by integrating its differential
@@ -94,7 +95,8 @@ func TestSmallObjectsFarApartFollowTheGeodesic(t *testing.T) {
 				return [...]float64{lat, lon}[k] + 1e-6*x
 			})
 			here := must(object.Geo(place[0], place[1]))
-			for _, a := range []object.Object{here, must(object.Gaussian(here, 2)), must(object.Gaussian(here, 2, 2, 1))} {
+			level, raised := must(object.Gaussian(here, 2)), must(object.Gaussian(here, 2, 2, 1))
+			for _, a := range []object.Object{here, level, raised} {
 				for _, b := range []object.Object{must(object.Geo(lat, lon, 0)), newSpecimen(t, cloud, true).object} {
 					if got := pair(t, a, b, distance.Auto).Radius(0.5); !near(got, length, 1e-5) {
 						t.Errorf("%v and %v: got %v, want %v", a, b, got, length)

@@ -59,7 +59,8 @@ func TestPartnersThatAreSmallButNotPoints(t *testing.T) {
 		for _, shape := range testclouds.Shapes {
 			cloud := testclouds.Generate(rng, shape, 2, 250)
 			summary, kept, at := cloud.Object(t, false), cloud.Object(t, true), cloud[0]
-			small := testclouds.Generate(rng, "gaussian", 2, 120).Map(func(k int, x float64) float64 { return at[k] + size*x })
+			shrunk := func(k int, x float64) float64 { return at[k] + size*x }
+			small := testclouds.Generate(rng, "gaussian", 2, 120).Map(shrunk)
 			tight := must(object.Ellipse(must(object.Point(at...)), size, size/4, 30, 0.5))
 			mixed := testclouds.Pool(t, tight, must(object.Gaussian(must(object.Point(at...)), 3)))
 			for _, partner := range [][2]object.Object{
@@ -85,7 +86,8 @@ func TestVeryUnevenWeights(t *testing.T) {
 			builders := [2]object.Builder{1: {KeepSamples: true}}
 			for _, sample := range cloud {
 				weight := math.Exp(unevenness * rng.NormFloat64())
-				if err := errors.Join(builders[0].Add(weight, sample...), builders[1].Add(weight, sample...)); err != nil {
+				err := errors.Join(builders[0].Add(weight, sample...), builders[1].Add(weight, sample...))
+				if err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -109,7 +111,8 @@ func TestGriddedReadingsCountAtExactlyTheRadius(t *testing.T) {
 			others = append(others, testclouds.Generate(rng, "gaussian", 1, 50).Map(onGrid))
 		}
 		for _, b := range others {
-			p, truth := pair(t, a.Object(t, false), b.Object(t, false), distance.Auto), testclouds.AllPairs(a, b, pairLimit)
+			p := pair(t, a.Object(t, false), b.Object(t, false), distance.Auto)
+			truth := testclouds.AllPairs(a, b, pairLimit)
 			for r := range 12 {
 				if got, want := p.Within(float64(r)), truth.CDF(float64(r*r)); math.Abs(got-want) > 1e-3 {
 					t.Errorf("%+v within %d: got %v, want %v", c, r, got, want)

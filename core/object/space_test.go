@@ -152,7 +152,9 @@ func TestACovarianceThatWasRoundedInPrint(t *testing.T) {
 			}
 		}
 	}
-	for _, wrong := range [][][]float64{{{1, 1.01}, {1.01, 1}}, {{1, 2}, {2, 1}}, {{0.333333, 0.4715}, {0.4715, 0.666667}}} {
+	for _, wrong := range [][][]float64{
+		{{1, 1.01}, {1.01, 1}}, {{1, 2}, {2, 1}}, {{0.333333, 0.4715}, {0.4715, 0.666667}},
+	} {
 		if _, err := object.GaussianCov(must(object.Point(0, 0)), wrong); err == nil {
 			t.Errorf("%v was taken for a covariance", wrong)
 		}

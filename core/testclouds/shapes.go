@@ -127,7 +127,8 @@ func Zoo(t testing.TB, rng *rand.Rand) (objects []object.Object) {
 	}
 	scaled, raised := object.Builder{Space: space}, object.Builder{}
 	for _, x := range Generate(rng, "ring", 3, 400) {
-		if err := errors.Join(scaled.Add(1, x[:2]...), raised.AddGeo(1, 60+1e-4*x[0], 180+1e-4*x[1], 50+x[2])); err != nil {
+		err := errors.Join(scaled.Add(1, x[:2]...), raised.AddGeo(1, 60+1e-4*x[0], 180+1e-4*x[1], 50+x[2]))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

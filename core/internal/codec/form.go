@@ -30,9 +30,9 @@ var forms [record.Shapes + 1]form
 // A summary with heights holds another object, so the table refers to itself.
 func init() {
 	forms = [...]form{
-		record.Samples: {"samples", []reader{readVersion1, readSamples}, writeSamples, samplesToJSON, (*jsonObject).samples},
-		record.Parts:   {"parts", []reader{readVersion1, readParts}, writeParts, partsToJSON, (*jsonObject).parts},
-		record.Shapes:  {"shapes", []reader{readVersion1, readShapes}, writeShapes, shapesToJSON, (*jsonObject).shapes},
+		record.Samples: {"samples", []reader{readVersion1, readSamples}, writeSamples, samplesToJSON, samplesOfJSON},
+		record.Parts:   {"parts", []reader{readVersion1, readParts}, writeParts, partsToJSON, partsOfJSON},
+		record.Shapes:  {"shapes", []reader{readVersion1, readShapes}, writeShapes, shapesToJSON, shapesOfJSON},
 	}
 }
 

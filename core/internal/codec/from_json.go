@@ -85,7 +85,7 @@ func (j *jsonObject) space() (space.Space, error) {
 		err := fmt.Errorf(`its "dims" is %d; want 1 to %d, or 2 or 3 on Earth`, j.Dims, moments.MaxDims)
 		return space.Space{}, err
 	case j.Scales != nil && (j.Geographic || len(j.Scales) != j.Dims):
-		return space.Space{}, errors.New(`its "scales" must have a number for each dimension, and there are none on Earth`)
+		return space.Space{}, errors.New(`its "scales" must be one for each dimension, and none on Earth`)
 	case j.Scales != nil:
 		return space.OfScales(j.Scales)
 	case j.Geographic && j.Format == 1:
@@ -124,7 +124,7 @@ func checkWeights(weights ...float64) error {
 	return nil
 }
 
-func (j *jsonObject) samples(in space.Space, count int64) (record.Record, error) {
+func samplesOfJSON(j *jsonObject, in space.Space, count int64) (record.Record, error) {
 	n, weights := len(j.Samples), j.Weights
 	if n == 0 {
 		return record.Record{}, j.kindError()
@@ -142,7 +142,7 @@ func (j *jsonObject) samples(in space.Space, count int64) (record.Record, error)
 	return record.OfSamples(in, count, slices.Concat(j.Samples...), weights, j.Mean != nil), nil
 }
 
-func (j *jsonObject) shapes(in space.Space, count int64) (record.Record, error) {
+func shapesOfJSON(j *jsonObject, in space.Space, count int64) (record.Record, error) {
 	if len(j.Shapes) == 0 {
 		return record.Record{}, j.kindError()
 	}
@@ -197,7 +197,7 @@ func isOrthonormal(axes [][]float64) bool {
 
 const singlePrecision = 1e-6
 
-func (j *jsonObject) parts(in space.Space, count int64) (record.Record, error) {
+func partsOfJSON(j *jsonObject, in space.Space, count int64) (record.Record, error) {
 	if len(j.Parts) == 0 || len(j.Parts) > maxParts {
 		return record.Record{}, j.kindError()
 	}

@@ -22,7 +22,9 @@ const (
 
 // AppendShape appends a shape in as few bytes as give it back exactly.
 func AppendShape(data []byte, in space.Tag, s shape.Shape) []byte {
-	flags := orientationOf(in, s) | flagIf(s.Profile() == shape.Uniform, shapeUniform) | flagIf(s.Weight() != 1, shapeWeighted)
+	flags := orientationOf(in, s) |
+		flagIf(s.Profile() == shape.Uniform, shapeUniform) |
+		flagIf(s.Weight() != 1, shapeWeighted)
 	if sizes := s.Sizes()[:in.Dims()]; flags&shapeSkewed == 0 && slices.Min(sizes) == slices.Max(sizes) {
 		flags |= shapeRound
 	}

@@ -68,7 +68,9 @@ func onEarth1(r record.Record, heights bool) (record.Record, error) {
 }
 
 // mapSummary maps each part, and the whole, from four axes to three.
-func mapSummary(r record.Record, to space.Space, mapPart func(to, from moments.Moments), level record.Record) record.Record {
+func mapSummary(
+	r record.Record, to space.Space, mapPart func(to, from moments.Moments), level record.Record,
+) record.Record {
 	pieces, origin := r.Parts()
 	old := r.Moments()
 	s := record.Summary{Whole: moments.New(3), Origin: make([]float64, 3), Level: level}
@@ -117,7 +119,8 @@ func raise(to, from moments.Moments) {
 	at := from.Mean()
 	widening := 1 + at[heightAxis]/max(floats.Norm(at[:3], 2), 1)
 	image := func(into, vector []float64) {
-		step := [version1Axes]float64{widening * vector[0], widening * vector[1], widening * vector[2], vector[heightAxis]}
+		step := [version1Axes]float64(vector)
+		floats.Scale(widening, step[:heightAxis])
 		space.FromFourAxes.Vector(into, step[:], at)
 	}
 	var half [3][version1Axes]float64 // JΣ

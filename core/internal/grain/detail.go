@@ -133,9 +133,11 @@ func (d *Detail) next(g *group, at int) int {
 func (d *Detail) Valid() bool {
 	g, total, at := group{center: make([]float64, len(d.Origin))}, 0.0, 0
 	for at < len(d.Data) {
-		at = d.next(&g, at)
+		if at = d.next(&g, at); at == 0 {
+			return false
+		}
 		sane := g.share >= 0 && 0 <= g.step && g.step <= space.MaxMagnitude && g.totalWeight() > 0
-		if at == 0 || !sane || space.CheckCoords(g.center) != nil {
+		if !sane || space.CheckCoords(g.center) != nil {
 			return false
 		}
 		total += g.share

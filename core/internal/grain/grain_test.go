@@ -33,7 +33,8 @@ func TestGrainsKeepTheMeanAndTheSpreadInTheirRoom(t *testing.T) {
 		detail.Each(func(weight, spread float64, center []float64) {
 			gotX, gotSquares = gotX+weight*center[0], gotSquares+weight*(floats.Dot(center, center)+spread)
 		})
-		if len(detail.Data) > 1200 || !detail.Valid() || math.Abs(gotX-wantX) > 3e-3 || math.Abs(gotSquares/wantSquares-1) > 3e-3 {
+		kept := math.Abs(gotX-wantX) <= 3e-3 && math.Abs(gotSquares/wantSquares-1) <= 3e-3
+		if len(detail.Data) > 1200 || !detail.Valid() || !kept {
 			t.Errorf("%d samples in %d bytes: got %v and %v, want %v and %v",
 				samples, len(detail.Data), gotX, gotSquares, wantX, wantSquares)
 		}

@@ -97,7 +97,8 @@ func (p *packer) take(members []int32) {
 	if p.Tag.Level() {
 		chart := p.Tag.Chart(p.center)
 		for at := range p.n {
-			p.coords[0][at], p.coords[1][at] = chart.Coords([3]float64{p.coords[0][at], p.coords[1][at], p.coords[2][at]})
+			offset := [3]float64{p.coords[0][at], p.coords[1][at], p.coords[2][at]}
+			p.coords[0][at], p.coords[1][at] = chart.Coords(offset)
 		}
 	}
 	p.step = float64(p.inUnits(p.reach()/mostSteps*(1+0x1p-22))) * p.Unit

@@ -103,9 +103,7 @@ func (p *Pool) TryAdd(sample []float64, limit int) bool {
 		return false
 	}
 	added := p.coords[from:to]
-	for k, x := range sample {
-		added[k] = x
-	}
+	copy(added, sample)
 	if p.space.Units == space.Scaled && !p.scale(added) {
 		return false
 	}

@@ -123,7 +123,8 @@ func (p *Pool) takeShapes(cells *moments.List) {
 	}
 	for i := range list.Len() {
 		member := list.At(i)
-		share := member.Weight() / s.parts.Weight() * math.Sqrt(member.Trace()) / (sizes/weight + math.SmallestNonzeroFloat64)
+		size := math.Sqrt(member.Trace()) / (sizes/weight + math.SmallestNonzeroFloat64)
+		share := size * member.Weight() / s.parts.Weight()
 		member.AppendCells(cells, origin, p.cellsFor(share), member.Weight())
 	}
 	if s.level != nil {
@@ -159,7 +160,8 @@ func (s *summary) addBlunt(pieces moments.List, origin []float64, weight float64
 	for i := range pieces.Len() {
 		part := pieces.At(i)
 		cells.Reset(pieces.Dims, 0)
-		shape.GaussianLike(part, origin).AppendCells(&cells, moments.Origin(pieces.Dims), cellsEach, weight*part.Weight())
+		like := shape.GaussianLike(part, origin)
+		like.AppendCells(&cells, moments.Origin(pieces.Dims), cellsEach, weight*part.Weight())
 		for j := range cells.Len() {
 			cell := cells.At(j)
 			s.grains.Add(cell.Weight(), cell.Trace(), cell.Mean())

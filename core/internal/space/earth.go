@@ -9,7 +9,10 @@ import (
 
 // The greatest height and depth on Earth, in metres. Deeper down, the normals from
 // different places cross.
-const MaxHeight, MaxDepth = 1e9, 6e6
+const (
+	MaxHeight = 1e9
+	MaxDepth  = 6e6
+)
 
 // The WGS-84 ellipsoid.
 const (

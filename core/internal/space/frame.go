@@ -156,8 +156,7 @@ func (t Tag) Bend() float64 {
 // Lift moves a position that is below a level surface, as a mean is, out on to it.
 func (t Tag) Lift(position []float64) {
 	if t.Level() {
-		foot, _ := t.foot(toVector(position))
-		store(position, foot)
+		store(position, t.foot(toVector(position)))
 	}
 }
 

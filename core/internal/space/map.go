@@ -35,8 +35,7 @@ func (m scaling) Vector(to, from, _ []float64) { m.Position(to, from) }
 type levelling struct{ from Tag }
 
 func (m levelling) Position(to, from []float64) {
-	foot, _ := m.from.foot(toVector(from))
-	store(to, foot)
+	store(to, m.from.foot(toVector(from)))
 }
 
 func (m levelling) Vector(to, from, at []float64) {

@@ -134,8 +134,7 @@ func (u *Ruler) fitted() circle {
 		return u.far
 	}
 	shape, bend := u.tag.surface(), knee*u.radius
-	footA, _ := u.tag.foot(toVector(u.a.Center))
-	footB, _ := u.tag.foot(toVector(u.b.Center))
+	footA, footB := u.tag.foot(toVector(u.a.Center)), u.tag.foot(toVector(u.b.Center))
 	upA, upB := shape.up(footA), shape.up(footB)
 	apart := r3.Sub(r3.Add(footA, r3.Scale(u.a.Height, upA)), r3.Add(footB, r3.Scale(u.b.Height, upB)))
 	rise := u.a.Height - u.b.Height

@@ -78,11 +78,11 @@ func (t Tag) Names() Names {
 	return t.surface().names()
 }
 
-// foot returns the position on the surface that lies straight below or above another,
-// and the height of that other.
-func (t Tag) foot(position r3.Vec) (foot r3.Vec, height float64) {
-	first, second, height := t.surface().locate(position, true)
-	return t.surface().embed(first, second, 0), height
+// foot returns the position on the surface that lies straight below or above another.
+// It goes by way of the rounded angles, and so is the very place that they would give.
+func (t Tag) foot(position r3.Vec) r3.Vec {
+	first, second, _ := t.surface().locate(position, true)
+	return t.surface().embed(first, second, 0)
 }
 
 func toVector(p []float64) r3.Vec { return r3.Vec{X: p[0], Y: p[1], Z: p[2]} }
