@@ -4,6 +4,7 @@ package divide
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,6 +21,7 @@ type Table struct {
 	axes, columns, items int
 	values               []float64
 	selected             []float64 // the weights of the rows that the next Cut moves, and 0 for the others
+	marks                []uint64  // a bit for each of those
 	misplaced            []int32
 }
 
@@ -37,7 +39,8 @@ func (t *Table) Reset(axes, spare, items int) {
 	t.axes, t.columns, t.items = axes, axes+spare+1, items
 	t.values = Resize(t.values, t.columns*items)
 	t.selected = Resize(t.selected, items+kernel.Spare)
-	t.Order, t.misplaced = Resize(t.Order, items), Resize(t.misplaced, items+2)
+	t.Order, t.misplaced = Resize(t.Order, items), Resize(t.misplaced, items)
+	t.marks = Resize(t.marks, items/kernel.WordBits+1)
 	for i := range t.Order {
 		t.Order[i] = int32(i)
 	}
@@ -57,20 +60,18 @@ func (t *Table) Weights() []float64 { return t.Column(t.columns - 1) }
 // in any unit. The axes from centred on keep their zero.
 func (t *Table) Normalize(centred int) {
 	const tiny = 1e-300
-	var largest uint64 // a size's bits sort as it does, and compare without a branch
+	largest := tiny
 	for k := range t.axes {
-		column, middle := t.Column(k), 0.0
+		column := t.Column(k)
 		if k < centred {
-			middle = Middle(column, 1)
+			floats.AddConst(-Middle(column, 1), column)
 		}
-		for i, x := range column {
-			column[i] = x - middle
-			largest = max(largest, math.Float64bits(x-middle)<<1>>1)
-		}
+		low, high := kernel.Range(column)
+		largest = max(largest, -low, high)
 	}
-	scale := 1 / max(math.Float64frombits(largest), tiny)
-	for i, x := range t.values[:t.axes*t.items] {
-		t.values[i] = float64(float32(x * scale))
+	values, scale := t.values[:t.axes*t.items], 1/largest
+	for i, x := range values {
+		values[i] = float64(float32(x * scale))
 	}
 	floats.Scale(1/max(floats.Sum(t.Weights()), tiny), t.Weights())
 }
@@ -114,39 +115,42 @@ func Widest(sums []kernel.PowerSums, weight float64) (axis int) {
 
 // Cut moves the selected rows to the end of their span. ok is false if that leaves a side empty.
 func (t *Table) Cut(s Span) (rest, selected Span, ok bool) {
-	marks := t.selected[:s.Len()]
-	staying := len(marks)
-	for _, weight := range marks {
-		staying -= isPositive(weight)
+	marks := t.marks[:(s.Len()+kernel.WordBits-1)/kernel.WordBits]
+	kernel.Positives(marks, t.selected[:s.Len()])
+	moving := 0
+	for _, word := range marks {
+		moving += bits.OnesCount64(word)
 	}
-	if staying == 0 || staying == len(marks) {
+	if moving == 0 || moving == s.Len() {
 		return s, s, false
 	}
-	// Listing the rows to exchange first avoids branches that cannot be predicted.
-	front, back := t.misplaced[:len(t.misplaced)/2], t.misplaced[len(t.misplaced)/2:]
-	n := 0
-	for i, weight := range marks[:staying] {
-		front[n] = int32(s.From + i)
-		n += isPositive(weight)
-	}
-	front, n = front[:n], 0
-	for i, weight := range marks[staying:] {
-		back[n] = int32(s.From + staying + i)
-		n += 1 - isPositive(weight)
-	}
-	exchange(t.Order, front, back)
+	staying := s.Len() - moving
+	front := appendRows(t.misplaced[:0], marks, Span{0, staying}, 0)
+	back := appendRows(front[len(front):], marks, Span{staying, s.Len()}, math.MaxUint64)
+	exchange(t.Order[s.From:], front, back)
 	for k := range t.columns {
-		exchange(t.Column(k), front, back)
+		exchange(t.Column(k)[s.From:], front, back)
 	}
 	return Span{s.From, s.From + staying}, Span{s.From + staying, s.To}, true
 }
 
-// isPositive is 1 unless every bit of weight is 0: negating any other sets the top bit.
-func isPositive(weight float64) int { return int(-math.Float64bits(weight) >> 63) }
+// appendRows appends the rows of a span whose bit in marks differs from that in usual.
+func appendRows(rows []int32, marks []uint64, s Span, usual uint64) []int32 {
+	for first := s.From; first < s.To; {
+		skipped := first % kernel.WordBits
+		n := min(kernel.WordBits-skipped, s.To-first)
+		word := (marks[first/kernel.WordBits] ^ usual) >> skipped & (1<<n - 1)
+		for ; word != 0; word &= word - 1 {
+			rows = append(rows, int32(first+bits.TrailingZeros64(word)))
+		}
+		first += n
+	}
+	return rows
+}
 
 func exchange[T any](column []T, front, back []int32) {
-	for n, i := range front {
-		j := back[n]
+	for n, j := range back[:len(front)] {
+		i := front[n]
 		column[i], column[j] = column[j], column[i]
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/nearish/core/internal/divide"
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/moments"
 )
 
@@ -26,6 +27,7 @@ type packer struct {
 	center           []float64
 	stored           []float32 // that centre, in units from the origin
 	step             float64
+	wide             bool // whether any has a spread
 }
 
 // pack appends the detail of the grains to data.
@@ -39,10 +41,11 @@ func (w *workspace) pack(data []byte, at Anchor, fine bool) []byte {
 
 func (p *packer) survey() {
 	n := p.grains.len()
-	p.total = 0
-	for i := range int32(n) {
-		p.total += p.grains.at(i)[weightAt]
+	total := 0.0
+	for i := weightAt; i < len(p.grains.values); i += centerAt + p.grains.axes {
+		total += p.grains.values[i]
 	}
+	p.total = total
 	var probes [11]float64
 	for i := range probes {
 		g := p.grains.at(int32(i * n / len(probes)))
@@ -87,12 +90,10 @@ func (p *packer) take(members []int32) {
 			p.coords[k][at] = x
 		}
 	}
+	p.wide = floats.Sum(p.spreads[:p.n]) > 0
 	p.placeCenter()
 	for k, center := range p.center {
-		axis := p.axis(k)
-		for at := range axis {
-			axis[at] -= center
-		}
+		floats.AddConst(-center, p.axis(k))
 	}
 	if p.Tag.Level() {
 		chart := p.Tag.Chart(p.center)
@@ -108,7 +109,7 @@ func (p *packer) take(members []int32) {
 func (p *packer) placeCenter() {
 	p.center, p.stored = divide.Resize(p.center, p.grains.axes), p.stored[:0]
 	for k := range p.center {
-		low, high := kd.Points{Dims: 1, Coords: p.axis(k)}.Range(0)
+		low, high := kernel.Range(p.axis(k))
 		p.center[k] = (low + high) / 2
 	}
 	p.Tag.Lift(p.center)
@@ -126,11 +127,15 @@ func (p *packer) reach() float64 {
 			lengths[at] += x * x
 		}
 	}
-	var farthest uint64 // the bits of lengths sort as they do, and compare without a branch
-	for at, spread := range p.spreads[:p.n] {
-		farthest = max(farthest, math.Float64bits(math.Sqrt(lengths[at])+reachInWidths*math.Sqrt(spread)))
+	if !p.wide {
+		_, squared := kernel.Range(lengths[:p.n])
+		return math.Sqrt(squared)
 	}
-	return math.Float64frombits(farthest)
+	for at, spread := range p.spreads[:p.n] {
+		lengths[at] = math.Sqrt(lengths[at]) + reachInWidths*math.Sqrt(spread)
+	}
+	_, farthest := kernel.Range(lengths[:p.n])
+	return farthest
 }
 
 // inUnits is a length as it is stored.
@@ -236,11 +241,11 @@ func (p *packer) appendGroup(data []byte, fine bool) []byte {
 		data[flagsAt] |= hasFractions
 	}
 	// Samples that were packed before come back with weights that differ in the last digits.
-	if lightest, heaviest := (kd.Points{Dims: 1, Coords: weights}).Range(0); heaviest > lightest*(1+1e-5) {
+	if lightest, heaviest := kernel.Range(weights); heaviest > lightest*(1+1e-5) {
 		data[flagsAt] |= hasWeights
 		data = appendWeights(data, weights, heaviest)
 	}
-	if floats.Sum(spreads) > 0 {
+	if p.wide {
 		data[flagsAt] |= hasWidths
 		for _, spread := range spreads {
 			data = append(data, codeOfSpread(spread/(p.step*p.step)))

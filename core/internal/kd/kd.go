@@ -1,7 +1,11 @@
 // Package kd cuts sets of points in two, as the step that builds a k-d tree.
 package kd
 
-import "math"
+import (
+	"math"
+
+	"example.com/nearish/core/internal/kernel"
+)
 
 // Points is a set of points that can be reordered: the coordinates of the point
 // at position i start at Coords[i*Dims], and Rows[i] says which point it is.
@@ -30,17 +34,7 @@ func (p Points) Slice(from, to int) Points {
 
 // Range returns the least and the greatest coordinate on an axis.
 func (p Points) Range(axis int) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
-	for i := axis; i < len(p.Coords); i += p.Dims {
-		x := p.Coords[i]
-		if x < low {
-			low = x
-		}
-		if x > high {
-			high = x
-		}
-	}
-	return low, high
+	return kernel.RangeOfEvery(p.Dims, p.Coords[min(axis, len(p.Coords)):])
 }
 
 // Widest returns the axis, among the first axes, with the longest Range, and that length.

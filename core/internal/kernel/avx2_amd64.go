@@ -15,3 +15,9 @@ func selectAVX2(selected *float64, weights *float64, rows int, values *float64, 
 
 //go:noescape
 func sumAVX2(sums *float64, columns int, weights *float64, rows int, values *float64, stride int) float64
+
+//go:noescape
+func rangeAVX2(values *float64, n int) (low float64, high float64)
+
+//go:noescape
+func positivesAVX2(bits *uint64, values *float64, octets int)

@@ -786,3 +786,64 @@ end_22:
 	VZEROUPPER
 	MOVSD        X1, ret+48(FP)
 	RET
+
+// func rangeAVX2(values *float64, n int) (low float64, high float64)
+// Requires: AVX, SSE2
+TEXT ·rangeAVX2(SB), NOSPLIT, $0-32
+	MOVQ    values+0(FP), AX
+	MOVQ    n+8(FP), CX
+	VMOVUPS -32(AX)(CX*8), Y0
+	VMOVUPS -32(AX)(CX*8), Y1
+	SHRQ    $0x02, CX
+	TESTQ   CX, CX
+	JLE     end_26
+
+loop_25:
+	VMINPD (AX), Y0, Y0
+	VMAXPD (AX), Y1, Y1
+	ADDQ   $0x20, AX
+	DECQ   CX
+	JNZ    loop_25
+
+end_26:
+	VEXTRACTF128 $0x01, Y0, X2
+	VMINPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VMINPD       X0, X2, X2
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VZEROUPPER
+	MOVSD        X2, low+16(FP)
+	MOVSD        X0, high+24(FP)
+	RET
+
+// func positivesAVX2(bits *uint64, values *float64, octets int)
+// Requires: AVX
+TEXT ·positivesAVX2(SB), NOSPLIT, $0-24
+	MOVQ   bits+0(FP), AX
+	MOVQ   values+8(FP), CX
+	VXORPS Y0, Y0, Y0
+	MOVQ   octets+16(FP), DX
+	TESTQ  DX, DX
+	JLE    end_28
+
+loop_27:
+	VMOVUPS   (CX), Y1
+	VCMPPD    $0x1e, Y0, Y1, Y1
+	VMOVMSKPD Y1, BX
+	VMOVUPS   32(CX), Y1
+	VCMPPD    $0x1e, Y0, Y1, Y1
+	VMOVMSKPD Y1, SI
+	SHLL      $0x04, SI
+	ORL       SI, BX
+	MOVB      BL, (AX)
+	INCQ      AX
+	ADDQ      $0x40, CX
+	DECQ      DX
+	JNZ       loop_27
+
+end_28:
+	VZEROUPPER
+	RET

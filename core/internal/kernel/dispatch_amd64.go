@@ -13,7 +13,7 @@ import (
 
 func init() {
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
-		fastest = table{"AVX2", partsByAVX2, countByAVX2, selectByAVX2, sumByAVX2}
+		fastest = table{"AVX2", partsByAVX2, countByAVX2, selectByAVX2, sumByAVX2, rangeByAVX2, positivesByAVX2}
 	}
 }
 
@@ -62,4 +62,22 @@ func sumByAVX2(c Columns, sums []PowerSums, weights []float64) float64 {
 	}
 	_ = c.Values[(len(sums)-1)*c.Stride+len(weights)-1]
 	return sumAVX2(&sums[0].First, len(sums), &weights[0], len(weights), &c.Values[0], c.Stride)
+}
+
+func rangeByAVX2(values []float64) (low, high float64) {
+	if len(values) < 4 {
+		return rangePortable(values)
+	}
+	return rangeAVX2(&values[0], len(values))
+}
+
+func positivesByAVX2(words []uint64, values []float64) {
+	clear(words)
+	if len(values) == 0 {
+		return
+	}
+	octets, last := (len(values)+7)/8, len(values)-1
+	_, _ = values[:8*octets], words[last/WordBits]
+	positivesAVX2(&words[0], &values[0], octets)
+	words[last/WordBits] &= math.MaxUint64 >> (WordBits - 1 - last%WordBits)
 }

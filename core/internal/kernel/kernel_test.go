@@ -139,6 +139,27 @@ func TestColumnsMatchTheirTwins(t *testing.T) {
 	}
 }
 
+func TestRangeAndPositivesMatchTheirTwins(t *testing.T) {
+	needVectors(t)
+	rng := rand.New(rand.NewPCG(4, 4))
+	for n := range 200 {
+		values := randomValues(rng, n+Spare)[:n]
+		for i := 0; i < n; i += 5 {
+			values[i] = 0
+		}
+		low, high := Range(values)
+		if wantLow, wantHigh := rangePortable(values); low != wantLow || high != wantHigh {
+			t.Fatalf("Range of %d: got %v to %v, twin %v to %v", n, low, high, wantLow, wantHigh)
+		}
+		got, want := slices.Repeat([]uint64{math.MaxUint64}, 4), make([]uint64, 4)
+		Positives(got, values)
+		positivesPortable(want, values)
+		if !slices.Equal(got, want) {
+			t.Fatalf("Positives of %d: got %x, twin %x", n, got, want)
+		}
+	}
+}
+
 func BenchmarkKernels(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, dims := range []int{2, 3, 8} {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/record"
 )
 
@@ -52,7 +53,7 @@ func (t *sampleTree) build(from, to int) int {
 	if node.isLeaf() {
 		run := t.samples.Run(from, record.RunLen)
 		for k := range low {
-			low[k], high[k] = kd.Points{Dims: 1, Coords: run.Coords[k*run.Stride:][:to-from]}.Range(0)
+			low[k], high[k] = kernel.Range(run.Coords[k*run.Stride:][:to-from])
 		}
 		for _, weight := range run.Weights {
 			node.weight += weight

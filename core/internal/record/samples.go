@@ -79,10 +79,11 @@ func OfSamples(in space.Space, count int64, coords, weights []float64, ordered b
 	low, high := r.Box()
 	body := r.Body()
 	for k := range axes {
-		low[k], high[k] = points.Range(k)
-		for i := range n {
-			body[k*n+i] = coords[i*axes+k]
+		column := body[k*n:][:n]
+		for i := range column {
+			column[i] = coords[i*axes+k]
 		}
+		low[k], high[k] = kernel.Range(column)
 	}
 	if weighted {
 		_, exponent := math.Frexp(r.Moments().Weight())

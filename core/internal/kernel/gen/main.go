@@ -31,6 +31,8 @@ func main() {
 		count()
 		selectRows()
 		sumColumns()
+		valueRange()
+		positives()
 	}
 	Generate()
 }
