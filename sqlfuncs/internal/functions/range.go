@@ -43,7 +43,7 @@ type rangeScan struct {
 	criterion distance.Criterion
 	wantProb  bool
 	pair      distance.Pair
-	hit       scannedHit
+	hit       [1]scannedHit
 }
 
 type scannedHit struct {
@@ -62,7 +62,12 @@ func scanRange(c *call, reader *source.Reader, q object.Object, criterion distan
 	if c.conn.Writing() {
 		return scan.collect()
 	}
-	return scan, nil
+	return &batchRows[scannedHit]{columns: scannedColumns, at: -1, pull: scan.pull, stop: reader.Close}, nil
+}
+
+func (s *rangeScan) pull() (hits []scannedHit, err error, more bool) {
+	more, err = s.next()
+	return s.hit[:], err, more
 }
 
 func (s *rangeScan) next() (bool, error) {
@@ -79,25 +84,21 @@ func (s *rangeScan) next() (bool, error) {
 			return false, err
 		}
 		if found {
-			s.hit = scannedHit{id: s.reader.ID(), prob: prob}
+			s.hit[0] = scannedHit{id: s.reader.ID(), prob: prob}
 			return true, nil
 		}
 	}
 }
 
-func (s *rangeScan) column(i int, out glue.Result) { scannedColumns[i](&s.hit, out) }
-
-func (s *rangeScan) close() { s.reader.Close() }
-
-// collect finishes the scan, so that a statement which writes does not meet its own new rows.
+// collect finishes the scan, so that it does not meet rows which the transaction writes while it is read.
 func (s *rangeScan) collect() (rows, error) {
-	defer s.close()
+	defer s.reader.Close()
 	var hits []scannedHit
 	for {
 		more, err := s.next()
 		if !more {
 			return listed(hits, scannedColumns...), err
 		}
-		hits = append(hits, s.hit)
+		hits = append(hits, s.hit[0])
 	}
 }

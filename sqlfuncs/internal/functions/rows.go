@@ -10,7 +10,13 @@ import (
 type rows interface {
 	next() (bool, error)
 	column(i int, out glue.Result)
+	number() int64 // of the current row, from 1
 	close()
+
+	// keep, before the first row, keeps the rows so that seek can go back to any. They count from 0.
+	keep()
+	seek(row int)
+	kept() (count int, all bool)
 }
 
 // A column writes one value of a row. A function gives one for each of its Columns.
@@ -21,15 +27,16 @@ type batchRows[T any] struct {
 	columns []column[T]
 	batch   []T
 	at      int
-	number  int64                     // of the current row, from 1
-	pull    func() ([]T, error, bool) // nil if there is just the one batch
+	passed  int64                     // rows, in earlier batches
+	keeping bool                      // whether batch has them all so far
+	pull    func() ([]T, error, bool) // nil once no more will come
 	stop    func()
 }
 
 // streamed returns rows that are computed as the statement asks for them.
 func streamed[T any](batches iter.Seq2[[]T, error], columns ...column[T]) *batchRows[T] {
 	pull, stop := iter.Pull2(batches)
-	return &batchRows[T]{columns: columns, pull: pull, stop: stop}
+	return &batchRows[T]{columns: columns, at: -1, pull: pull, stop: stop}
 }
 
 // listed returns rows that are all there already.
@@ -39,17 +46,22 @@ func listed[T any](all []T, columns ...column[T]) *batchRows[T] {
 
 func (r *batchRows[T]) next() (bool, error) {
 	r.at++
-	r.number++
 	for r.at >= len(r.batch) {
 		if r.pull == nil {
 			return false, nil
 		}
 		batch, err, more := r.pull()
-		if !more || err != nil {
+		switch {
+		case err != nil:
 			return false, err
+		case !more:
+			r.pull = nil
+		case r.keeping:
+			r.batch = append(r.batch, batch...)
+		default:
+			r.passed += int64(len(r.batch))
+			r.batch, r.at = batch, 0
 		}
-		r.batch = batch
-		r.at = 0
 	}
 	return true, nil
 }
@@ -61,3 +73,11 @@ func (r *batchRows[T]) close() {
 		r.stop()
 	}
 }
+
+func (r *batchRows[T]) number() int64 { return r.passed + int64(r.at) + 1 }
+
+func (r *batchRows[T]) keep() { r.keeping = true }
+
+func (r *batchRows[T]) seek(row int) { r.at = row }
+
+func (r *batchRows[T]) kept() (count int, all bool) { return len(r.batch), r.keeping && r.pull == nil }

@@ -1,6 +1,8 @@
 package functions
 
 import (
+	"math"
+
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/glue"
@@ -37,7 +39,8 @@ var searchFunctions = []*Function{
 	{
 		Name: "dist_knn",
 		Summary: "The k objects with the least dist_radius from q at probability p, which is 0.5 unless given. " +
-			"Ranks count from 1, and ties go by id.",
+			"Ranks count from 1, and ties go by id. Without k it finds each row as it is read, also under " +
+			"`ORDER BY rank`, so a join, a filter and `LIMIT` give the nearest rows that pass.",
 		Columns: []string{"id", "rank", "radius"},
 		Example: "SELECT * FROM dist_knn('tags', '[4, 0]', 3, 0.9)",
 		Result:  "b | 1 | 1\nc | 2 | 1\na | 3 | 4",
@@ -73,13 +76,13 @@ func hitValue(hit *search.Hit, out glue.Result) { out.Float(hit.Value) }
 func distKNN(c *call) tableBody {
 	table := param.Table.Required(c.params, "source")
 	q := param.Object.Required(c.params, "q")
-	k := param.Count.Required(c.params, "k")
+	k := param.Count.Optional(c.params, "k", math.MaxInt32)
 	p := param.Threshold.Optional(c.params, "p", 0.5)
 	return onSource(c, table, func(s *source.Source) (rows, error) {
 		byID := func(a, b int32) int { return s.ID(a).Compare(s.ID(b)) }
 		hits := search.KNN(c.context(), s.Index, q.Value, k.Value, p.Value, byID)
 		var ranked *batchRows[search.Hit]
-		rank := func(_ *search.Hit, out glue.Result) { out.Int(ranked.number) }
+		rank := func(_ *search.Hit, out glue.Result) { out.Int(ranked.number()) }
 		ranked = streamed(hits, hitID(s), rank, hitValue)
 		return ranked, nil
 	})

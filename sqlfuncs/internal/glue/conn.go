@@ -9,6 +9,8 @@ import (
 
 // A Conn is direct access to a connection that something else owns.
 type Conn struct {
+	compiler
+
 	// Context is that of the statement being run.
 	Context context.Context
 

@@ -1,6 +1,8 @@
 package glue
 
 import (
+	"math/bits"
+
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -9,14 +11,16 @@ import (
 type cCursor struct {
 	base   sqlite3.Tsqlite3_vtab_cursor
 	handle uintptr
-	row    int64
 	done   int32
 }
 
 type cursor struct {
 	Cursor
-	table *Table
-	args  []uintptr // copies, which last until the next call
+	table  *Table
+	args   []uintptr // copies, which last until the next call
+	stored uintptr   // the plan, in SQLite's memory
+	plan   plan
+	call   Call
 }
 
 var cursors handles[cursor]
@@ -56,24 +60,42 @@ func (c *cCursor) failOnPanic(tls *libc.TLS, code *int32) {
 	}
 }
 
-func startCall(tls *libc.TLS, address uintptr, plan int32, _ uintptr, argc int32, argv uintptr) (code int32) {
+func startCall(tls *libc.TLS, address uintptr, _ int32, stored uintptr, argc int32, argv uintptr) (code int32) {
 	state := at[cCursor](address)
 	defer state.failOnPanic(tls, &code)
 	c := cursors.get(state.handle)
-	c.freeArgs(tls)
-	for _, arg := range argsAt(tls, argc, argv).values {
-		kept := sqlite3.Xsqlite3_value_dup(tls, arg)
-		if kept == 0 {
-			return sqlite3.SQLITE_NOMEM
-		}
-		c.args = append(c.args, kept)
+	if c.stored != stored {
+		c.stored, c.plan = stored, loadPlan(stored)
 	}
-	state.row = 0
+	passed := argsAt(tls, argc, argv).values
+	if !c.keepArgs(tls, passed) {
+		return sqlite3.SQLITE_NOMEM
+	}
+	c.call = Call{Args: Args{tls, c.args}, Used: c.plan.used, Site: c.plan.site, Key: c.plan.key}
+	if c.plan.key != NoKey {
+		c.call.KeyValue = valueAt(tls, passed[len(passed)-1])
+	}
 	state.done = 1
-	if err := c.Start(Args{tls, c.args}, Set(plan)); err != nil {
+	if err := c.Start(&c.call); err != nil {
 		return failTable(tls, state.base.FpVtab, err)
 	}
 	return nextRow(tls, address)
+}
+
+// keepArgs copies the arguments, each to its place. It reports whether there was enough memory.
+func (c *cursor) keepArgs(tls *libc.TLS, passed []uintptr) bool {
+	c.freeArgs(tls)
+	for param := range bits.Len16(uint16(c.plan.given)) {
+		var kept uintptr
+		if c.plan.given.Has(param) {
+			kept = sqlite3.Xsqlite3_value_dup(tls, passed[c.plan.given.countBelow(param)])
+			if kept == 0 {
+				return false
+			}
+		}
+		c.args = append(c.args, kept)
+	}
+	return true
 }
 
 func nextRow(tls *libc.TLS, address uintptr) (code int32) {
@@ -81,7 +103,6 @@ func nextRow(tls *libc.TLS, address uintptr) (code int32) {
 	defer state.failOnPanic(tls, &code)
 	more, err := cursors.get(state.handle).Next()
 	if more {
-		state.row++
 		state.done = 0
 		return sqlite3.SQLITE_OK
 	}
@@ -93,7 +114,7 @@ func atEnd(_ *libc.TLS, address uintptr) int32 { return at[cCursor](address).don
 
 func readColumn(tls *libc.TLS, address, ctx uintptr, column int32) int32 {
 	c := cursors.get(at[cCursor](address).handle)
-	result := Result{tls, ctx}
+	result := Result{tls: tls, ctx: ctx}
 	defer result.failOnPanic()
 	param := int(column) - len(c.table.Columns)
 	if param < 0 {
@@ -105,6 +126,6 @@ func readColumn(tls *libc.TLS, address, ctx uintptr, column int32) int32 {
 }
 
 func readRowid(_ *libc.TLS, address, out uintptr) int32 {
-	*at[int64](out) = at[cCursor](address).row
+	*at[int64](out) = cursors.get(at[cCursor](address).handle).Row()
 	return sqlite3.SQLITE_OK
 }

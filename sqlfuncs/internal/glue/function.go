@@ -63,7 +63,7 @@ func (c *Conn) addFunction(name string, f *function, scalar, step, finish uintpt
 func dropFunction(_ *libc.TLS, handle uintptr) { functions.remove(handle) }
 
 func callScalar(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
-	result := Result{tls, ctx}
+	result := Result{tls: tls, ctx: ctx}
 	defer result.failOnPanic()
 	f := functions.get(sqlite3.Xsqlite3_user_data(tls, ctx))
 	if err := f.scalar.Call(argsAt(tls, argc, argv), result); err != nil {
@@ -72,7 +72,7 @@ func callScalar(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
 }
 
 func stepGroup(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
-	result := Result{tls, ctx}
+	result := Result{tls: tls, ctx: ctx}
 	defer result.failOnPanic()
 	handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(tls, ctx, 8))
 	if handle == nil {
@@ -90,7 +90,7 @@ func stepGroup(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
 }
 
 func finishGroup(tls *libc.TLS, ctx uintptr) {
-	result := Result{tls, ctx}
+	result := Result{tls: tls, ctx: ctx}
 	defer result.failOnPanic()
 	handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(tls, ctx, 0))
 	if handle == nil || *handle == 0 {

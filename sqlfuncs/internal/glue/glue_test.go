@@ -92,8 +92,8 @@ type counter struct {
 	used     glue.Set
 }
 
-func (c *counter) Start(args glue.Args, used glue.Set) error {
-	*c = counter{last: args.At(0).Int(), used: used}
+func (c *counter) Start(call *glue.Call) error {
+	*c = counter{last: call.Args.At(0).Int(), used: call.Used}
 	return nil
 }
 
@@ -103,6 +103,8 @@ func (c *counter) Next() (bool, error) {
 }
 
 func (c *counter) Column(i int, out glue.Result) { out.Int([]int64{c.at, int64(c.used)}[i]) }
+
+func (c *counter) Row() int64 { return c.at }
 
 func (c *counter) Close() {}
 

@@ -1,6 +1,7 @@
 package glue
 
 import (
+	"slices"
 	"unsafe"
 
 	"modernc.org/libc"
@@ -12,35 +13,146 @@ type (
 	cUsage      = sqlite3.Tsqlite3_index_constraint_usage
 )
 
-// planCall has one plan: pass the arguments, up to the first that is left out.
-// The plan's number is the set of columns that the statement reads.
-func planCall(_ *libc.TLS, address, infoAddress uintptr) int32 {
+// A plan is how a statement calls a table function.
+type plan struct {
+	used, given Set // columns, and arguments
+	key         int // the column by which it looks up rows, or NoKey
+	site        Site
+}
+
+// NoKey is the Key of a Call that wants every row.
+const NoKey = -1
+
+func constraintsOf(address uintptr) []cConstraint {
+	info := at[sqlite3.Tsqlite3_index_info](address)
+	return unsafe.Slice(at[cConstraint](info.FaConstraint), info.FnConstraint)
+}
+
+// planCall passes the arguments that are given, and after them the value of a key if there is one.
+func planCall(tls *libc.TLS, address, infoAddress uintptr) int32 {
 	table := tables.get(at[cTable](address).handle)
 	info := at[sqlite3.Tsqlite3_index_info](infoAddress)
-	constraints := unsafe.Slice(at[cConstraint](info.FaConstraint), info.FnConstraint)
-	usages := unsafe.Slice(at[cUsage](info.FaConstraintUsage), info.FnConstraint)
-
-	var given, usable Set
-	var constraintOf [16]int // for each member of a Set
-	for i, constraint := range constraints {
-		param := int(constraint.FiColumn) - len(table.Columns)
-		if param < 0 || constraint.Fop != sqlite3.SQLITE_INDEX_CONSTRAINT_EQ {
-			continue
-		}
-		given |= 1 << param
-		if constraint.Fusable != 0 && !usable.Has(param) {
-			usable |= 1 << param
-			constraintOf[param] = i
-		}
-	}
-	if usable != given {
+	passed, given, usable := table.findArguments(constraintsOf(infoAddress))
+	if !usable {
 		return sqlite3.SQLITE_CONSTRAINT // an argument's table must come first
 	}
-	for param := 0; given.Has(param); param++ {
-		usages[constraintOf[param]] = cUsage{FargvIndex: int32(param + 1), Fomit: 1}
+	usages := unsafe.Slice(at[cUsage](info.FaConstraintUsage), info.FnConstraint)
+	for i, constraint := range passed {
+		usages[constraint] = cUsage{FargvIndex: int32(i + 1), Fomit: 1}
 	}
-	info.FidxNum = int32(info.FcolUsed & (1<<len(table.Columns) - 1))
-	info.FestimatedCost = table.Cost
-	info.FestimatedRows = table.Rows
+	chosen := plan{used: Set(info.FcolUsed & (1<<len(table.Columns) - 1)), given: given, key: NoKey}
+	info.FestimatedCost, info.FestimatedRows = table.Cost, table.Rows
+	if len(passed) > 0 {
+		p := newPlanning(tls, table.conn, infoAddress)
+		chosen.site = p.site()
+		p.followSources(table, &chosen, passed)
+		if constraint, ok := p.findKey(table); ok {
+			// SQLite tests the rows again. The cost stays high, so that a call still comes first where it can.
+			chosen.key = int(constraintsOf(infoAddress)[constraint].FiColumn)
+			usages[constraint] = cUsage{FargvIndex: int32(len(passed) + 1)}
+			info.FestimatedCost, info.FestimatedRows = 0.9*table.Cost, 10
+		}
+	}
+	info.ForderByConsumed = libc.Bool32(table.comesInOrder(info))
+	info.FidxStr, info.FneedToFreeIdxStr = chosen.store(tls), 1
+	if info.FidxStr == 0 {
+		return sqlite3.SQLITE_NOMEM
+	}
 	return sqlite3.SQLITE_OK
+}
+
+// findArguments returns the constraint for each argument that is given, if all can be used.
+func (t *Table) findArguments(constraints []cConstraint) (passed []int, given Set, usable bool) {
+	for param := range t.Params {
+		gives := func(c cConstraint) bool {
+			return int(c.FiColumn) == len(t.Columns)+param && c.Fop == sqlite3.SQLITE_INDEX_CONSTRAINT_EQ
+		}
+		if !slices.ContainsFunc(constraints, gives) {
+			continue
+		}
+		i := slices.IndexFunc(constraints, func(c cConstraint) bool { return gives(c) && c.Fusable != 0 })
+		if i < 0 {
+			return nil, 0, false
+		}
+		passed, given = append(passed, i), given|1<<param
+	}
+	return passed, given, true
+}
+
+// followSources tells the compiler what the call reads, and the types that its columns take from there.
+func (p *planning) followSources(table *Table, chosen *plan, passed []int) {
+	types := slices.Repeat([]ColumnType{untyped}, len(table.Columns))
+	p.conn.typing.swap() // a source that is a view of a call must not take on this statement's types
+	for _, origin := range table.Origins {
+		var source Relation
+		if chosen.given.Has(origin.Param) {
+			if name, known := p.text(passed[chosen.given.countBelow(origin.Param)]); known {
+				source = table.Locate(chosen.site.Schema, name)
+			}
+		}
+		types[origin.Column] = source.Type(origin.Name)
+		if chosen.site.Writes {
+			p.declareRead(source)
+		}
+	}
+	p.conn.typing.swap()
+	p.wantTypes(types)
+}
+
+// findKey returns a constraint by which a column of a source must equal a value from another table.
+func (p *planning) findKey(table *Table) (constraint int, ok bool) {
+	for i, c := range constraintsOf(p.info) {
+		fromSource := slices.ContainsFunc(table.Origins, func(o Origin) bool { return o.Column == int(c.FiColumn) })
+		equals := c.Fop == sqlite3.SQLITE_INDEX_CONSTRAINT_EQ || c.Fop == sqlite3.SQLITE_INDEX_CONSTRAINT_IS
+		if !fromSource || !equals || c.Fusable == 0 || !p.varies(i) {
+			continue
+		}
+		collation := libc.GoString(sqlite3.Xsqlite3_vtab_collation(p.tls, p.info, int32(i)))
+		if slices.Contains([]string{Binary, NoCase, RTrim}, collation) {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// comesInOrder reports whether the rows need no sorting for the statement's ORDER BY.
+func (t *Table) comesInOrder(info *sqlite3.Tsqlite3_index_info) bool {
+	terms := unsafe.Slice(at[sqlite3.Tsqlite3_index_orderby](info.FaOrderBy), info.FnOrderBy)
+	for _, term := range terms {
+		if term.FiColumn < 0 || !t.Ascending.Has(int(term.FiColumn)) || term.Fdesc != 0 {
+			return false
+		}
+	}
+	return len(terms) > 0
+}
+
+// A cPlan is a plan in SQLite's memory, before the text of its site.
+type cPlan struct {
+	shown                         byte // EXPLAIN takes a plan for a string, which this ends
+	writes, inTrigger             bool
+	used, given                   Set
+	key, schemaLength, textLength int32
+	serial                        uint64
+}
+
+func (p *plan) store(tls *libc.TLS) uintptr {
+	head, site := make([]byte, unsafe.Sizeof(cPlan{})), &p.site
+	address := cString(tls, string(head)+site.Schema+site.Statement)
+	if address != 0 {
+		*at[cPlan](address) = cPlan{
+			writes: site.Writes, inTrigger: site.InTrigger, used: p.used, given: p.given, key: int32(p.key),
+			schemaLength: int32(len(site.Schema)), textLength: int32(len(site.Schema) + len(site.Statement)),
+			serial: site.Serial,
+		}
+	}
+	return address
+}
+
+func loadPlan(address uintptr) plan {
+	c := at[cPlan](address)
+	text := string(bytesAt(address+unsafe.Sizeof(*c), c.textLength))
+	return plan{used: c.used, given: c.given, key: int(c.key), site: Site{
+		Serial: c.serial, Writes: c.writes, InTrigger: c.inTrigger,
+		Schema: text[:c.schemaLength], Statement: text[c.schemaLength:],
+	}}
 }

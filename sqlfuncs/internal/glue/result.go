@@ -9,18 +9,41 @@ import (
 
 // A Result receives the value of a function or a column. Left alone, it is NULL.
 type Result struct {
-	tls *libc.TLS
-	ctx uintptr
+	tls  *libc.TLS
+	ctx  uintptr
+	cell *Cell // if set, it takes the value in SQLite's place
+}
+
+// Capture returns a Result that sets a cell, and reuses the memory of its Bytes.
+func Capture(cell *Cell) Result {
+	cell.Type = Null
+	return Result{cell: cell}
 }
 
 // Int returns an integer.
-func (r Result) Int(n int64) { sqlite3.Xsqlite3_result_int64(r.tls, r.ctx, n) }
+func (r Result) Int(n int64) {
+	if r.cell != nil {
+		r.cell.Type, r.cell.Int = Integer, n
+		return
+	}
+	sqlite3.Xsqlite3_result_int64(r.tls, r.ctx, n)
+}
 
 // Float returns a real number.
-func (r Result) Float(x float64) { sqlite3.Xsqlite3_result_double(r.tls, r.ctx, x) }
+func (r Result) Float(x float64) {
+	if r.cell != nil {
+		r.cell.Type, r.cell.Real = Real, x
+		return
+	}
+	sqlite3.Xsqlite3_result_double(r.tls, r.ctx, x)
+}
 
 // Text returns text.
 func (r Result) Text(text string) {
+	if r.cell != nil {
+		r.cell.Type, r.cell.Bytes = Text, append(r.cell.Bytes[:0], text...)
+		return
+	}
 	address := r.copy(text)
 	if address == 0 {
 		return
@@ -34,6 +57,10 @@ func (r Result) TextBytes(text []byte) { r.Text(unsafe.String(unsafe.SliceData(t
 
 // Blob returns a BLOB. It does not keep data.
 func (r Result) Blob(data []byte) {
+	if r.cell != nil {
+		r.cell.Type, r.cell.Bytes = Blob, append(r.cell.Bytes[:0], data...)
+		return
+	}
 	address := r.copy(unsafe.String(unsafe.SliceData(data), len(data)))
 	if address == 0 {
 		return

@@ -2,6 +2,7 @@ package glue
 
 import (
 	"fmt"
+	"math/bits"
 	"strings"
 	"sync"
 
@@ -14,10 +15,24 @@ import (
 type Table struct {
 	Columns []string
 	Params  []string
+	// Origins are the columns that repeat a source's. They compare as those do, and rows can be
+	// looked up by them. Locate finds the source of a name, for a Site's Schema.
+	Origins []Origin
+	Locate  func(schema, name string) Relation
+	// Ascending are the columns by all of which the rows come in order.
+	Ascending Set
 	// Cost and Rows tell the query planner what one call takes and returns.
 	Cost      float64
 	Rows      int64
 	NewCursor func() Cursor
+
+	conn *Conn
+}
+
+// An Origin says that a Column has the values of the one with a Name in the source that a Param names.
+type Origin struct {
+	Column, Param int
+	Name          string
 }
 
 // A Set has bit i set if it holds i.
@@ -26,13 +41,26 @@ type Set uint16
 // Has reports whether the set holds i.
 func (s Set) Has(i int) bool { return s>>i&1 != 0 }
 
+func (s Set) countBelow(i int) int { return bits.OnesCount16(uint16(s) & (1<<i - 1)) }
+
+// A Call is one call of a Table's function.
+type Call struct {
+	Args Args
+	Used Set // the columns that the statement reads
+	Site Site
+	// Unless Key is NoKey, rows may be left out if that column cannot equal KeyValue.
+	Key      int
+	KeyValue Value
+}
+
 // A Cursor runs a Table's function, perhaps many times within one statement.
 type Cursor interface {
-	// Start begins a call, before its first row. The statement reads only the
-	// columns in used.
-	Start(args Args, used Set) error
+	// Start begins a call, before its first row.
+	Start(call *Call) error
 	Next() (bool, error)
 	Column(i int, result Result)
+	// Row is the number of the row among all of the call's, from 1.
+	Row() int64
 	Close()
 }
 
@@ -67,6 +95,7 @@ var module = sync.OnceValue(func() uintptr {
 func (c *Conn) AddTable(name string, table *Table) error {
 	cName := cString(c.tls, name)
 	defer sqlite3.Xsqlite3_free(c.tls, cName)
+	table.conn = c
 	handle := tables.add(table)
 	return c.check(sqlite3.Xsqlite3_create_module_v2(c.tls, c.db, cName, module(), handle, callback(dropTable)))
 }

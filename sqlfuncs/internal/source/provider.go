@@ -14,6 +14,7 @@ type Provider struct {
 	cache     cache
 	freshness freshness
 	reading   []string // the sources being read, innermost last
+	parked    map[uint64]any
 }
 
 // NewProvider returns a Provider that keeps at most budget bytes of indexes.
@@ -30,7 +31,24 @@ func (p *Provider) Centers() *sqlvalue.Centers { return &p.centers }
 
 // Settle should be called between statements. It notices that changes have been
 // committed or undone, so that a later transaction may keep what rests on them.
-func (p *Provider) Settle() { p.freshness.settle() }
+func (p *Provider) Settle() {
+	p.freshness.settle()
+	p.parked = nil
+}
+
+// Park keeps something for a site, from one firing of its trigger to the next in the same statement.
+func (p *Provider) Park(site uint64, state any) {
+	if p.parked == nil {
+		p.parked = map[uint64]any{}
+	}
+	p.parked[site] = state
+}
+
+// Unpark hands over what is parked for a site, or nil.
+func (p *Provider) Unpark(site uint64) any {
+	defer delete(p.parked, site)
+	return p.parked[site]
+}
 
 // Close must be called before the connection closes.
 func (p *Provider) Close() {

@@ -24,8 +24,15 @@ func (n Name) columns() []string {
 
 // A relation is one meaning of a source's name.
 type relation struct {
-	qualifier string // a quoted schema and a dot, or nothing
-	table     string
+	schema string // empty if it is not given
+	table  string
+}
+
+func (r relation) qualifier() string {
+	if r.schema == "" {
+		return ""
+	}
+	return glue.Quote(r.schema) + "."
 }
 
 // meanings lists what a name may mean, in order of preference: a table of that
@@ -38,7 +45,7 @@ func meanings(conn *glue.Conn, name string) []relation {
 		}
 		schema := name[:dot]
 		if slices.ContainsFunc(conn.Schemas(), func(s string) bool { return strings.EqualFold(s, schema) }) {
-			all = append(all, relation{qualifier: glue.Quote(schema) + ".", table: name[dot+1:]})
+			all = append(all, relation{schema: schema, table: name[dot+1:]})
 		}
 	}
 	return all
@@ -76,13 +83,13 @@ func (r relation) selecting(columns ...string) string {
 		}
 		list = strings.Join(qualified, ", ")
 	}
-	return "SELECT " + list + " FROM " + r.qualifier + glue.Quote(r.table) + " AS source"
+	return "SELECT " + list + " FROM " + r.qualifier() + glue.Quote(r.table) + " AS source"
 }
 
 // isAbsent is false for a view that is there but broken, whose own error is the one to report.
 func (r relation) isAbsent(conn *glue.Conn) bool {
 	columns := 0
-	err := conn.EachRow("PRAGMA "+r.qualifier+"table_xinfo("+glue.Quote(r.table)+")", func(*glue.Stmt) { columns++ })
+	err := conn.EachRow("PRAGMA "+r.qualifier()+"table_xinfo("+glue.Quote(r.table)+")", func(*glue.Stmt) { columns++ })
 	return err == nil && columns == 0
 }
 

@@ -38,7 +38,7 @@ func TestANameGivesItsTableOrTheCause(t *testing.T) {
 		{Table: "elsewhere.t"}:                   "no such table: elsewhere.t",
 	} {
 		got := ""
-		if _, err := provider.NewStatement().Indexed(name); err != nil {
+		if _, err := provider.NewStatement(glue.Site{}).Indexed(name); err != nil {
 			got = err.Error()
 		}
 		if got != want {
@@ -87,7 +87,7 @@ func TestAnIndexIsKeptUntilItsHostReportsAChange(t *testing.T) {
 			{"DELETE FROM t", 0, false},
 		} {
 			conn.Run(step.sql)
-			s, err := provider.NewStatement().Indexed(source.Name{Table: "t"})
+			s, err := provider.NewStatement(glue.Site{}).Indexed(source.Name{Table: "t"})
 			if err != nil {
 				t.Fatal(err)
 			}

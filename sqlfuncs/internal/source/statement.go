@@ -1,55 +1,111 @@
 package source
 
-import "example.com/nearish/core/object"
+import (
+	"example.com/nearish/core/object"
+	"example.com/nearish/sqlfuncs/internal/glue"
+)
 
 // A Statement is the sources as one table function in one statement sees them. It
 // keeps the source that it first got, so it is not disturbed by its own changes.
 type Statement struct {
 	provider *Provider
-	pinned   map[Name]*Source
+	site     glue.Site
+	pinned   map[Name]*pin
 	searched bool
+	forgot   bool // whether it has let go of a source
+}
+
+type pin struct {
+	source *Source
+	name   Name // resolved
+	clock  uint64
+
+	// What the source rests on, once that has been asked.
+	examined, steady bool
+	tables           []string
 }
 
 // mostPinned is enough for a join. A name that changes from row to row must not pile up more.
 const mostPinned = 2
 
 // NewStatement returns a Statement that has seen no source yet.
-func (p *Provider) NewStatement() *Statement {
-	return &Statement{provider: p, pinned: map[Name]*Source{}}
+func (p *Provider) NewStatement(site glue.Site) *Statement {
+	return &Statement{provider: p, site: site, pinned: map[Name]*pin{}}
+}
+
+func (s *Statement) resolve(name Name) (resolved Name, err error) {
+	name.Table, err = s.provider.resolve(&s.site, name.Table)
+	return name, err
 }
 
 // Indexed returns a source with its index.
 func (s *Statement) Indexed(name Name) (*Source, error) {
 	if pinned := s.pinned[name]; pinned != nil {
-		return pinned, nil
+		return pinned.source, nil
 	}
-	current, err := s.provider.indexed(name)
+	resolved, err := s.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	current, err := s.provider.indexed(resolved)
 	if err != nil {
 		return nil, err
 	}
 	if len(s.pinned) >= mostPinned {
 		clear(s.pinned)
+		s.forgot = true
 	}
-	s.pinned[name] = current
+	s.pinned[name] = &pin{source: current, name: resolved, clock: s.provider.freshness.changes.Clock()}
 	return current, nil
+}
+
+// IsCurrent reports whether every source that it has given is still true. It must be asked
+// within the same run of a statement that writes, where nothing is undone and no one else commits.
+func (s *Statement) IsCurrent() bool {
+	for _, p := range s.pinned {
+		if !p.examined {
+			p.examined = true
+			p.tables, p.steady = s.provider.examine(p.name)
+		}
+		if !p.steady || s.provider.freshness.changes.ChangedSince(p.clock, p.tables) {
+			return false
+		}
+	}
+	return !s.forgot
+}
+
+// examine returns the tables that a source reads, and whether it surely depends on nothing else.
+func (p *Provider) examine(name Name) (tables []string, steady bool) {
+	stmt, query, err := prepare(p.conn, name)
+	if err != nil {
+		return nil, false
+	}
+	stmt.Close()
+	tables, steady, err = dependencies(p.conn, query)
+	return tables, steady && err == nil
 }
 
 // Examples returns an object from each source that Indexed has lately given.
 func (s *Statement) Examples() []object.Object {
 	var examples []object.Object
 	for _, pinned := range s.pinned {
-		examples = append(examples, pinned.first)
+		examples = append(examples, pinned.source.first)
 	}
 	return examples
 }
 
 // ScanIfCheaper is for a search that can do without an index. One scan costs less
 // than indexing, so it returns a Reader, whose objects each last until the next.
-// Once a second search shows that an index will pay, it returns nil.
+// It returns nil once a second search shows that an index will pay, and in a statement
+// that writes, where a second search must see what the first did.
 func (s *Statement) ScanIfCheaper(name Name) (*Reader, error) {
-	if s.searched {
+	if s.searched || s.site.Writes {
 		return nil, nil
 	}
 	s.searched = true
-	return s.provider.scanIfCheaper(name)
+	resolved, err := s.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	return s.provider.scanIfCheaper(resolved)
 }
