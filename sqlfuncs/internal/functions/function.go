@@ -47,6 +47,7 @@ var Topics = []struct {
 	{"Squared distance", squaredFunctions},
 	{"Plain distance", plainFunctions},
 	{"Searching", searchFunctions},
+	{"Joining", joinFunctions},
 	{"Mining", miningFunctions},
 }
 

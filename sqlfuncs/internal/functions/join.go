@@ -7,6 +7,26 @@ import (
 	"example.com/nearish/sqlfuncs/internal/source"
 )
 
+var joinFunctions = []*Function{
+	{
+		Name: "dist_join",
+		Summary: "The pairs, one object from each source, that are within r with probability at least p. " +
+			"`by` names a column, such as a day, that both must share.",
+		Columns: []string{"a", "b", "prob"},
+		Example: "SELECT b, prob FROM dist_join('tags', 'tags', 3, 0.7) WHERE a = 'a' ORDER BY b",
+		Result:  "a | 1\nb | 0.75",
+		table:   distJoin,
+	},
+	{
+		Name:    "dist_pairs",
+		Summary: "As dist_join within one source: each pair once, with a < b.",
+		Columns: []string{"a", "b", "prob"},
+		Example: "SELECT * FROM dist_pairs('tags', 3, 0.7) ORDER BY a",
+		Result:  "a | b | 0.75\nb | c | 1",
+		table:   distPairs,
+	},
+}
+
 func distJoin(c *call) tableBody {
 	leftTable := param.Table.Required(c.params, "left")
 	rightTable := param.Table.Required(c.params, "right")

@@ -18,23 +18,6 @@ var searchFunctions = []*Function{
 		table:   distRange,
 	},
 	{
-		Name: "dist_join",
-		Summary: "The pairs, one object from each source, that are within r with probability at least p. " +
-			"`by` names a column, such as a day, that both must share.",
-		Columns: []string{"a", "b", "prob"},
-		Example: "SELECT b, prob FROM dist_join('tags', 'tags', 3, 0.7) WHERE a = 'a' ORDER BY b",
-		Result:  "a | 1\nb | 0.75",
-		table:   distJoin,
-	},
-	{
-		Name:    "dist_pairs",
-		Summary: "As dist_join within one source: each pair once, with a < b.",
-		Columns: []string{"a", "b", "prob"},
-		Example: "SELECT * FROM dist_pairs('tags', 3, 0.7) ORDER BY a",
-		Result:  "a | b | 0.75\nb | c | 1",
-		table:   distPairs,
-	},
-	{
 		Name: "dist_knn",
 		Summary: "The k objects with the least dist_radius from q at probability p, which is 0.5 unless given. " +
 			"Ranks count from 1, and ties go by id.",
