@@ -178,5 +178,5 @@ func sameBucket(id, recorded []string) bool {
 	// A plain column does not parse, and so has the zero period.
 	now, _ := parseBucket(id[len(id)-1])
 	before, _ := parseBucket(recorded[len(recorded)-1])
-	return now.period == before.period
+	return now.Period == before.Period
 }
