@@ -25,7 +25,7 @@ func (f *Function) IsAggregate() bool { return f.declared.IsAggregate() }
 // An Example is a query and its result. Columns are separated by " | ".
 type Example struct{ SQL, Result string }
 
-// ExampleTables is the SQL that makes the table which the examples of the table functions read.
+// ExampleTables is the SQL that makes the tables which the examples of the table functions read.
 const ExampleTables = functions.ExampleTables
 
 // A Topic is a group of related functions.

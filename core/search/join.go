@@ -23,18 +23,30 @@ type Matches = iter.Seq2[[]Match, error]
 // Join yields the pairs, one object from each index, that meet the criterion.
 // Without wantProb it skips the probabilities that the bounds make needless.
 func Join(ctx context.Context, left, right *Index, c distance.Criterion, wantProb bool) Matches {
-	return (&join{criterion: c, wantProb: wantProb}).run(ctx, left, right)
+	j := newJoin(c, wantProb)
+	return j.run(ctx, left, right)
 }
 
 // Pairs is Join within one index: each pair once, and no object with itself.
 func Pairs(ctx context.Context, ix *Index, c distance.Criterion, wantProb bool) Matches {
-	return (&join{self: true, criterion: c, wantProb: wantProb}).run(ctx, ix, ix)
+	j := newJoin(c, wantProb)
+	j.self = true
+	return j.run(ctx, ix, ix)
 }
 
 type join struct {
 	self, wantProb bool
 	criterion      distance.Criterion
 	reach          bound.Reach
+
+	partners     func(group string) []string // the groups on the right that one on the left may match
+	admits       func(a, b int32) bool       // whether two rows may match; nil if all may
+	acrossLabels bool                        // admits refuses rows that have the same label
+}
+
+func newJoin(c distance.Criterion, wantProb bool) join {
+	sameName := func(group string) []string { return []string{group} }
+	return join{criterion: c, wantProb: wantProb, reach: tree.ReachOf(&c), partners: sameName}
 }
 
 type leafPair struct {
@@ -49,32 +61,42 @@ func (j *join) run(ctx context.Context, left, right *Index) Matches {
 	if err != nil {
 		return parallel.Failed[[]Match](err)
 	}
-	j.reach = tree.ReachOf(&j.criterion)
-	tasks := func(yield func([]leafPair) bool) {
+	return parallel.Ordered(ctx, j.tasks(ctx, meetings), func() parallel.Worker[[]leafPair, []Match] {
+		var c comparer
+		return func(ctx context.Context, task []leafPair) ([]Match, error) { return c.compare(ctx, j, task) }
+	})
+}
+
+// A comparer is the scratch space of one core.
+type comparer struct {
+	pair  distance.Pair
+	found []Match
+}
+
+func (c *comparer) compare(ctx context.Context, j *join, task []leafPair) (matches []Match, err error) {
+	c.pair.Context = ctx
+	c.found = c.found[:0]
+	for _, leaves := range task {
+		c.found, err = j.compare(&c.pair, leaves, c.found)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return append(matches, c.found...), nil
+}
+
+// tasks yields the pairs of leaves that may hold a match.
+func (j *join) tasks(ctx context.Context, meetings []tree.Meeting) iter.Seq[[]leafPair] {
+	return func(yield func([]leafPair) bool) {
 		for i := range meetings {
-			if !j.tasks(ctx, &meetings[i], yield) {
+			if !j.meet(ctx, &meetings[i], yield) {
 				return
 			}
 		}
 	}
-	return parallel.Ordered(ctx, tasks, func() parallel.Worker[[]leafPair, []Match] {
-		var pair distance.Pair
-		var found []Match
-		return func(ctx context.Context, task []leafPair) (matches []Match, err error) {
-			pair.Context, found = ctx, found[:0]
-			for _, leaves := range task {
-				found, err = j.compare(&pair, leaves, found)
-				if err != nil {
-					return nil, err
-				}
-			}
-			return append(matches, found...), nil
-		}
-	})
 }
 
-// tasks yields the pairs of leaves that may hold a match.
-func (j *join) tasks(ctx context.Context, meeting *tree.Meeting, yield func([]leafPair) bool) bool {
+func (j *join) meet(ctx context.Context, meeting *tree.Meeting, yield func([]leafPair) bool) bool {
 	var task []leafPair
 	add := func(left, right *tree.Node) bool {
 		if task == nil {
@@ -93,8 +115,10 @@ func (j *join) tasks(ctx context.Context, meeting *tree.Meeting, yield func([]le
 		rightRoots[g.Name] = g.Root
 	}
 	for _, g := range meeting.Left.Groups {
-		if right := rightRoots[g.Name]; right != nil && !j.leafPairs(ctx, g.Root, right, add) {
-			return false
+		for _, name := range j.partners(g.Name) {
+			if right := rightRoots[name]; right != nil && !j.leafPairs(ctx, g.Root, right, add) {
+				return false
+			}
 		}
 	}
 	return task == nil || yield(task)
@@ -103,7 +127,7 @@ func (j *join) tasks(ctx context.Context, meeting *tree.Meeting, yield func([]le
 func (j *join) leafPairs(ctx context.Context, leftRoot, rightRoot *tree.Node, yield func(a, b *tree.Node) bool) bool {
 	return leftRoot.Leaves(func(*tree.Node) bool { return false }, func(left *tree.Node) bool {
 		skip := func(right *tree.Node) bool {
-			if j.self && right.To <= left.From {
+			if j.self && right.To <= left.From || j.acrossLabels && left.SharesLabel(right) {
 				return true
 			}
 			reach := j.reach.Between(&left.Extent, &right.Extent)
@@ -124,7 +148,7 @@ func (j *join) compare(pair *distance.Pair, leaves leafPair, found []Match) (_ [
 		var room [tree.LeafSize]int32
 		for _, position := range q.InLeaf(right.Forest, leaves.right, from, room[:0]) {
 			a, b := left.Row(i), right.Row(int(position))
-			if !left.Has(a) && !right.Has(b) {
+			if !left.Has(a) && !right.Has(b) || j.admits != nil && !j.admits(a, b) {
 				continue
 			}
 			if err := pair.Set(left.Objects[a], right.Objects[b], j.criterion.Method()); err != nil {

@@ -71,7 +71,7 @@ func (ix *Index) survey() (common space.Space, err error) {
 		if o.IsZero() {
 			return common, object.ErrZero
 		}
-		if slices.ContainsFunc(ix.sorts, func(seen object.Object) bool { return sameSort(o, seen) }) {
+		if slices.ContainsFunc(ix.sorts, func(seen object.Object) bool { return SameSort(o, seen) }) {
 			continue
 		}
 		if i == 0 {
@@ -86,7 +86,8 @@ func (ix *Index) survey() (common space.Space, err error) {
 	return common, nil
 }
 
-func sameSort(first, second object.Object) bool {
+// SameSort reports whether every method and partner that suits one object suits the other.
+func SameSort(first, second object.Object) bool {
 	a, b := record.Record(first), record.Record(second)
 	return a.Kind() == b.Kind() && a.HasBoxes() == b.HasBoxes() && a.Blur() > 0 == (b.Blur() > 0) &&
 		a.Space() == b.Space()

@@ -45,6 +45,7 @@ type Node struct {
 	Left, Right *Node
 	Low, High   []float64 // around the centres
 	Extent      bound.Extent
+	label       int32 // that all its objects have, or 0
 }
 
 // build plants the trees of some rows, and keeps that slice.

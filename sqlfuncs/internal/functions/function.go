@@ -31,11 +31,16 @@ type (
 	tableBody     func() (rows, error)
 )
 
-// ExampleTables makes the table that the examples of the table functions read.
+// ExampleTables makes the tables that the examples of the table functions read.
 const ExampleTables = `CREATE TABLE tags AS
 SELECT column1 AS id, dist_cloud(column2, column3) AS obj
 FROM (VALUES ('a', 0, 0), ('a', 2, 0), ('b', 3, 0), ('b', 5, 0), ('c', 4, 1), ('d', 40, 30))
-GROUP BY id`
+GROUP BY id;
+
+CREATE TABLE fixes AS
+SELECT column1 AS id, column2 AS time, dist_point(column3, 0) AS obj
+FROM (VALUES ('a', '09:00:00', 0), ('a', '09:01:00', 1), ('a', '09:30:00', 50),
+             ('b', '09:00:30', 2), ('b', '09:15:00', 25), ('b', '09:30:10', 51))`
 
 // Topics holds every function, in the order of the reference page.
 var Topics = []struct {

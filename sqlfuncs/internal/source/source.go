@@ -5,6 +5,7 @@ package source
 import (
 	"context"
 
+	"example.com/nearish/core/arena"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
@@ -15,21 +16,39 @@ type Name struct {
 	Table   string
 	By      string
 	Grouped bool // apart from By, because a column's name may be empty
+	Timed   bool // the column By holds times, which need only be near; Grouped is set too
 }
 
 // A Source is the objects of a table or view, indexed. It never changes.
 type Source struct {
-	Index *search.Index
+	Index *search.Index // nil if the name is Timed
 	first object.Object // zero if there is none
 	ids   []sqlvalue.Datum
 	bytes int64
+
+	// Only a source whose name is Timed has these.
+	Timeline  *search.Timeline
+	idOf      []int32    // the position in ids of each row's
+	timeTexts arena.List // each row's time, if that is text
+	dated     bool       // the times are dates, not numbers
 }
 
-// ID returns the id of a row of the Index.
-func (s *Source) ID(row int32) *sqlvalue.Datum { return &s.ids[row] }
+// ID returns the id of a row of the Index or the Timeline.
+func (s *Source) ID(row int32) *sqlvalue.Datum {
+	if s.idOf != nil {
+		return &s.ids[s.idOf[row]]
+	}
+	return &s.ids[row]
+}
+
+// CompareIDs orders two rows by their ids, which must not be NULL.
+func (s *Source) CompareIDs(a, b int32) int { return s.ID(a).Compare(s.ID(b)) }
 
 // build indexes all the rows of a reader.
 func build(ctx context.Context, rows *Reader) (*Source, error) {
+	if rows.name.Timed {
+		return buildTimed(ctx, rows)
+	}
 	var objects []object.Object
 	var groups []string
 	s := new(Source)
