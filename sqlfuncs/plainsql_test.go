@@ -95,7 +95,7 @@ func undone(t *testing.T, db *sqlx.DB, script string) string {
 }
 
 func TestTableFunctionsBehaveAsPlainSQL(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(60) {
 		rng, db := rand.New(rand.NewPCG(seed, 1)), open(t, ":memory:")
 		db.SetMaxOpenConns(1)
 		// An automatic index ignores RTRIM in its Bloom filter, which would spoil the plain SQL.
@@ -106,8 +106,8 @@ func TestTableFunctionsBehaveAsPlainSQL(t *testing.T) {
 			if seed%3 == 0 {
 				source = strings.NewReplacer("@", "v")
 			}
-			for _, use := range uses {
-				value := pick(rng, awkwardValues)
+			for range 2 {
+				use, value := pick(rng, uses), pick(rng, awkwardValues)
 				with := func(rows string) string {
 					return strings.NewReplacer(" F ", " "+rows+" ", ".K", "."+twin.column, " V ", " "+value+" ",
 						" V,", " "+value+",", "(V,", "("+value+",").Replace(use + " ")
@@ -197,7 +197,7 @@ func TestARepeatedCallGivesEachOuterRowTheSameRows(t *testing.T) {
 	db := open(t, ":memory:")
 	db.MustExec(`CREATE TABLE n AS WITH RECURSIVE c (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM c LIMIT 600)
 		SELECT id, dist_point(id) AS obj FROM c`)
-	// The radii alternate, and each search is left after its first row.
+	// The radii alternate, and each search for the nearest is left after its first row.
 	expect(t, db, `SELECT sum((SELECT count(*) FROM dist_pairs('n', 1 + n.id % 2, 0.5) WHERE a = n.id)),
 		sum((SELECT id FROM dist_knn('n', dist_point(n.id / 3 * 3 + 1)) LIMIT 1) = min(n.id / 3 * 3 + 1, 600)) FROM n`,
 		"898 | 600")

@@ -51,11 +51,7 @@ func distJoin(c *call) tableBody {
 		if err != nil {
 			return nil, err
 		}
-		left, err := group.source(c, leftTable)
-		if err != nil {
-			return nil, err
-		}
-		right, err := group.source(c, rightTable)
+		left, right, err := group.sources(c, leftTable.Value, rightTable.Value)
 		if err != nil {
 			return nil, err
 		}
@@ -81,7 +77,7 @@ func distPairs(c *call) tableBody {
 		if err != nil {
 			return nil, err
 		}
-		s, err := group.source(c, table)
+		s, _, err := group.sources(c, table.Value, table.Value)
 		if err != nil {
 			return nil, err
 		}
@@ -109,13 +105,25 @@ func groupingParams(c *call) grouping {
 
 var errWindowAlone = errors.New("window is given without by; want by to name the column of times")
 
-// source returns a table with the index that the grouping calls for.
-func (g grouping) source(c *call, table *param.Arg[string]) (*source.Source, error) {
-	if g.window.Given && !g.by.Given {
-		return nil, errWindowAlone
+// sources returns two tables, with the indexes that the grouping calls for.
+func (g grouping) sources(c *call, leftTable, rightTable string) (left, right *source.Source, err error) {
+	name := source.Name{Table: leftTable, By: g.by.Value, Grouped: g.by.Given, Timed: g.window.Given}
+	switch {
+	case name.Timed && !name.Grouped:
+		err = errWindowAlone
+	case name.Grouped && !name.Timed:
+		name.Equality, err = c.sources.Equality(leftTable, rightTable, name.By)
 	}
-	name := source.Name{Table: table.Value, By: g.by.Value, Grouped: g.by.Given, Timed: g.window.Given}
-	return c.sources.Indexed(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	left, err = c.sources.Indexed(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	name.Table = rightTable
+	right, err = c.sources.Indexed(name)
+	return left, right, err
 }
 
 func pairRows(matches search.Matches, s *source.Source) rows {

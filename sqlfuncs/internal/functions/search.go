@@ -62,8 +62,7 @@ func distKNN(c *call) tableBody {
 	k := param.Count.Optional(c.params, "k", math.MaxInt32)
 	p := param.Threshold.Optional(c.params, "p", 0.5)
 	return onSource(c, table, func(s *source.Source) (rows, error) {
-		byID := func(a, b int32) int { return s.ID(a).Compare(s.ID(b)) }
-		hits := search.KNN(c.context(), s.Index, q.Value, k.Value, p.Value, byID)
+		hits := search.KNN(c.context(), s.Index, q.Value, k.Value, p.Value, s.CompareIDs)
 		var ranked *batchRows[search.Hit]
 		rank := func(_ *search.Hit, out glue.Result) { out.Int(ranked.number()) }
 		ranked = streamed(hits, hitID(s), rank, hitValue)

@@ -64,10 +64,11 @@ func (p *planning) operand(constraint int) uintptr {
 	return at[sqlite3.TExpr](p.term(constraint).FpExpr).FpRight
 }
 
-// varies reports whether a constraint's operand comes from the rows of another table.
+// varies reports whether a constraint's operand may come from the rows of another table. SQLite
+// counts the row of a trigger as constant.
 func (p *planning) varies(constraint int) bool {
 	operand := p.operand(constraint)
-	return operand != 0 && isConstant(p.tls, 0, operand) == 0
+	return operand != 0 && (p.parse != p.outer || isConstant(p.tls, 0, operand) == 0)
 }
 
 // text returns a constraint's operand, if it is a literal or a bound variable.

@@ -37,6 +37,12 @@ func (v Value) Int() int64 { return sqlite3.Xsqlite3_value_int64(v.tls, v.handle
 // Float is the value as a real number.
 func (v Value) Float() float64 { return sqlite3.Xsqlite3_value_double(v.tls, v.handle) }
 
+// Numeric turns text that spells a number into that number, for good, and returns the value.
+func (v Value) Numeric() Value {
+	v.class = Type(sqlite3.Xsqlite3_value_numeric_type(v.tls, v.handle))
+	return v
+}
+
 // Bytes is a BLOB's bytes, or the UTF-8 of anything else. It lasts as long as the value.
 func (v Value) Bytes() []byte {
 	var address uintptr

@@ -75,7 +75,11 @@ func (r *Reader) rowError(obj glue.Value, problem error) error {
 // ID returns the id of the current row.
 func (r *Reader) ID() sqlvalue.Datum { return sqlvalue.Copy(r.stmt.Column(idColumn)) }
 
-func (r *Reader) group() sqlvalue.Datum { return sqlvalue.Copy(r.stmt.Column(groupColumn)) }
+// newSource returns an empty one for the reader's rows. Ids with a program's own collation go by their bytes.
+func (r *Reader) newSource() *Source {
+	collation, _ := sqlvalue.ParseCollation(r.provider.Locate("", r.name.Table).Type("id").Collation)
+	return &Source{collation: collation}
+}
 
 // Close releases the reader's statement.
 func (r *Reader) Close() { r.stmt.Close() }

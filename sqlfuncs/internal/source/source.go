@@ -8,6 +8,7 @@ import (
 	"example.com/nearish/core/arena"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/search"
+	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
@@ -17,14 +18,17 @@ type Name struct {
 	By      string
 	Grouped bool // apart from By, because a column's name may be empty
 	Timed   bool // the column By holds times, which need only be near; Grouped is set too
+	// Equality says which values of By are one group, unless they are Timed.
+	Equality sqlvalue.Equality
 }
 
 // A Source is the objects of a table or view, indexed. It never changes.
 type Source struct {
-	Index *search.Index // nil if the name is Timed
-	first object.Object // zero if there is none
-	ids   []sqlvalue.Datum
-	bytes int64
+	Index     *search.Index // nil if the name is Timed
+	first     object.Object // zero if there is none
+	ids       []sqlvalue.Datum
+	bytes     int64
+	collation sqlvalue.Collation // of the ids
 
 	// Only a source whose name is Timed has these.
 	Timeline  *search.Timeline
@@ -41,8 +45,8 @@ func (s *Source) ID(row int32) *sqlvalue.Datum {
 	return &s.ids[row]
 }
 
-// CompareIDs orders two rows by their ids, which must not be NULL.
-func (s *Source) CompareIDs(a, b int32) int { return s.ID(a).Compare(s.ID(b)) }
+// CompareIDs orders two rows by their ids.
+func (s *Source) CompareIDs(a, b int32) int { return s.collation.Compare(s.ID(a), s.ID(b)) }
 
 // build indexes all the rows of a reader.
 func build(ctx context.Context, rows *Reader) (*Source, error) {
@@ -51,7 +55,7 @@ func build(ctx context.Context, rows *Reader) (*Source, error) {
 	}
 	var objects []object.Object
 	var groups []string
-	s := new(Source)
+	s := rows.newSource()
 	for {
 		o, err := rows.Next()
 		if err != nil {
@@ -61,11 +65,11 @@ func build(ctx context.Context, rows *Reader) (*Source, error) {
 			break
 		}
 		if rows.name.Grouped {
-			group := rows.group()
-			if group.IsNull() {
+			group := rows.stmt.Column(groupColumn)
+			if group.Type() == glue.Null {
 				continue // equal to nothing
 			}
-			groups = append(groups, group.Key())
+			groups = append(groups, rows.name.Equality.Key(group))
 		}
 		id := rows.ID()
 		s.ids = append(s.ids, id)

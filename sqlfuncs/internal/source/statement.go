@@ -1,8 +1,11 @@
 package source
 
 import (
+	"fmt"
+
 	"example.com/nearish/core/object"
 	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
 // A Statement is the sources as one table function in one statement sees them. It
@@ -57,6 +60,16 @@ func (s *Statement) Indexed(name Name) (*Source, error) {
 	}
 	s.pinned[name] = &pin{source: current, name: resolved, clock: s.provider.freshness.changes.Clock()}
 	return current, nil
+}
+
+// Equality returns what = does between the columns of one name in two sources.
+func (s *Statement) Equality(left, right, column string) (sqlvalue.Equality, error) {
+	typeIn := func(table string) glue.ColumnType { return s.provider.Locate(s.site.Schema, table).Type(column) }
+	equality, err := sqlvalue.EqualityOf(typeIn(left), typeIn(right))
+	if err != nil {
+		return equality, fmt.Errorf("%q cannot be grouped by %q: %w", left, column, err)
+	}
+	return equality, nil
 }
 
 // IsCurrent reports whether every source that it has given is still true. It must be asked

@@ -25,7 +25,7 @@ type timedBuilder struct {
 
 // buildTimed puts all the rows of a reader on a timeline.
 func buildTimed(ctx context.Context, rows *Reader) (*Source, error) {
-	s := new(Source)
+	s := rows.newSource()
 	b := &timedBuilder{source: s, rows: rows, tracks: trackTable{source: s}}
 	rows.decode = b.decode
 	for {

@@ -57,7 +57,7 @@ func (d *Datum) Write(out glue.Result) {
 	}
 }
 
-// Compare orders values that are not NULL as SQL's < does: numbers, then text by
+// Compare orders values as ORDER BY does: NULL, then numbers, then text by
 // its bytes, then BLOBs.
 func (d *Datum) Compare(other *Datum) int {
 	switch {
@@ -67,6 +67,10 @@ func (d *Datum) Compare(other *Datum) int {
 		return cmp.Compare(d.real(), other.real())
 	case d.class == other.class:
 		return strings.Compare(d.bytes, other.bytes)
+	case d.IsNull():
+		return -1
+	case other.IsNull():
+		return 1
 	case d.class == glue.Integer && other.class == glue.Real:
 		return compareMixed(d.integer(), other.real())
 	case d.class == glue.Real && other.class == glue.Integer:
