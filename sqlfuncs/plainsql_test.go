@@ -25,7 +25,8 @@ func pick(rng *rand.Rand, options []string) string { return options[rng.IntN(len
 func awkwardTables(rng *rand.Rand, db *sqlx.DB) string {
 	var script strings.Builder
 	for _, table := range []string{"t", "u", "names"} {
-		fmt.Fprintf(&script, "CREATE TABLE %s (id %s, site %s, obj);", table, pick(rng, columnTypes), pick(rng, columnTypes))
+		fmt.Fprintf(&script, "CREATE TABLE %s (id %s, site %s, obj);",
+			table, pick(rng, columnTypes), pick(rng, columnTypes))
 		for range 14 {
 			fmt.Fprintf(&script, "INSERT INTO %s VALUES (%s, %s, '[%d]');",
 				table, pick(rng, awkwardValues), pick(rng, awkwardValues), rng.IntN(5))
@@ -129,7 +130,8 @@ func TestOneFunctionOnSourcesOfTwoTypes(t *testing.T) {
 	expect(t, db, "SELECT x.id, y.id FROM "+n+" x JOIN "+s+" y USING (id)", "7 | 007")
 	expect(t, db, "SELECT id FROM "+n+" WHERE id = '7' UNION ALL SELECT id FROM "+s+" WHERE id IN ('A', 7)", "7\na")
 	db.MustExec("CREATE VIEW over AS SELECT id, '[0]' AS obj FROM " + s)
-	expect(t, db, "SELECT id FROM "+n+" UNION ALL SELECT * FROM (SELECT id FROM dist_knn('over', '[0]') LIMIT 1)", "7\n007")
+	expect(t, db, "SELECT id FROM "+n+" UNION ALL SELECT * FROM (SELECT id FROM dist_knn('over', '[0]') LIMIT 1)",
+		"7\n007")
 }
 
 func TestASourceNamedByAParameterHasItsTypes(t *testing.T) {

@@ -40,7 +40,8 @@ func TestAStatementDoesNotRepeatACall(t *testing.T) {
 	}{
 		{"SELECT count(id) FROM n LEFT JOIN numbers('t', 5) ON id = x", "5", 1, 5},
 		{"SELECT count(*) FROM n WHERE NOT EXISTS (SELECT 1 FROM numbers('t', 5) WHERE id = x)", "3", 1, 5},
-		{"UPDATE n SET y = (SELECT id FROM numbers('t', 2) WHERE id = x) RETURNING y + 0 IS NULL", "0 0 1 1 1 1 1 1", 1, 2},
+		{"UPDATE n SET y = (SELECT id FROM numbers('t', 2) WHERE id = x) RETURNING y IS NULL",
+			"0 0 1 1 1 1 1 1", 1, 2},
 		{"SELECT count(id) FROM n LEFT JOIN numbers('t', 3 + x % 2) ON id = x", "3", 2, 7},
 		{"SELECT count(id) FROM n LEFT JOIN numbers('t', 5) ON id > x", "10", 2, 10},
 		{"SELECT sum((SELECT id FROM numbers('t', 1e9) WHERE id > x)) FROM n", "44", 2, 20},
@@ -49,7 +50,8 @@ func TestAStatementDoesNotRepeatACall(t *testing.T) {
 		calls, produced = 0, 0
 		conn.Expect(c.sql, c.want)
 		if calls != c.calls || produced > c.mostProduced {
-			t.Errorf("%s\nmade %d calls and %d rows, want %d and at most %d", c.sql, calls, produced, c.calls, c.mostProduced)
+			t.Errorf("%s\nmade %d calls and %d rows, want %d and at most %d",
+				c.sql, calls, produced, c.calls, c.mostProduced)
 		}
 	}
 }

@@ -62,12 +62,11 @@ func scanRange(c *call, reader *source.Reader, q object.Object, criterion distan
 	if c.conn.Writing() {
 		return scan.collect()
 	}
-	return &batchRows[scannedHit]{columns: scannedColumns, at: -1, pull: scan.pull, stop: reader.Close}, nil
-}
-
-func (s *rangeScan) pull() (hits []scannedHit, err error, more bool) {
-	more, err = s.next()
-	return s.hit[:], err, more
+	pull := func() ([]scannedHit, error, bool) {
+		more, err := scan.next()
+		return scan.hit[:], err, more
+	}
+	return &batchRows[scannedHit]{columns: scannedColumns, at: -1, pull: pull, stop: reader.Close}, nil
 }
 
 func (s *rangeScan) next() (bool, error) {

@@ -128,7 +128,7 @@ func (t *Table) comesInOrder(info *sqlite3.Tsqlite3_index_info) bool {
 
 // A cPlan is a plan in SQLite's memory, before the text of its site.
 type cPlan struct {
-	shown                         byte // EXPLAIN takes a plan for a string, which this ends
+	_                             byte // EXPLAIN takes a plan for a string, which this ends
 	writes, inTrigger             bool
 	used, given                   Set
 	key, schemaLength, textLength int32

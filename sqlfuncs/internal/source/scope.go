@@ -66,7 +66,7 @@ func tokens(sql string) []string {
 
 func unquote(token string) string {
 	quote := token[:1]
-	if len(token) < 2 || !strings.Contains("'\"`[", quote) {
+	if len(token) < 2 || !strings.ContainsAny(quote, "'\"`[") {
 		return token
 	}
 	return strings.ReplaceAll(token[1:len(token)-1], quote+quote, quote)
