@@ -5,7 +5,7 @@ package mining
 import (
 	"cmp"
 	"context"
-	"maps"
+	"crypto/sha256"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -28,6 +28,8 @@ const (
 	// Once the objects that have never won have less than this chance between them,
 	// only the winners so far are drawn.
 	outsiders = 0.004
+	// Finding the winners among n objects that overlap takes about 5n² draws, so it stops at these.
+	mostWorlds, mostDraws = 1 << 20, 1 << 27
 	// negligible is the probability of the positions that a search leaves out.
 	negligible = 1e-9
 )
@@ -40,7 +42,9 @@ func samplerOf(o object.Object) *record.Sampler { return record.NewSampler(recor
 // first, leaving out those that never were. The probabilities add up to 1.
 //
 // It simulates worlds in which q and every object have one position each, so
-// that all the distances share q's. A tie is shared.
+// that all the distances share q's. A tie is shared, and so are the wins of equal objects.
+// It goes on until those left out have a chance of about 0.004 between them, unless that
+// takes more than a million worlds or 134 million positions.
 func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.Hit, error) {
 	queries, err := inner(ix).Queries(ctx, q, distance.Auto)
 	if err != nil || len(queries) == 0 {
@@ -51,29 +55,27 @@ func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.H
 		reach:   bound.NewReach(0, negligible, false),
 		q:       samplerOf(queries[len(queries)-1].Q),
 		axes:    record.Record(q).Axes(),
-		wins:    map[int32]float64{},
+		wins:    map[fingerprint]float64{},
+		twins:   map[fingerprint]map[int32]*contender{},
 	}
-	s.samplers.New = func() any { return map[int32]contender{} }
+	s.samplers.New = func() any { return map[int32]*contender{} }
 	for more := worldsPerRound; more > 0; more = s.review() {
 		first := s.worlds
-		run := func(ctx context.Context, span parallel.Span) (map[int32]float64, error) {
-			wins := s.run(ctx, first+span.From)
-			return wins, ctx.Err()
+		run := func(ctx context.Context, span parallel.Span) (outcome, error) {
+			return s.run(ctx, first+span.From)
 		}
-		newWorker := func() parallel.Worker[parallel.Span, map[int32]float64] { return run }
-		for wins, err := range parallel.Ordered(ctx, parallel.Spans(more, worldsPerTask), newWorker) {
+		newWorker := func() parallel.Worker[parallel.Span, outcome] { return run }
+		for task, err := range parallel.Ordered(ctx, parallel.Spans(more, worldsPerTask), newWorker) {
 			if err != nil {
 				return nil, err
 			}
-			for row, won := range wins {
-				s.wins[row] += won
-			}
-			s.worlds += worldsPerTask
+			s.add(task)
 		}
 	}
 	var hits []search.Hit
-	for _, row := range slices.Sorted(maps.Keys(s.wins)) {
-		hits = append(hits, search.Hit{Row: row, Value: s.wins[row] / float64(s.worlds)})
+	for _, c := range s.winners() {
+		share := s.wins[c.fingerprint] / float64(len(s.twins[c.fingerprint]))
+		hits = append(hits, search.Hit{Row: c.row, Value: share / float64(s.worlds)})
 	}
 	slices.SortStableFunc(hits, func(a, b search.Hit) int { return cmp.Compare(b.Value, a.Value) })
 	return hits, nil
@@ -86,23 +88,37 @@ type simulation struct {
 	axes     int
 	samplers sync.Pool // of maps by row
 
-	worlds    int
-	wins      map[int32]float64
-	finalists []contender // nil while every object takes part
+	worlds, draws int
+	wins          map[fingerprint]float64
+	twins         map[fingerprint]map[int32]*contender // all that a search has met, by row
+	finalists     []*contender                         // nil while every object takes part
+}
+
+// A fingerprint is the same for equal objects, whose chances are equal by symmetry.
+type fingerprint [sha256.Size]byte
+
+// An outcome is what one task found.
+type outcome struct {
+	wins  map[fingerprint]float64
+	met   []*contender // for the first time, as far as the task knows
+	draws int
 }
 
 type contender struct {
-	row     int32
-	layer   int
-	sampler *record.Sampler
+	row         int32
+	layer       int
+	sampler     *record.Sampler
+	fingerprint fingerprint
 }
 
-func (s *simulation) contender(row int32) contender {
+func (s *simulation) contender(row int32) (*contender, error) {
 	layer := 0
 	if !s.queries[0].Has(row) {
 		layer = 1
 	}
-	return contender{row, layer, samplerOf(s.queries[layer].Objects[row])}
+	o := s.queries[layer].Objects[row]
+	encoded, err := o.AppendBinary(nil)
+	return &contender{row, layer, samplerOf(o), sha256.Sum256(encoded)}, err
 }
 
 // drawQ sets the position of q in each layer.
@@ -114,42 +130,70 @@ func (s *simulation) drawQ(positions [][]float64, pick float64, uniform func() f
 	}
 }
 
+func (s *simulation) add(task outcome) {
+	for key, won := range task.wins {
+		s.wins[key] += won
+	}
+	for _, c := range task.met {
+		if s.twins[c.fingerprint] == nil {
+			s.twins[c.fingerprint] = map[int32]*contender{}
+		}
+		s.twins[c.fingerprint][c.row] = c
+	}
+	s.worlds += worldsPerTask
+	s.draws += task.draws
+}
+
+// winners returns, by row, those that have won and their twins. A search that meets a winner
+// meets its twins too, because they reach as far.
+func (s *simulation) winners() (all []*contender) {
+	for key := range s.wins {
+		for _, c := range s.twins[key] {
+			all = append(all, c)
+		}
+	}
+	slices.SortFunc(all, func(a, b *contender) int { return cmp.Compare(a.row, b.row) })
+	return all
+}
+
 // review returns how many more worlds to simulate.
 func (s *simulation) review() int {
 	worlds, variance, once := float64(s.worlds), 0.0, 0.0
-	for _, won := range s.wins {
-		variance = max(variance, won/worlds*(1-won/worlds))
+	for key, won := range s.wins {
+		p, twins := won/worlds, float64(len(s.twins[key]))
+		variance = max(variance, p*(1-p)/(twins*twins))
 		if won <= 1 {
 			once++
 		}
 	}
 	missing := int(variance/(standardError*standardError)) - s.worlds
-	// By Good and Turing, those that won once show the chance of those that have not won.
-	if s.finalists == nil && once > outsiders*worlds {
-		return min(missing, worldsPerRound)
-	}
-	if s.finalists == nil {
-		for _, row := range slices.Sorted(maps.Keys(s.wins)) {
-			s.finalists = append(s.finalists, s.contender(row))
-		}
+	switch {
+	case s.finalists != nil:
+	case once <= outsiders*worlds: // by Good and Turing, those that won once show the chance of those yet to win
+		s.finalists = s.winners()
+	case s.worlds < mostWorlds && s.draws < mostDraws:
+		return max(worldsPerRound, s.worlds/8)
 	}
 	return missing
 }
 
-// run simulates one task's worlds, and returns how many each row won.
-func (s *simulation) run(ctx context.Context, seed int) map[int32]float64 {
-	samplers := s.samplers.Get().(map[int32]contender)
+// run simulates one task's worlds.
+func (s *simulation) run(ctx context.Context, seed int) (outcome, error) {
+	samplers := s.samplers.Get().(map[int32]*contender)
 	defer s.samplers.Put(samplers)
-	uniform, wins := rand.New(rand.NewPCG(1, uint64(seed))).Float64, map[int32]float64{}
+	uniform := rand.New(rand.NewPCG(1, uint64(seed))).Float64
+	task := outcome{wins: map[fingerprint]float64{}}
+	var failure error
 	from, to := [][]float64{make([]float64, s.axes), make([]float64, s.axes)}, make([]float64, s.axes)
-	var winners []int32
+	var winners []*contender
 	var least float64
-	place := func(c contender) {
+	place := func(c *contender) {
+		task.draws++
 		c.sampler.Draw(to, uniform(), uniform)
 		if gap := kd.Squared(from[c.layer], to); gap < least {
-			least, winners = gap, append(winners[:0], c.row)
+			least, winners = gap, append(winners[:0], c)
 		} else if gap == least {
-			winners = append(winners, c.row)
+			winners = append(winners, c)
 		}
 	}
 	visit := func(row int32) float64 {
@@ -158,8 +202,11 @@ func (s *simulation) run(ctx context.Context, seed int) map[int32]float64 {
 			if ctx.Err() != nil {
 				return 0
 			}
-			c = s.contender(row)
+			var err error
+			c, err = s.contender(row)
+			failure = cmp.Or(failure, err)
 			samplers[row] = c
+			task.met = append(task.met, c)
 		}
 		place(c)
 		return least
@@ -173,9 +220,9 @@ func (s *simulation) run(ctx context.Context, seed int) map[int32]float64 {
 		for _, finalist := range s.finalists {
 			place(finalist)
 		}
-		for _, row := range winners {
-			wins[row] += 1 / float64(len(winners))
+		for _, c := range winners {
+			task.wins[c.fingerprint] += 1 / float64(len(winners))
 		}
 	}
-	return wins
+	return task, cmp.Or(failure, ctx.Err())
 }

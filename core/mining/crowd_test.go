@@ -1,0 +1,67 @@
+package mining_test
+
+import (
+	"math"
+	"testing"
+
+	"example.com/nearish/core/mining"
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/search"
+)
+
+// nearestInCrowd asks which of n round Gaussians is nearest to the origin. center places each.
+func nearestInCrowd(t *testing.T, n int, sigma float64, center func(i int) (x, y float64)) []search.Hit {
+	t.Helper()
+	must := func(o object.Object, err error) object.Object {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return o
+	}
+	objects := make([]object.Object, n)
+	for i := range objects {
+		objects[i] = must(object.Gaussian(must(object.Point(center(i))), sigma))
+	}
+	index, err := search.NewIndex(t.Context(), objects)
+	if err != nil {
+		t.Fatal(err)
+	}
+	hits, err := mining.Nearest(t.Context(), index, must(object.Point(0, 0)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return hits
+}
+
+func TestEqualObjectsAreEquallyNear(t *testing.T) {
+	const n = 3000
+	for _, sigma := range []float64{0, 1} {
+		hits := nearestInCrowd(t, n, sigma, func(int) (x, y float64) { return 1, 1 })
+		if len(hits) != n || math.Abs(hits[0].Value*n-1) > 1e-9 || hits[0].Value != hits[n-1].Value {
+			t.Errorf("σ = %v: %d hits, the first %v; want %d of 1/%[4]d", sigma, len(hits), hits[0], n)
+		}
+	}
+}
+
+func TestTwinsCountAsManyAsTheyAre(t *testing.T) {
+	// All are as far from the origin, and a quarter of them are on its left.
+	const n = 400
+	hits := nearestInCrowd(t, n, 1, func(i int) (x, y float64) { return math.Copysign(1, float64(i%4)-0.5), 0 })
+	if len(hits) != n {
+		t.Fatalf("%d hits, want %d", len(hits), n)
+	}
+	for _, hit := range hits {
+		if math.Abs(hit.Value*n-1) > 0.25 {
+			t.Fatalf("got %v, want 1/%d", hit, n)
+		}
+	}
+}
+
+func TestFewOfACrowdAreLeftOut(t *testing.T) {
+	// On a circle no two are equal, but all have the same chance.
+	const n = 800
+	hits := nearestInCrowd(t, n, 1, func(i int) (x, y float64) { return math.Sincos(float64(i)) })
+	if len(hits) < 0.99*n || hits[0].Value > 4.0/n {
+		t.Errorf("%d hits, the first %v; want nearly %d, of about 1/%[3]d", len(hits), hits[0], n)
+	}
+}
