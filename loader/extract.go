@@ -65,6 +65,7 @@ type extractor struct {
 	recipe       *recipe
 	ids, numbers []tabular.Field
 	bucket       *bucket // of the last id, if any
+	timed        bool    // the last id is the time of a fix
 }
 
 func newExtractor(f *tabular.File, p *plan, r *recipe) (*extractor, error) {
@@ -82,7 +83,7 @@ func newExtractor(f *tabular.File, p *plan, r *recipe) (*extractor, error) {
 		}
 	}
 	ids := len(p.idColumns)
-	return &extractor{recipe: r, ids: fields[:ids], numbers: fields[ids:], bucket: p.bucket}, nil
+	return &extractor{recipe: r, ids: fields[:ids], numbers: fields[ids:], bucket: p.bucket, timed: p.Time != ""}, nil
 }
 
 func (e *extractor) extract(s *samples) {
@@ -184,6 +185,7 @@ func (e *extractor) appendID(s *samples, row int, positions []int) {
 			s.ids = append(s.ids, '/')
 		}
 		field, from := &e.ids[i], len(s.ids)
+		isTime := i == last && e.timed
 		status := value.OK
 		switch {
 		case field.Column == nil:
@@ -192,10 +194,16 @@ func (e *extractor) appendID(s *samples, row int, positions []int) {
 			status = value.Absent
 		case i == last && e.bucket != nil:
 			s.ids, status = e.bucket.appendStart(s.ids, field, b.Cell(row, position))
+		case isTime:
+			s.ids, status = appendFixTime(s.ids, field, b.Cell(row, position))
 		default:
 			s.ids, status = field.AppendText(s.ids, b.Cell(row, position))
 		}
 		switch {
+		case status == value.Absent && isTime:
+			s.skip(row, MissingTime, field.Column.Name)
+		case status == value.Bad && isTime:
+			s.leaveOut(row, skipOf(b.BadCell(row, position, "is not a time; check --date-order and --missing")))
 		case status == value.Absent:
 			s.skip(row, MissingID, field.Column.Name)
 		case status == value.Bad:

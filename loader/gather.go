@@ -37,7 +37,7 @@ func gather(ctx context.Context, p *plan, in *input) (*gathering, error) {
 		if err := g.tally.add(s.batch, s.skips); err != nil {
 			return err
 		}
-		if err := g.addRows(s, rowsBefore, p.table.lastID); err != nil {
+		if err := g.addRows(s, rowsBefore, p); err != nil {
 			return err
 		}
 		rowsBefore += int64(s.batch.Len())
@@ -64,8 +64,8 @@ func chooseScaling(ctx context.Context, p *plan, in *input) (scaling, error) {
 	return p.asked, nil
 }
 
-// addRows adds a batch. Rows without an id are numbered on from lastID.
-func (g *gathering) addRows(s *samples, rowsBefore, lastID int64) error {
+// addRows adds a batch. Rows without an id are numbered on from the table's last.
+func (g *gathering) addRows(s *samples, rowsBefore int64, p *plan) error {
 	width := len(g.recipe.numbers)
 	if rowsBefore == 0 {
 		g.pages.chooseScale(s.values)
@@ -79,12 +79,14 @@ func (g *gathering) addRows(s *samples, rowsBefore, lastID int64) error {
 				return err
 			}
 		}
-		var number int32
-		if len(s.keys) > 0 {
+		number := int32(len(g.ids))
+		switch {
+		case len(s.keys) == 0:
+			g.ids = append(g.ids, strconv.FormatInt(p.table.lastID+rowsBefore+int64(row)+1, 10))
+		case p.Time != "": // two fixes stay apart, even with the same track and time
+			g.ids = append(g.ids, s.keys[row].id(s.ids))
+		default:
 			number = g.number(s.keys[row], s.ids)
-		} else {
-			number = int32(len(g.ids))
-			g.ids = append(g.ids, strconv.FormatInt(lastID+rowsBefore+int64(row)+1, 10))
 		}
 		if !g.repeats {
 			g.noteRow(number, rowsBefore+int64(row))

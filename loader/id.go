@@ -93,6 +93,14 @@ func (k key) appendShort(id []byte) []byte {
 // longIn returns the id of a long key.
 func (k key) longIn(text []byte) []byte { return text[k<<1>>33 : uint32(k)] }
 
+// id returns the id of any key. text is as for longIn.
+func (k key) id(text []byte) string {
+	if k.isShort() {
+		return string(k.appendShort(nil))
+	}
+	return string(k.longIn(text))
+}
+
 // A numbering numbers ids in the order in which they first come.
 type numbering struct {
 	ids     []string

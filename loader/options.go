@@ -20,6 +20,9 @@ type Options struct {
 	ID []string
 	// Bucket is COLUMN=DURATION: the period that a row's time falls in is part of its id.
 	Bucket string
+	// Time names a column of times. Each row is then a fix, and is not pooled: the table has
+	// a row for each, with its track as the id and a column called time.
+	Time string
 
 	// One of these says what a row adds to its object.
 	Coords  []string // a sample
@@ -53,6 +56,10 @@ func (o *Options) check() error {
 	switch {
 	case sources != 1:
 		return errors.New("say what a row is with one of --coords, --object and --moments")
+	case o.Time != "" && len(o.ID) == 0:
+		return errors.New("--time needs --id, the columns that say which track a fix belongs to")
+	case o.Time != "" && (o.Bucket != "" || o.Moments):
+		return errors.New("--time keeps each row as a fix, so it does not go with --bucket or --moments, which pool rows")
 	case axes == 0 && (o.LatLon || len(o.SD) > 0):
 		return errors.New("--latlon and --sd go with --coords")
 	case len(o.Scale) > 0 && o.ScaleLike != "":

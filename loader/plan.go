@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jmoiron/sqlx"
 
@@ -15,7 +16,7 @@ import (
 type plan struct {
 	Options
 	target    store
-	idColumns []string // ID, then the bucket's column
+	idColumns []string // ID, then the bucket's column or Time
 	bucket    *bucket  // nil without Options.Bucket
 	// asked is the scaling of --scale's factors or of --scale-like, and has no factors without them.
 	asked scaling
@@ -48,6 +49,9 @@ func newPlan(ctx context.Context, conn *sqlx.Conn, options Options) (*plan, erro
 		}
 		p.bucket = &parsed
 		p.idColumns = append(p.idColumns, parsed.column)
+	}
+	if p.Time != "" {
+		p.idColumns = append(p.idColumns, p.Time)
 	}
 	var err error
 	p.asked, err = p.askedScaling(ctx)
@@ -141,6 +145,9 @@ func (p *plan) entry() schema.Table {
 	if p.Bucket != "" {
 		id = append(id, p.Bucket)
 	}
+	if p.Time != "" {
+		id = append(id, p.Time+fixesMark)
+	}
 	return schema.Table{Name: p.Table, IDColumns: id, Axes: p.Coords, KeepSamples: p.KeepSamples}
 }
 
@@ -150,6 +157,10 @@ func (p *plan) agree(wanted, recorded schema.Table) error {
 		return fmt.Errorf("table %q was loaded with %s %v, and --append must match", p.Table, flag, was)
 	}
 	switch {
+	case holdsFixes(recorded) && !holdsFixes(wanted):
+		return differs("--time", strings.TrimSuffix(recorded.IDColumns[len(recorded.IDColumns)-1], fixesMark))
+	case holdsFixes(wanted) && !holdsFixes(recorded):
+		return differs("no", "--time")
 	case !sameRoles(wanted.IDColumns, recorded.IDColumns) || !sameBucket(wanted.IDColumns, recorded.IDColumns):
 		return differs("an id made of", recorded.IDColumns)
 	case len(wanted.Axes) > 0 && len(recorded.Axes) > 0 && !sameRoles(wanted.Axes, recorded.Axes):

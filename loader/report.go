@@ -81,6 +81,7 @@ type Reason string
 // The reasons.
 const (
 	MissingID         Reason = "missing id"
+	MissingTime       Reason = "missing time"
 	MissingCoordinate Reason = "missing coordinate"
 	MissingError      Reason = "missing error"
 	MissingWeight     Reason = "missing weight"

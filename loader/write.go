@@ -13,12 +13,13 @@ import (
 )
 
 // A writer puts a gathering's objects in the table. A row is the id, the parts of the id
-// if it has several, the other columns if each object has one row, and the object.
+// if it has several, the time if it is a fix, the other columns if each object has one row, and the object.
 type writer struct {
 	plan     *plan
 	gathered *gathering
 	columns  []column
 	idParts  []column
+	time     []column // one for fixes, and otherwise none
 	others   *tabular.Table
 }
 
@@ -28,15 +29,28 @@ func write(ctx context.Context, p *plan, reader *tabular.Reader, g *gathering) (
 	if err != nil {
 		return nil, err
 	}
-	id, parts := idLayout(p.idColumns, g.ids)
-	obj := column{name: "obj", declaration: "BLOB"}
-	names := tabular.Names{id.name: true, obj.name: true}
-	between := slices.Concat(parts, columnsOf(others))
-	for i := range between {
-		between[i].name = names.Unique(between[i].name)
+	w := writer{plan: p, gathered: g, others: others}
+	var id column
+	if p.Time == "" {
+		id, w.idParts = idLayout(p.idColumns, slices.Values(g.ids))
+		id.declaration += " PRIMARY KEY"
+	} else {
+		id, w.idParts = idLayout(p.ID, tracks(g.ids, len(p.ID)))
+		time, err := timeColumn(p.Time, g.ids)
+		if err != nil {
+			return nil, err
+		}
+		w.time = []column{time}
 	}
-	w := writer{plan: p, gathered: g, idParts: parts, others: others}
-	w.columns = slices.Concat([]column{id}, between, []column{obj})
+	obj := column{name: "obj", declaration: "BLOB"}
+	names := tabular.Names{id.name: true, obj.name: true, timeName: w.time != nil}
+	renamed := func(columns []column) []column {
+		for i := range columns {
+			columns[i].name = names.Unique(columns[i].name)
+		}
+		return columns
+	}
+	w.columns = slices.Concat([]column{id}, renamed(w.idParts), w.time, renamed(columnsOf(others)), []column{obj})
 	err = p.target.transact(ctx, func() error { return w.writeTable(ctx) })
 	return w.columns, err
 }
@@ -51,6 +65,11 @@ func (w *writer) writeTable(ctx context.Context) error {
 	rescaled := now.settled && (!now.scaling.sameFactors(g.scaling) || now.scaling.format1 != g.scaling.format1)
 	if rescaled || now.appending && now.lastID != p.table.lastID {
 		return fmt.Errorf("table %q changed while the files were read; load them again", p.Table)
+	}
+	if now.appending && w.time != nil {
+		if err := checkTimesMatch(ctx, p.target, w.time[0]); err != nil {
+			return err
+		}
 	}
 	if err := p.target.prepare(ctx, w.columns, now.appending); err != nil {
 		return err
@@ -69,14 +88,14 @@ func (w *writer) writeTable(ctx context.Context) error {
 }
 
 // idLayout returns the column of the ids and, if they are made of several, those of their parts.
-func idLayout(names, ids []string) (id column, parts []column) {
+func idLayout(names []string, ids iter.Seq[string]) (id column, parts []column) {
 	id.name = "id"
 	if len(names) > 1 {
 		for _, name := range names {
 			parts = append(parts, column{name: name})
 		}
 	}
-	for _, text := range ids {
+	for text := range ids {
 		id.kind = max(id.kind, idKind(text))
 		if parts != nil {
 			for i, part := range splitID(text) {
@@ -84,7 +103,7 @@ func idLayout(names, ids []string) (id column, parts []column) {
 			}
 		}
 	}
-	id.declaration = declarations[id.kind] + " NOT NULL PRIMARY KEY"
+	id.declaration = declarations[id.kind] + " NOT NULL"
 	return id, parts
 }
 
@@ -97,6 +116,9 @@ func otherColumns(p *plan, reader *tabular.Reader, g *gathering) (*tabular.Table
 	for _, f := range reader.Files() {
 		for _, name := range p.ID {
 			inID = append(inID, f.Column(name))
+		}
+		if p.Time != "" {
+			inID = append(inID, f.Column(p.Time))
 		}
 	}
 	return reader.Table(func(c *tabular.Column) bool { return !slices.Contains(inID, c) })
@@ -133,7 +155,7 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) error {
 	nextOthers, stop := iter.Pull2(w.otherValues())
 	defer stop()
 	var existing *existingObjects
-	if table.appending {
+	if table.appending && w.time == nil {
 		var err error
 		existing, err = openExisting(ctx, target, table)
 		if err != nil {
@@ -165,6 +187,8 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) error {
 				if pooled {
 					continue
 				}
+			} else if err := table.admit(o, object.Object{}); err != nil {
+				return err
 			}
 			if err := pending.add(row, o); err != nil {
 				return err
@@ -175,13 +199,20 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) error {
 	return pending.flush()
 }
 
-// appendID appends the values of an id and of its parts.
+// appendID appends the values of an id, of its parts and of a fix's time.
 func (w *writer) appendID(values []any, id string) []any {
+	var time string
+	if w.time != nil {
+		id, time = splitFix(id, len(w.plan.ID))
+	}
 	values = append(values, idValue(id, w.columns[0].kind))
 	if w.idParts != nil {
 		for i, part := range splitID(id) {
 			values = append(values, idValue(part, w.idParts[i].kind))
 		}
+	}
+	if w.time != nil {
+		values = append(values, timeValue(time))
 	}
 	return values
 }

@@ -14,7 +14,7 @@ import (
 // A Table is the catalogue's entry for a table of objects.
 type Table struct {
 	Name        string
-	IDColumns   []string  // that the id is made of; a bucket is COLUMN=DURATION
+	IDColumns   []string  // that the id is made of; a bucket is COLUMN=DURATION, and the time of fixes COLUMN=fix
 	Axes        []string  // the columns of the coordinates, if the objects were made from some
 	Scales      []float64 // what each of Axes was multiplied by
 	KeepSamples bool

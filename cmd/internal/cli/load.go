@@ -21,10 +21,13 @@ func loadCommand(within host) *cobra.Command {
 A FILE may be a glob, a folder, or - for standard input: delimited text, JSON, xlsx or
 Parquet, with gzip or zstd or without. The column _file is each file's path.`,
 		Example: `  nearish load w.db weather.csv --table days --id origin,month,day --coords temp,dewp
-  nearish load b.db gps.csv.gz --table days --id bird --bucket time=1d --coords lat,lon --latlon`,
+  nearish load b.db gps.csv.gz --table days --id bird --bucket time=1d --coords lat,lon --latlon
+  nearish load b.db gps.csv.gz --table fixes --id bird --time time --coords lat,lon --latlon`,
 		Args: databaseAndFiles,
 	}
 	addObjectFlags(cmd, &options)
+	cmd.Flags().StringVar(&options.Time, "time", "",
+		"keep each row as a fix of the track --id, at the time in this `column`, as dist_contacts needs")
 	cmd.Flags().StringVar(&options.ScaleLike, "scale-like", "", "instead of --scale, use the scales of this `table`")
 	run := func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
 		// Most of the heap holds no pointers, so collecting it more often costs little.

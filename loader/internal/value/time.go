@@ -87,6 +87,15 @@ func (t *Time) UTC() time.Time {
 	return time.Date(year, time.Month(month), day, t.hour, t.minute-t.offset, t.second, nanoseconds, time.UTC)
 }
 
+// InUTC returns the same instant with no offset and no leap second, and with all the digits of its fraction.
+func (t *Time) InUTC() Time {
+	instant, moved := t.UTC(), *t
+	moved.year, moved.month, moved.day = instant.Year(), int(instant.Month()), instant.Day()
+	moved.hour, moved.minute, moved.second = instant.Clock()
+	moved.offset = 0
+	return moved
+}
+
 // parseTime reads a date and a time of day, in either order or alone. ordered
 // reports that order decided what it means.
 func parseTime(text []byte, order Order) (t Time, ordered, ok bool) {
