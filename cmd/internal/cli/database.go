@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
 
+	"example.com/nearish/cmd/internal/dbfile"
+	"example.com/nearish/cmd/internal/shell"
 	"example.com/nearish/schema"
 	"example.com/nearish/sqlfuncs"
 )
@@ -20,34 +20,23 @@ type openOptions struct {
 	mustExist bool
 }
 
-// dataSource is the driver's name for a database. Any path is taken literally,
-// unless it starts with "file:".
-func dataSource(path string, options openOptions) string {
-	switch {
-	case path == ":memory:":
-		path = "file::memory:" // private to the one connection, and of any size
-	case !strings.HasPrefix(path, "file:"):
-		path = "file:" + (&url.URL{Path: filepath.ToSlash(filepath.Clean(path))}).EscapedPath()
-	}
-	if !options.readOnly {
-		return path
-	}
-	if strings.Contains(path, "?") {
-		return path + "&mode=ro"
-	}
-	return path + "?mode=ro"
-}
-
 // A host is the shell that runs a subcommand for a dot command. It is zero on the command line.
 type host struct {
-	conn   *sqlx.Conn // stands in for the subcommand's DB
-	params map[string]sqlfuncs.Cell
+	shell *shell.Shell // whose connection stands in for the subcommand's DB
+}
+
+// stream runs a statement on a connection from withConn, as the shell would if there is one.
+func (h host) stream(ctx context.Context, conn *sqlx.Conn, statement string, sink sqlfuncs.Sink) error {
+	if h.shell != nil {
+		return h.shell.Stream(ctx, statement, sink)
+	}
+	return sqlfuncs.Stream(ctx, conn.Conn, statement, nil, sink)
 }
 
 // withConn lends use the host's connection if there is one, and otherwise opens the database.
 func (h host) withConn(ctx context.Context, path string, options openOptions, use func(*sqlx.Conn) error) error {
-	if h.conn != nil {
-		return use(h.conn)
+	if h.shell != nil {
+		return use(h.shell.Conn)
 	}
 	return withConn(ctx, path, options, use)
 }
@@ -67,7 +56,11 @@ func withConn(ctx context.Context, path string, options openOptions, use func(*s
 			}
 		}()
 	}
-	db, err := sqlx.Open(sqlfuncs.DriverName, dataSource(path, options))
+	uri := dbfile.URI(path)
+	if options.readOnly {
+		uri = dbfile.ReadOnlyURI(path)
+	}
+	db, err := sqlx.Open(sqlfuncs.DriverName, uri)
 	if err != nil {
 		return err
 	}

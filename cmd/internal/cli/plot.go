@@ -11,6 +11,7 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/spf13/cobra"
 
+	"example.com/nearish/cmd/internal/dbfile"
 	"example.com/nearish/cmd/internal/figure"
 	"example.com/nearish/cmd/internal/output"
 	"example.com/nearish/cmd/internal/shell"
@@ -41,8 +42,13 @@ one object each give a map of the centres and their 1σ ellipses, on the first t
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return within.withConn(ctx, args[0], openOptions{mustExist: true}, func(conn *sqlx.Conn) error {
+				if o.out != "" {
+					if err := dbfile.CheckOverwrite(ctx, conn, o.out); err != nil {
+						return err
+					}
+				}
 				rows := &plotRows{colorBy: o.color}
-				if err := sqlfuncs.Stream(ctx, conn.Conn, args[1], within.params, rows); err != nil {
+				if err := within.stream(ctx, conn, args[1], rows); err != nil {
 					return err
 				}
 				colour := shell.IsTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == ""

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/nearish/cmd/internal/dbfile"
 	"example.com/nearish/cmd/internal/experiment"
 	"example.com/nearish/cmd/internal/figure"
 	"example.com/nearish/cmd/internal/generate"
@@ -48,6 +49,9 @@ func reproduceCommand() *cobra.Command {
 					return nil
 				}
 				path := filepath.Join(folder, section.Name+".png")
+				if err := dbfile.CheckOverwrite(cmd.Context(), nil, path); err != nil {
+					return err
+				}
 				cmd.Printf("Figure: %s\n\n", path)
 				return figure.SaveCharts(path, section.Charts...)
 			})

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,13 +46,15 @@ func execute(ctx context.Context, within host, args []string, stdin io.Reader, s
 	root.InitDefaultVersionFlag()
 	root.InitDefaultHelpFlag()
 	root.SetIn(stdin)
-	root.SetOut(stdout)
+	out := &output.Watched{To: stdout}
+	root.SetOut(out)
 	root.SetErr(stderr)
 	if err := checkCommandName(root, args); err != nil {
 		return err
 	}
 	root.SetArgs(respell(root, args))
-	return root.ExecuteContext(ctx)
+	err := root.ExecuteContext(ctx)
+	return cmp.Or(err, out.Err)
 }
 
 func version() string {

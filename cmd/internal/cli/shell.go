@@ -46,9 +46,10 @@ func (f *shellFlags) add(cmd *cobra.Command) {
 func (f *shellFlags) run(cmd *cobra.Command, database string, open openOptions, use func(*shell.Shell) error) error {
 	return withConn(cmd.Context(), database, open, func(conn *sqlx.Conn) error {
 		s := &shell.Shell{Conn: conn, Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Output: f.options}
+		s.ReadOnly = open.readOnly
 		s.Subcommand = func(ctx context.Context, to io.Writer, args []string) error {
 			args = slices.Insert(args, 1, ":memory:") // fills the place of DB, and is not opened
-			return execute(ctx, host{conn, s.Params()}, args, strings.NewReader(""), to, s.Stderr)
+			return execute(ctx, host{s}, args, strings.NewReader(""), to, s.Stderr)
 		}
 		for _, param := range f.params {
 			name, value, ok := strings.Cut(param, "=")
@@ -86,7 +87,7 @@ the SQL that is given, or that of -f or of standard input, or else asks for some
 		},
 	}
 	cmd.Flags().StringVarP(&file, "file", "f", "", "run the SQL in this `file`")
-	cmd.Flags().BoolVar(&open.readOnly, "readonly", false, "open the database read-only")
+	cmd.Flags().BoolVar(&open.readOnly, "readonly", false, "open the database, and any that is attached, read-only")
 	flags.add(cmd)
 	for _, usual := range []string{"bail", "batch"} { // sqlite3's, for what scripts do here anyway
 		cmd.Flags().Bool(usual, false, "")

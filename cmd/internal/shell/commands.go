@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/nearish/cmd/internal/dbfile"
 	"example.com/nearish/cmd/internal/output"
 	"example.com/nearish/queries"
 )
@@ -143,11 +144,11 @@ func (s *Shell) mode(_ context.Context, args []string) error {
 	return err
 }
 
-func (s *Shell) output(_ context.Context, args []string) (err error) {
+func (s *Shell) output(ctx context.Context, args []string) (err error) {
 	if err := s.Close(); err != nil || len(args) == 0 || args[0] == "stdout" {
 		return err
 	}
-	if err := RefuseDatabase(args[0]); err != nil {
+	if err := dbfile.CheckOverwrite(ctx, s.Conn, args[0]); err != nil {
 		return err
 	}
 	s.redirect, err = os.Create(args[0])
@@ -158,25 +159,6 @@ func (s *Shell) outputOnce(ctx context.Context, args []string) error {
 	err := s.output(ctx, args)
 	s.once = s.redirect != nil
 	return err
-}
-
-// RefuseDatabase returns an error if writing to a path would destroy a database.
-func RefuseDatabase(path string) error {
-	const magic = "SQLite format 3"
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	start := make([]byte, len(magic))
-	_, _ = file.Read(start) // what cannot be read does not match
-	if string(start) == magic {
-		return fmt.Errorf("%s is a database, and will not be overwritten", path)
-	}
-	return nil
 }
 
 func (s *Shell) read(ctx context.Context, args []string) error {

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"example.com/nearish/cmd/internal/dbfile"
 	"example.com/nearish/cmd/internal/output"
 	"example.com/nearish/loader"
 	"example.com/nearish/sqlfuncs"
@@ -28,15 +29,17 @@ type Shell struct {
 	Conn           *sqlx.Conn
 	Stdout, Stderr io.Writer
 	Output         output.Options
+	// ReadOnly says that Conn was opened read-only, and that what it attaches must be too.
+	ReadOnly bool
 	// Subcommand runs a subcommand of the program on Conn, without its DB argument.
 	Subcommand func(ctx context.Context, to io.Writer, args []string) error
 
 	params   map[string]sqlfuncs.Cell
 	timer    bool
 	redirect *os.File
-	once     bool // the redirection ends after one result
-	printed  bool
-	depth    int // of .read
+	once     bool            // the redirection ends after one result
+	printed  *output.Watched // by the current statement or command, if it has asked to print
+	depth    int             // of .read
 }
 
 // errQuit ends the shell without a fault.
@@ -44,6 +47,9 @@ var errQuit = errors.New("quit")
 
 // IsTerminal reports whether a reader or a writer is a terminal.
 func IsTerminal(stream any) bool {
+	if watched, ok := stream.(*output.Watched); ok {
+		return IsTerminal(watched.To)
+	}
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
@@ -60,11 +66,13 @@ func (s *Shell) Close() error {
 
 // out is where the current statement or command prints.
 func (s *Shell) out() io.Writer {
-	s.printed = true
-	if s.redirect != nil {
-		return s.redirect
+	if s.printed == nil {
+		s.printed = &output.Watched{To: s.Stdout}
+		if s.redirect != nil {
+			s.printed.To = s.redirect
+		}
 	}
-	return s.Stdout
+	return s.printed
 }
 
 // RunScript runs a script up to its first error, which it reports with the
@@ -111,7 +119,7 @@ func locate(err error, name string, line int, onlyLine bool) error {
 }
 
 func (s *Shell) run(ctx context.Context, p piece) (err error) {
-	s.printed = false
+	s.printed = nil
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -124,7 +132,11 @@ func (s *Shell) run(ctx context.Context, p piece) (err error) {
 			fmt.Fprintf(s.Stderr, "Time: %v\n", time.Since(start).Round(time.Microsecond))
 		}
 	}
-	if s.once && s.printed {
+	if s.printed == nil {
+		return err
+	}
+	err = cmp.Or(err, s.printed.Err)
+	if s.once {
 		err = errors.Join(err, s.Close())
 	}
 	return err
@@ -134,7 +146,7 @@ func (s *Shell) runSQL(ctx context.Context, statement string) error {
 	options := s.Output
 	options.Terminal = IsTerminal(s.out())
 	writer := output.NewWriter(s.out(), options)
-	err := sqlfuncs.Stream(ctx, s.Conn.Conn, statement, s.params, writer)
+	err := s.Stream(ctx, statement, writer)
 	closeErr := writer.Close()
 	if !errors.Is(err, output.ErrCapped) {
 		return cmp.Or(s.explain(ctx, err), closeErr)
@@ -142,6 +154,17 @@ func (s *Shell) runSQL(ctx context.Context, statement string) error {
 	fmt.Fprintf(s.Stderr, "Only the first %d rows are shown. For all of them, use .once FILE or a pipe.\n",
 		output.TerminalRows)
 	return nil
+}
+
+// Stream runs one statement with the shell's parameters, and passes its rows to sink.
+func (s *Shell) Stream(ctx context.Context, statement string, sink sqlfuncs.Sink) (err error) {
+	if s.ReadOnly {
+		statement, err = dbfile.AttachReadOnly(ctx, s.Conn, statement, s.params)
+		if err != nil {
+			return err
+		}
+	}
+	return sqlfuncs.Stream(ctx, s.Conn.Conn, statement, s.params, sink)
 }
 
 // explain adds the name that a misspelt one was probably meant to be.
@@ -177,9 +200,6 @@ func withSuggestion(err error, names []string, misspelt string) error {
 	}
 	return err
 }
-
-// Params returns the values of the named parameters.
-func (s *Shell) Params() map[string]sqlfuncs.Cell { return s.params }
 
 // SetParam gives a named parameter a value: a number if it reads as one, else text,
 // with or without single quotes.
