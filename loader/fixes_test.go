@@ -1,6 +1,7 @@
 package loader_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -29,6 +30,19 @@ func TestEachFixIsARow(t *testing.T) {
 		}
 		d.expect("id || '@' || quote(time) || id_2 || time_2", "a/b@5pq c@5rs a/b@6tu a/b@6vw")
 		d.expect("abs(dist_mean(obj, "+want+") - dist_mean("+want+", "+want+")) < 1e-6", "1 1 1 1")
+	}
+}
+
+func TestManyFixesKeepTheirOwnObjects(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("tag,at,x,y\n")
+	for i := range 100 {
+		fmt.Fprintf(&text, "%d,%d,%[2]d,0\n", i%3, i)
+	}
+	for _, options := range []loader.Options{fixes(), {ID: columns("tag"), Time: "at", Object: "dist_point(x, y)"}} {
+		d := newDatabase(t)
+		d.mustLoad(text.String(), options)
+		d.expect("sum(id = time % 3 AND dist_mean(obj, dist_point(time, 0)) = 0)", "100")
 	}
 }
 

@@ -94,7 +94,13 @@ func (g *gathering) addRows(s *samples, rowsBefore int64, p *plan) error {
 		values := s.values[row*width:][:width]
 		if s.objects == nil {
 			g.add(number, values)
-		} else if err := g.addObject(number, s.objects[row], g.recipe.weight(values)); err != nil {
+			continue
+		}
+		err := g.addObject(number, s.objects[row], g.recipe.weight(values))
+		if err == nil && p.Time != "" {
+			err = g.finishLast()
+		}
+		if err != nil {
 			return fmt.Errorf("%v: %w", s.batch.Place(row), err)
 		}
 	}

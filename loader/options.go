@@ -59,7 +59,7 @@ func (o *Options) check() error {
 	case o.Time != "" && len(o.ID) == 0:
 		return errors.New("--time needs --id, the columns that say which track a fix belongs to")
 	case o.Time != "" && (o.Bucket != "" || o.Moments):
-		return errors.New("--time keeps each row as a fix, so it does not go with --bucket or --moments, which pool rows")
+		return errors.New("--time keeps each row as a fix, so it does not go with --bucket or --moments")
 	case axes == 0 && (o.LatLon || len(o.SD) > 0):
 		return errors.New("--latlon and --sd go with --coords")
 	case len(o.Scale) > 0 && o.ScaleLike != "":
