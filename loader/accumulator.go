@@ -57,7 +57,6 @@ const (
 type block struct {
 	rowBuffer
 	builders *[blockObjects]object.Builder // nil until the first drain
-	finished []object.Object               // if no more rows could come
 }
 
 func (a *accumulator) blockOf(number int32) *block {
@@ -148,40 +147,6 @@ func (a *accumulator) finish(b *object.Builder) (object.Object, error) {
 	return b.Object(), nil
 }
 
-// appendObjects appends a block's objects. spare stands in for builders that it does not have.
-func (a *accumulator) appendObjects(
-	objects []object.Object, index int, spare *[blockObjects]object.Builder,
-) ([]object.Object, error) {
-	b := &a.blocks[index]
-	if b.finished != nil {
-		return append(objects, b.finished...), nil
-	}
-	builders := cmp.Or(b.builders, spare)
-	if err := a.drain(index, builders); err != nil {
-		return nil, err
-	}
-	for i := range a.idsOf(index) {
-		o, err := a.finish(&builders[i])
-		if err != nil {
-			return nil, err
-		}
-		objects = append(objects, o)
-	}
-	return objects, nil
-}
-
-// finishLast is for objects that get one row each. Once the last block has all of its
-// objects, it keeps them in place of their builders, which are several times as large.
-func (a *accumulator) finishLast() error {
-	if len(a.ids)%blockObjects != 0 {
-		return nil
-	}
-	last := len(a.blocks) - 1
-	finished, err := a.appendObjects(nil, last, nil)
-	a.blocks[last] = block{finished: finished}
-	return err
-}
-
 // objects yields all the objects by number, in batches, and empties the accumulator.
 func (a *accumulator) objects(ctx context.Context) iter.Seq2[[]object.Object, error] {
 	const blocksPerTask = 16
@@ -190,9 +155,16 @@ func (a *accumulator) objects(ctx context.Context) iter.Seq2[[]object.Object, er
 		spare := a.newBuilders()
 		return func(_ context.Context, span parallel.Span) (objects []object.Object, err error) {
 			for index := span.From; index < span.To; index++ {
-				objects, err = a.appendObjects(objects, index, spare)
-				if err != nil {
+				builders := cmp.Or(a.blocks[index].builders, spare)
+				if err := a.drain(index, builders); err != nil {
 					return nil, err
+				}
+				for i := range a.idsOf(index) {
+					o, err := a.finish(&builders[i])
+					if err != nil {
+						return nil, err
+					}
+					objects = append(objects, o)
 				}
 				a.blocks[index] = block{}
 			}

@@ -94,13 +94,7 @@ func (g *gathering) addRows(s *samples, rowsBefore int64, p *plan) error {
 		values := s.values[row*width:][:width]
 		if s.objects == nil {
 			g.add(number, values)
-			continue
-		}
-		err := g.addObject(number, s.objects[row], g.recipe.weight(values))
-		if err == nil && p.Time != "" {
-			err = g.finishLast()
-		}
-		if err != nil {
+		} else if err := g.addObject(number, s.objects[row], g.recipe.weight(values)); err != nil {
 			return fmt.Errorf("%v: %w", s.batch.Place(row), err)
 		}
 	}
