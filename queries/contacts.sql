@@ -1,24 +1,28 @@
--- Who was near whom on each day.
+-- Who was near whom, from when to when.
 
+-- A row for each fix: its track, its time, and a position with an error in metres.
+-- From a file: nearish load DB FILE --table fixes --id bird --time at --coords x,y --sd error
 DROP TABLE IF EXISTS temp.demo_fixes;
-CREATE TEMP TABLE demo_fixes (bird, at, x, y);
-INSERT INTO demo_fixes VALUES
-  ('A', '2024-05-01 06:00', 0, 0),  ('A', '2024-05-01 18:00', 2, 1),  ('A', '2024-05-02 09:00', 50, 0),
-  ('B', '2024-05-01 07:00', 1, 3),  ('B', '2024-05-01 19:00', 9, 9),  ('B', '2024-05-02 10:00', 0, 1),
-  ('C', '2024-05-01 08:00', 51, 1), ('C', '2024-05-02 08:00', 52, 2), ('C', '2024-05-02 20:00', 49, 1);
+CREATE TEMP TABLE demo_fixes AS
+SELECT column1 AS id, '2024-05-01 ' || column2 AS time, dist_gaussian(dist_point(column3, column4), column5) AS obj
+FROM (VALUES ('A', '06:58', 0, 0, 2),  ('A', '07:03', 2, 1, 2),  ('A', '07:30', 90, 0, 2), ('A', '09:00', 0, 0, 2),
+             ('B', '07:01', 1, 3, 3),  ('B', '07:06', 4, 4, 3),  ('B', '07:30', 5, 5, 3),  ('B', '09:02', 6, 0, 3),
+             ('C', '07:00', 90, 0, 2), ('C', '07:32', 93, 4, 2), ('C', '08:00', 0, 0, 2));
 
--- One object for each bird and day.
-DROP TABLE IF EXISTS temp.demo_days;
-CREATE TEMP TABLE demo_days AS
-SELECT bird || '/' || date(at) AS id, bird, date(at) AS day, dist_cloud(x, y) AS obj
-FROM demo_fixes GROUP BY bird, day;
+-- A hit is two fixes at most 5 minutes apart that are probably within 10 m. Hits that follow
+-- each other make one contact.
+SELECT a, b, time(began) AS began, time(ended) AS ended, hits, round(prob, 2) AS prob
+FROM dist_contacts('demo_fixes', 10, 0.5, '5m')
+ORDER BY began;
+--> a,b,began,ended,hits,prob
+--> A,B,06:58:00,07:06:00,3,0.96
+--> A,C,07:30:00,07:32:00,1,0.94
+--> A,B,09:00:00,09:02:00,1,0.81
 
--- The last argument pairs only objects that share a day: one search instead of one for each day.
-SELECT x.day, x.bird, y.bird AS near, prob
-FROM dist_pairs('demo_days', 5, 0.5, 'auto', 'day')
-JOIN demo_days AS x ON x.id = a
-JOIN demo_days AS y ON y.id = b
-ORDER BY x.day;
---> day,bird,near,prob
---> 2024-05-01,A,B,0.5
---> 2024-05-02,A,C,1.0
+-- The last argument is how long a contact may pause. With 2 hours, A and B meet only once.
+SELECT a, b, count(*) AS contacts, sum(unixepoch(ended) - unixepoch(began)) / 60 AS minutes
+FROM dist_contacts('demo_fixes', 10, 0.5, '5m', '2h')
+GROUP BY a, b;
+--> a,b,contacts,minutes
+--> A,B,1,124
+--> A,C,1,2
