@@ -123,7 +123,13 @@ def index(_: Bench) -> None:
         report(f"plain join on {call}, times a built-in", seconds[call] / seconds["built-in"], high=2)
 
 
-SECTIONS: list[Callable[[Bench], None]] = [join, exact, load, shell, gaussian, dbscan, index, warehouse, scale]
+def window(_: Bench) -> None:
+    seconds = go_benchmark("Window", rounds=1)
+    race("windowed join, 200 tracks, vs plain SQL", seconds["plain"], seconds["short"], 20)
+    report("ten times the duration, times the time", seconds["long"] / seconds["short"], high=12)
+
+
+SECTIONS: list[Callable[[Bench], None]] = [join, exact, load, shell, gaussian, dbscan, index, window, warehouse, scale]
 
 
 def main() -> None:

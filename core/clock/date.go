@@ -15,11 +15,14 @@ func ParseDate(text []byte) (t Time, ok bool) {
 	}
 	if !hasDate || len(s.rest) > 0 {
 		t = s.timeOfDay()
+		s.require(t.ticks <= secondsPerDay)
 		t.ticks -= s.zone()
 	}
 	t.ticks += time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Unix()
 	return t, !s.failed && len(s.rest) == 0
 }
+
+const secondsPerDay = 24 * 60 * 60
 
 const (
 	spaces = " \t\n\v\f\r"
@@ -81,13 +84,13 @@ func (s *scanner) hoursAndMinutes(mostHours int) int64 {
 
 // number reads exactly width digits.
 func (s *scanner) number(width, least, most int) (n int) {
-	read := s.skipAll(digits)
-	if len(read) != width {
-		s.failed = true
-		return least
-	}
-	for _, digit := range read {
-		n = 10*n + int(digit-'0')
+	for range width {
+		if len(s.rest) == 0 || s.rest[0]-'0' > 9 {
+			s.failed = true
+			return least
+		}
+		n = 10*n + int(s.rest[0]-'0')
+		s.rest = s.rest[1:]
 	}
 	s.require(least <= n && n <= most)
 	return n
