@@ -14,7 +14,8 @@ var miningFunctions = []*Function{
 	{
 		Name: "dist_nearest",
 		Summary: "The probability that each object is the nearest to q, highest first. " +
-			"They add up to 1, and objects with no real chance are left out. " +
+			"They add up to 1, and equal objects get equal shares. Those left out have a chance of about 0.004 " +
+			"between them, or more if over about 5,000 different objects overlap. " +
 			"It is a seeded simulation, with a standard error of at most 0.004.",
 		Columns: []string{"id", "prob"},
 		Example: "SELECT id, round(prob, 1) FROM dist_nearest('tags', '[2.9, 0]') WHERE prob > 0.4",
