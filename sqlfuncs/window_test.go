@@ -120,6 +120,13 @@ func TestTracksThatStayInOnePlace(t *testing.T) {
 	expect(t, db, "SELECT count(*) FROM (SELECT * FROM dist_pairs('nests', 2, 1, 'auto', 'time', 9) LIMIT 3)", "3")
 }
 
+func TestAWindowThatHoldsVeryManyFixes(t *testing.T) {
+	db := open(t, ":memory:")
+	db.MustExec(`CREATE TABLE crowd AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 60000)
+		SELECT i AS id, i / 20000 AS time, json_array(i % 20000) AS obj FROM n`)
+	expect(t, db, "SELECT b - a, count(*) FROM dist_pairs('crowd', 0, 1, 'auto', 'time', 1) GROUP BY 1", "20000 | 40000")
+}
+
 // twoFixes makes a source of two fixes in one place.
 func twoFixes(db *sqlx.DB, first, second string) {
 	db.MustExec(fmt.Sprintf(`DROP TABLE IF EXISTS two; CREATE TABLE two (id, time, obj);
@@ -152,6 +159,7 @@ func TestDatesAreReadAsSQLiteReadsThem(t *testing.T) {
 	db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(3, 3))
 	dates := []string{
 		"2023-02-28", "-0044-03-15 23:59", "2024-12-31T24:00:00Z", "1969-07-20 20:17:40.5 -04:30 ", "12:30:15.25+14:00",
+		"24:00:00.0",
 	}
 	const bytes = "0123456789:-+. TZz"
 	for range 400 {

@@ -15,7 +15,7 @@ func ParseDate(text []byte) (t Time, ok bool) {
 	}
 	if !hasDate || len(s.rest) > 0 {
 		t = s.timeOfDay()
-		s.require(t.ticks <= secondsPerDay)
+		s.require(t.Compare(Whole(secondsPerDay)) <= 0)
 		t.ticks -= s.zone()
 	}
 	t.ticks += time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Unix()

@@ -34,15 +34,34 @@ type stretch struct {
 }
 
 // indexedStages yields the stages in order of time, and indexes the next few on all cores.
+// A large stage waits for its turn: it can use all cores alone, and a few might fill memory.
 func indexedStages(ctx context.Context, left, right *Timeline, window clock.Span) iter.Seq2[*stage, error] {
-	index := func(ctx context.Context, s *stage) (*stage, error) {
-		if err := s.left.build(ctx, left); err != nil || left == right {
-			return s, err
+	indexIfSmall := func(ctx context.Context, s *stage) (*stage, error) {
+		if s.isLarge() {
+			return s, nil
 		}
-		return s, s.right.build(ctx, right)
+		return s, s.build(ctx, left, right)
 	}
-	stages := cutStages(left.fixes, right.fixes, window)
-	return parallel.Ordered(ctx, stages, func() parallel.Worker[*stage, *stage] { return index })
+	newWorker := func() parallel.Worker[*stage, *stage] { return indexIfSmall }
+	return func(yield func(*stage, error) bool) {
+		for s, err := range parallel.Ordered(ctx, cutStages(left.fixes, right.fixes, window), newWorker) {
+			if err == nil && s.isLarge() {
+				err = s.build(ctx, left, right)
+			}
+			if !yield(s, err) {
+				return
+			}
+		}
+	}
+}
+
+func (s *stage) isLarge() bool { return len(s.left.fixes)+len(s.right.fixes) > 4*leastPerStage }
+
+func (s *stage) build(ctx context.Context, left, right *Timeline) error {
+	if err := s.left.build(ctx, left); err != nil || left == right {
+		return err
+	}
+	return s.right.build(ctx, right)
 }
 
 func cutStages(left, right []Fix, window clock.Span) iter.Seq[*stage] {
@@ -112,7 +131,7 @@ func slabsAround(slab string) []string {
 }
 
 func (s *stretch) build(ctx context.Context, from *Timeline) error {
-	const fixesPerTask = 2 * leastPerStage // only a wide window makes more than one task
+	const fixesPerTask = leastPerStage
 	objects := make([]object.Object, len(s.fixes))
 	err := parallel.Each(ctx, len(objects), fixesPerTask, func() func(int) error {
 		var memory object.Arena
