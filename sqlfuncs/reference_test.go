@@ -14,7 +14,8 @@ var update = flag.Bool("update", false, "rewrite the generated part of docs/sql.
 
 func reference() string {
 	page := &strings.Builder{}
-	fmt.Fprintf(page, "\nThe examples of table functions read these tables:\n\n```sql\n%s\n```\n", sqlfuncs.ExampleTables)
+	fmt.Fprintf(page, "\nThe examples of table functions read these tables:\n\n```sql\n%s\n```\n",
+		sqlfuncs.ExampleTables)
 	for _, topic := range sqlfuncs.Topics() {
 		fmt.Fprintf(page, "\n## %s\n", topic.Title)
 		for _, f := range topic.Functions {

@@ -37,7 +37,8 @@ func storeFixes(db *sqlx.DB, rng *rand.Rand, table string, fixes, ticks int) {
 		tx.MustExec("INSERT INTO "+table+` VALUES (?1, nullif(?2, 7), ?3, CASE ?4
 			WHEN 0 THEN dist_geo(?5, ?6) WHEN 1 THEN dist_geo(?5, ?6, 3 * ?3)
 			WHEN 2 THEN dist_gaussian(dist_geo(?5, ?6), 5) WHEN 3 THEN dist_gaussian(dist_geo(?5, ?6, ?3), 2) END)`,
-			ids[rng.IntN(len(ids))], rng.IntN(ticks), rng.IntN(9)-4, rng.IntN(5), 5e-4*rng.Float64(), 5e-4*rng.Float64())
+			ids[rng.IntN(len(ids))], rng.IntN(ticks), rng.IntN(9)-4, rng.IntN(5),
+			5e-4*rng.Float64(), 5e-4*rng.Float64())
 	}
 	_ = tx.Commit()
 }
@@ -124,7 +125,8 @@ func TestAWindowThatHoldsVeryManyFixes(t *testing.T) {
 	db := open(t, ":memory:")
 	db.MustExec(`CREATE TABLE crowd AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 60000)
 		SELECT i AS id, i / 20000 AS time, json_array(i % 20000) AS obj FROM n`)
-	expect(t, db, "SELECT b - a, count(*) FROM dist_pairs('crowd', 0, 1, 'auto', 'time', 1) GROUP BY 1", "20000 | 40000")
+	expect(t, db, "SELECT b - a, count(*) FROM dist_pairs('crowd', 0, 1, 'auto', 'time', 1) GROUP BY 1",
+		"20000 | 40000")
 }
 
 // twoFixes makes a source of two fixes in one place.

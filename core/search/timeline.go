@@ -81,7 +81,7 @@ func (b *TimelineBuilder) addSort(ctx context.Context, stored []byte) error {
 	if err != nil {
 		return err
 	}
-	sorts := append(b.sorts, o)
+	sorts := append(slices.Clone(b.sorts), o)
 	if _, err := NewIndex(ctx, sorts); err != nil {
 		return err
 	}
