@@ -37,7 +37,8 @@ func storeFixes(db *sqlx.DB, rng *rand.Rand, table string, fixes, ticks int) {
 		tx.MustExec("INSERT INTO "+table+` VALUES (?1, nullif(?2, 7), ?3, CASE ?4
 			WHEN 0 THEN dist_geo(?5, ?6) WHEN 1 THEN dist_geo(?5, ?6, 3 * ?3)
 			WHEN 2 THEN dist_gaussian(dist_geo(?5, ?6), 5) WHEN 3 THEN dist_gaussian(dist_geo(?5, ?6, ?3), 2) END)`,
-			ids[rng.IntN(len(ids))], rng.IntN(ticks), rng.IntN(9)-4, rng.IntN(5), 5e-4*rng.Float64(), 5e-4*rng.Float64())
+			ids[rng.IntN(len(ids))], rng.IntN(ticks), rng.IntN(9)-4, rng.IntN(5),
+			5e-4*rng.Float64(), 5e-4*rng.Float64())
 	}
 	_ = tx.Commit()
 }
@@ -120,6 +121,14 @@ func TestTracksThatStayInOnePlace(t *testing.T) {
 	expect(t, db, "SELECT count(*) FROM (SELECT * FROM dist_pairs('nests', 2, 1, 'auto', 'time', 9) LIMIT 3)", "3")
 }
 
+func TestAWindowThatHoldsVeryManyFixes(t *testing.T) {
+	db := open(t, ":memory:")
+	db.MustExec(`CREATE TABLE crowd AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 60000)
+		SELECT i AS id, i / 20000 AS time, json_array(i % 20000) AS obj FROM n`)
+	expect(t, db, "SELECT b - a, count(*) FROM dist_pairs('crowd', 0, 1, 'auto', 'time', 1) GROUP BY 1",
+		"20000 | 40000")
+}
+
 // twoFixes makes a source of two fixes in one place.
 func twoFixes(db *sqlx.DB, first, second string) {
 	db.MustExec(fmt.Sprintf(`DROP TABLE IF EXISTS two; CREATE TABLE two (id, time, obj);
@@ -152,6 +161,7 @@ func TestDatesAreReadAsSQLiteReadsThem(t *testing.T) {
 	db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(3, 3))
 	dates := []string{
 		"2023-02-28", "-0044-03-15 23:59", "2024-12-31T24:00:00Z", "1969-07-20 20:17:40.5 -04:30 ", "12:30:15.25+14:00",
+		"24:00:00.0",
 	}
 	const bytes = "0123456789:-+. TZz"
 	for range 400 {
