@@ -181,6 +181,9 @@ func TestAnOptionalArgumentCanBeGivenByNameAlone(t *testing.T) {
 		INSERT INTO t VALUES (1, 'A', dist_gaussian('[0]', 1)), (2, 'A', '[0]'), (3, 'B', '[0]')`)
 	expect(t, db, "SELECT a, b, arg_method FROM dist_pairs('t', 1, 0.5) WHERE arg_by = 'site'", "1 | 2 | NULL")
 	expect(t, db, "SELECT round(radius, 2) FROM dist_knn('t', '[0]') WHERE arg_p = 0.95", "0\n0\n1.96")
+	expect(t, db, "SELECT a, b FROM dist_pairs('t', 1, 0.5) WHERE arg_window = 1 AND arg_by = 'id' ORDER BY a",
+		"1 | 2\n2 | 3")
+	expectError(t, db, "SELECT * FROM dist_pairs('t', 1, 0.5) WHERE arg_window = 1", "window is given without by")
 }
 
 func TestNearestRowsComeInOrderWithoutASort(t *testing.T) {
