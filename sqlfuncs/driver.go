@@ -10,6 +10,9 @@
 // "column" is an error instead of a string. All connections of one sql.DB share
 // its ":memory:" database.
 //
+// [RegisterFunction] adds a function of the program's own. sql.Conn.Raw gives
+// modernc's backup, serialization, hooks and authorizer.
+//
 // [Topics] and [Functions] describe the functions, for help and completion.
 // [Stream] reads a large result faster than database/sql does.
 package sqlfuncs

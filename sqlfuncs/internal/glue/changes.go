@@ -10,6 +10,7 @@ import (
 type ChangeLog struct {
 	clock  uint64
 	stamps map[string]*uint64 // each table's latest change, whatever its schema
+	unseen uint64             // the latest change that may have been to any table
 
 	// Changes come in runs, so this saves a look-up for most rows.
 	lastTable string
@@ -24,14 +25,36 @@ func (c *Conn) LogChanges() *ChangeLog {
 	return &c.changes
 }
 
-func noteChange(tls *libc.TLS, handle, _ uintptr, _ int32, _, table uintptr, _, _ int64) {
-	log := &conns.get(handle).changes
+func (c *Conn) reclaimPreUpdateHook() {
+	db := c.state()
+	if db.FxPreUpdateCallback == callback(noteChange) {
+		return
+	}
+	c.preUpdateHook = hook{db.FxPreUpdateCallback, db.FpPreUpdateArg}
+	sqlite3.Xsqlite3_preupdate_hook(c.tls, c.db, callback(noteChange), c.handle)
+	c.changes.NoteUnseen()
+}
+
+type preUpdateFunc = func(tls *libc.TLS, argument, db uintptr, op int32, schema, table uintptr, oldID, newID int64)
+
+func noteChange(tls *libc.TLS, handle, db uintptr, op int32, schema, table uintptr, oldID, newID int64) {
+	c := conns.get(handle)
+	log := &c.changes
 	name := bytesAt(table, int32(libc.Xstrlen(tls, table)))
 	if log.lastStamp == nil || log.lastTable != string(name) {
 		log.turnTo(string(name))
 	}
 	log.clock++
 	*log.lastStamp = log.clock
+	if next := c.preUpdateHook; next.function != 0 {
+		goFunc[preUpdateFunc](next.function)(tls, next.argument, db, op, schema, table, oldID, newID)
+	}
+}
+
+// NoteUnseen records that any table may have changed without the hook's knowing.
+func (l *ChangeLog) NoteUnseen() {
+	l.clock++
+	l.unseen = l.clock
 }
 
 func (l *ChangeLog) turnTo(table string) {
@@ -42,7 +65,7 @@ func (l *ChangeLog) turnTo(table string) {
 	l.lastStamp = l.stamps[table]
 }
 
-// Clock is the number of rows that the connection has changed, rolled back or not.
+// Clock moves on with each row that the connection changes, rolled back or not.
 func (l *ChangeLog) Clock() uint64 { return l.clock }
 
 // ChangedSince reports whether the connection has changed a table of one of these
@@ -53,5 +76,5 @@ func (l *ChangeLog) ChangedSince(clock uint64, tables []string) bool {
 			return true
 		}
 	}
-	return false
+	return l.unseen > clock
 }

@@ -2,6 +2,7 @@ package glue
 
 import (
 	"context"
+	"time"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -17,9 +18,16 @@ type Conn struct {
 	handle  uintptr
 	changes ChangeLog
 	shunned map[string][]string // indexes, by their database
+
+	preUpdateHook, authorizer hook // the program's
+	clockReads                uint64
+	waitingSince              time.Time // for a lock
 }
 
 var conns handles[Conn]
+
+// state is SQLite's own record of the connection.
+func (c *Conn) state() *sqlite3.Tsqlite3 { return at[sqlite3.Tsqlite3](c.db) }
 
 // Writing reports whether a write transaction is open.
 func (c *Conn) Writing() bool {
@@ -41,12 +49,13 @@ func (c *Conn) Schemas() []string {
 	}
 }
 
-// Watch makes the statements that step from now on fail once Context is done.
-// The modernc driver watches a context only up to a statement's first row, and
-// ends any Watch when it stops.
+// Watch makes the statements that step from now on fail once Context is done, even while
+// they wait for a lock. The modernc driver watches a context only up to a statement's first
+// row, and ends any Watch when it stops.
 func (c *Conn) Watch() {
 	const instructionsPerCheck = 1000
 	sqlite3.Xsqlite3_progress_handler(c.tls, c.db, instructionsPerCheck, callback(checkContext), c.handle)
+	c.watchWaits()
 }
 
 // Unwatch ends a Watch.

@@ -28,17 +28,31 @@ func (c *Conn) Shun(schema string, indexes []string) {
 		c.shunned = map[string][]string{}
 	}
 	c.shunned[schema] = indexes
+	c.reclaimAuthorizer()
+}
+
+func (c *Conn) reclaimAuthorizer() {
+	db := c.state()
+	if len(c.shunned) == 0 || db.FxAuth == callback(shunBeforePlanning) {
+		return
+	}
+	c.authorizer = hook{db.FxAuth, db.FpAuthArg}
 	sqlite3.Xsqlite3_set_authorizer(c.tls, c.db, callback(shunBeforePlanning), c.handle)
 }
 
-func shunBeforePlanning(tls *libc.TLS, handle uintptr, _ int32, _, _, _, _ uintptr) int32 {
+type authorizerFunc = func(tls *libc.TLS, argument uintptr, action int32, first, second, schema, within uintptr) int32
+
+func shunBeforePlanning(tls *libc.TLS, handle uintptr, action int32, first, second, schema, within uintptr) int32 {
 	c := conns.get(handle)
-	db := at[sqlite3.Tsqlite3](c.db)
+	db := c.state()
 	for _, database := range unsafe.Slice(at[sqlite3.TDb](db.FaDb), db.FnDb) {
 		names := c.shunned[libc.GoString(database.FzDbSName)]
 		if len(names) > 0 && !shunAmong(tls, at[sqlite3.TSchema](database.FpSchema), names) {
 			return sqlite3.SQLITE_DENY
 		}
+	}
+	if next := c.authorizer; next.function != 0 {
+		return goFunc[authorizerFunc](next.function)(tls, next.argument, action, first, second, schema, within)
 	}
 	return sqlite3.SQLITE_OK
 }

@@ -2,7 +2,6 @@
 package gluetest
 
 import (
-	"database/sql/driver"
 	"strings"
 	"testing"
 
@@ -20,16 +19,12 @@ type Conn struct {
 // Open connects to a file, or to ":memory:".
 func Open(t testing.TB, path string) Conn {
 	t.Helper()
-	glue.Prepare()
 	owner, err := new(sqlite.Driver).Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = owner.Close() })
-	conn, err := glue.Attach(func(sql string) error {
-		_, err := owner.(driver.ExecerContext).ExecContext(t.Context(), sql, nil)
-		return err
-	})
+	conn, err := glue.Attach(owner)
 	if err != nil {
 		t.Fatal(err)
 	}

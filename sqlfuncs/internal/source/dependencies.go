@@ -13,16 +13,16 @@ const (
 	opcodeColumn   = 1
 	rootPageColumn = 3 // p2
 	schemaColumn   = 4 // p3
-	functionColumn = 5 // p4
+	operandColumn  = 5 // p4
 )
 
-// unsteadyFunctions can give another result for the same arguments. The list
-// is whole only while a host lets no program add functions of its own.
-var unsteadyFunctions = []string{
-	"random", "randomblob", "changes", "total_changes", "last_insert_rowid", "sqlite_offset", "rtreecheck",
-	"current_date", "current_time", "current_timestamp",
-	"date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff", // given 'now'
-}
+// The columns of PRAGMA function_list.
+const (
+	nameColumn    = 0
+	builtInColumn = 1
+	kindColumn    = 2
+	flagsColumn   = 5
+)
 
 // A btree is the storage of a table or an index.
 type btree struct {
@@ -32,7 +32,7 @@ type btree struct {
 
 // dependencies reads a query's compiled program for the tables that it opens.
 // An authorizer would miss those that only USING refers to. steady is false if
-// anything else can change the result.
+// anything else can change the result, but for the clock: only running the query shows that.
 func dependencies(conn *glue.Conn, query string) (tables []string, steady bool, err error) {
 	opened, steady, err := explain(conn, query)
 	if err != nil {
@@ -53,20 +53,47 @@ func dependencies(conn *glue.Conn, query string) (tables []string, steady bool, 
 
 func explain(conn *glue.Conn, query string) (opened []btree, steady bool, err error) {
 	schemas := conn.Schemas()
+	var called []string // as in "substr(2)"
 	steady = true
+	namesZone := false
 	err = conn.EachRow("EXPLAIN "+query, func(row *glue.Stmt) {
+		operand := string(row.Column(operandColumn).Bytes())
 		switch string(row.Column(opcodeColumn).Bytes()) {
 		case "OpenRead", "ReopenIdx":
 			schema := schemas[row.Column(schemaColumn).Int()]
 			opened = append(opened, btree{schema: schema, rootPage: row.Column(rootPageColumn).Int()})
-		case "VOpen":
+		case "VOpen", "Offset":
 			steady = false
-		case "Function", "PureFunc":
-			name, _, _ := strings.Cut(string(row.Column(functionColumn).Bytes()), "(")
-			if slices.Contains(unsteadyFunctions, name) {
-				steady = false
-			}
+		case "Function", "PureFunc", "AggStep":
+			called = append(called, operand)
+		case "String8":
+			namesZone = namesZone || slices.Contains(zoneModifiers, strings.ToLower(operand))
 		}
 	})
-	return opened, steady, err
+	if err != nil || !steady || len(called) == 0 {
+		return opened, steady, err
+	}
+	steady, err = areDeterministic(conn, called)
+	return opened, steady && !namesZone, err
+}
+
+// zoneModifiers make a date function depend on the machine's time zone, which can be changed.
+var zoneModifiers = []string{"localtime", "utc"}
+
+// areDeterministic reports whether each of some functions depends on its arguments alone.
+// SQLite says so of the date functions, and omits to say so of its own aggregates.
+func areDeterministic(conn *glue.Conn, functions []string) (bool, error) {
+	const deterministic = 0x800 // SQLITE_DETERMINISTIC
+	all := true
+	err := conn.EachRow("PRAGMA function_list", func(row *glue.Stmt) {
+		isOwnAggregate := row.Column(builtInColumn).Int() != 0 && string(row.Column(kindColumn).Bytes()) != "s"
+		if isOwnAggregate || row.Column(flagsColumn).Int()&deterministic != 0 {
+			return
+		}
+		prefix := string(row.Column(nameColumn).Bytes()) + "("
+		if slices.ContainsFunc(functions, func(f string) bool { return strings.HasPrefix(f, prefix) }) {
+			all = false
+		}
+	})
+	return all, err
 }

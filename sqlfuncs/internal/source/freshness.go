@@ -20,17 +20,22 @@ type Changes interface {
 //	DETACH, or the rollback of a change of schema           sentinel
 //	the rollback of changes that it was built on            it gets no stamp: settled
 //
-// Nor is there a stamp for rows that depend on the clock, on chance or on a virtual table.
+// Nor is there a stamp for rows that depend on the clock, on chance or on a virtual table,
+// or that a program's authorizer may hide from the next statement.
 type freshness struct {
 	conn     *glue.Conn
 	changes  Changes
 	versions string
 	sentinel *glue.Stmt
 	settled  uint64 // the clock when every change was last committed or undone
+
+	clockReads uint64           // at the latest poll
+	askedTime  map[string]stamp // the queries that asked for the time, and will until their tables change
 }
 
 // A stamp says which tables a query read, and when.
 type stamp struct {
+	query  string
 	tables []string
 	clock  uint64
 }
@@ -44,6 +49,11 @@ func (f *freshness) settle() {
 
 // poll reports whether every stamp from before this call is void.
 func (f *freshness) poll() (void bool, err error) {
+	f.clockReads = f.conn.ClockReads()
+	if f.conn.HasAuthorizer() {
+		f.close()
+		return true, nil
+	}
 	versions, err := f.readVersions()
 	if err != nil {
 		return false, err
@@ -53,6 +63,7 @@ func (f *freshness) poll() (void bool, err error) {
 	}
 	f.close()
 	f.versions = versions
+	f.askedTime = map[string]stamp{}
 	f.sentinel, err = f.conn.Query("SELECT 1")
 	return true, err
 }
@@ -75,19 +86,34 @@ func (f *freshness) readVersions() (string, error) {
 
 // stamp is for a query that was read since the latest poll. ok is false if its rows must not be kept.
 func (f *freshness) stamp(query string) (read stamp, ok bool, err error) {
+	if f.conn.HasAuthorizer() {
+		return stamp{}, false, nil
+	}
 	tables, steady, err := dependencies(f.conn, query)
 	if err != nil {
 		return stamp{}, false, err
 	}
 	f.settle()
-	if !steady || f.changes.ChangedSince(f.settled, tables) {
+	read = stamp{query: query, tables: tables, clock: f.changes.Clock()}
+	if steady && f.conn.ClockReads() != f.clockReads {
+		f.askedTime[query] = read
+	}
+	if !steady || f.asksTime(query) || f.changes.ChangedSince(f.settled, tables) {
 		return stamp{}, false, nil
 	}
-	return stamp{tables: tables, clock: f.changes.Clock()}, true, nil
+	return read, true, nil
 }
 
-// isStale judges a stamp that poll has not made void.
-func (f *freshness) isStale(read stamp) bool { return f.changes.ChangedSince(read.clock, read.tables) }
+func (f *freshness) asksTime(query string) bool {
+	read, ok := f.askedTime[query]
+	return ok && !f.changes.ChangedSince(read.clock, read.tables)
+}
+
+// isStale judges a stamp that poll has not made void. One that was
+// taken before its rows were read may since have proved to ask for the time.
+func (f *freshness) isStale(read stamp) bool {
+	return f.changes.ChangedSince(read.clock, read.tables) || f.asksTime(read.query)
+}
 
 func (f *freshness) close() {
 	if f.sentinel != nil {

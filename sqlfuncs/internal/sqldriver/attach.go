@@ -53,6 +53,9 @@ func mentionsAttach(script string) bool {
 
 // inspectingAttached gives run the pieces of a script, and returns the result of the last.
 func inspectingAttached[T any](ctx context.Context, c *conn, script string, run func(string) (T, error)) (T, error) {
+	if err := c.catchUp(ctx); err != nil {
+		return *new(T), err
+	}
 	for {
 		head, rest, found := c.cutAfterAttach(script)
 		result, err := run(head)

@@ -5,8 +5,6 @@ import (
 	"database/sql/driver"
 	"errors"
 
-	"modernc.org/sqlite"
-
 	"example.com/nearish/sqlfuncs/internal/functions"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/source"
@@ -14,8 +12,6 @@ import (
 
 // The types here wrap the modernc driver's, to tell the dist_ functions which
 // context they run under and to watch it beyond the first row.
-
-var errUnsupportedDriver = errors.New("this version of modernc.org/sqlite is not supported")
 
 type innerConn interface {
 	driver.Conn
@@ -26,6 +22,7 @@ type innerConn interface {
 	driver.Pinger
 	driver.SessionResetter
 	driver.Validator
+	rawConn
 }
 
 type conn struct {
@@ -33,31 +30,38 @@ type conn struct {
 	direct     *glue.Conn
 	sources    *source.Provider
 	inspection *inspection // nil until the connection has joined it
+
+	changes      *glue.ChangeLog
+	sharesMemory bool
+	replaced     bool // the main database, since the last statement
+}
+
+// openBare returns a connection of the modernc driver, and direct access to it.
+func openBare(name string) (innerConn, *glue.Conn, error) {
+	opened, err := openInner(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	inner, ok := opened.(innerConn)
+	if !ok {
+		return nil, nil, errors.Join(glue.ErrUnsupportedDriver, opened.Close())
+	}
+	direct, err := glue.Attach(inner)
+	if err != nil {
+		return nil, nil, errors.Join(err, inner.Close())
+	}
+	return inner, direct, nil
 }
 
 // open returns a connection that has the dist_ functions, and reads no stale index.
 func open(ctx context.Context, s settings, pool *inspection) (driver.Conn, error) {
-	glue.Prepare()
-	// A driver of our own has none of the functions that the program gave "sqlite".
-	opened, err := new(sqlite.Driver).Open(s.innerName)
+	inner, direct, err := openBare(s.innerName)
 	if err != nil {
 		return nil, err
 	}
-	inner, ok := opened.(innerConn)
-	if !ok {
-		_ = opened.Close()
-		return nil, errUnsupportedDriver
-	}
-	direct, err := glue.Attach(func(sql string) error {
-		_, err := inner.ExecContext(context.Background(), sql, nil)
-		return err
-	})
-	if err != nil {
-		_ = inner.Close()
-		return nil, err
-	}
-	sources := source.NewProvider(direct, direct.LogChanges(), s.indexMemory)
-	c := &conn{innerConn: inner, direct: direct, sources: sources}
+	changes := direct.LogChanges()
+	sources := source.NewProvider(direct, changes, s.indexMemory)
+	c := &conn{innerConn: inner, direct: direct, sources: sources, changes: changes, sharesMemory: s.inMemory}
 	if err := functions.Register(direct, sources); err != nil {
 		_ = c.Close()
 		return nil, err
@@ -113,13 +117,16 @@ func (c *conn) QueryContext(ctx context.Context, query string, args []driver.Nam
 }
 
 func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
+	if err := c.catchUp(ctx); err != nil {
+		return nil, err
+	}
 	prepared, err := c.innerConn.PrepareContext(ctx, query)
 	if err != nil {
 		return nil, err
 	}
 	inner, ok := prepared.(innerStmt)
 	if !ok {
-		return nil, errors.Join(errUnsupportedDriver, prepared.Close())
+		return nil, errors.Join(glue.ErrUnsupportedDriver, prepared.Close())
 	}
 	if _, _, attaches := c.cutAfterAttach(query); attaches {
 		return &attachingStmt{innerStmt: inner, conn: c, script: query}, nil

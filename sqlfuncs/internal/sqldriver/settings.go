@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"example.com/nearish/sqlfuncs/internal/glue"
 )
 
 // settings are what the name of a database asks for.
@@ -38,9 +40,14 @@ func parseName(name string, defaultIndexMemory int64) (settings, error) {
 		params.Set("_busy_timeout", "30000")
 	}
 	if s.inMemory {
-		// Connections share a memdb database whose name starts with a slash.
-		path = "file:/" + rand.Text()
-		params.Set("vfs", "memdb")
+		vfs, err := glue.MemoryVFS()
+		if err != nil {
+			return settings{}, err
+		}
+		path = "file:" + rand.Text()
+		params.Set("vfs", vfs)
+		// The log would otherwise stay as large as the largest transaction.
+		params.Add("_pragma", "journal_size_limit(8388608)")
 	}
 	// SQLite reads a URI's + as itself.
 	s.innerName = path + "?" + strings.ReplaceAll(params.Encode(), "+", "%20")

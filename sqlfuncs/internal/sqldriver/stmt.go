@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
+
+	"example.com/nearish/sqlfuncs/internal/glue"
 )
 
 type innerStmt interface {
@@ -26,12 +28,18 @@ type stmt struct {
 }
 
 func (s *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
+	if err := s.conn.catchUp(ctx); err != nil {
+		return nil, err
+	}
 	s.conn.enter(ctx)
 	result, err := s.innerStmt.ExecContext(ctx, args)
 	return result, s.conn.leave(err)
 }
 
 func (s *stmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
+	if err := s.conn.catchUp(ctx); err != nil {
+		return nil, err
+	}
 	s.conn.enter(ctx)
 	return s.conn.wrapRows(s.innerStmt.QueryContext(ctx, args))
 }
@@ -44,7 +52,7 @@ func (c *conn) wrapRows(started driver.Rows, err error) (driver.Rows, error) {
 	}
 	inner, ok := started.(innerRows)
 	if !ok {
-		return nil, errors.Join(errUnsupportedDriver, started.Close())
+		return nil, errors.Join(glue.ErrUnsupportedDriver, started.Close())
 	}
 	return &rows{innerRows: inner, conn: c, ctx: ctx, cancellable: ctx.Done() != nil}, nil
 }

@@ -18,10 +18,17 @@ type Sink interface {
 
 // Stream runs one statement through the glue, past database/sql's conversions.
 func Stream(ctx context.Context, on *sql.Conn, statement string, params map[string]glue.Cell, sink Sink) error {
+	// A short statement would end before its context was next looked at.
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	return on.Raw(func(raw any) error {
 		c, ok := raw.(*conn)
 		if !ok {
 			return errors.New("the connection is not of the nearish driver")
+		}
+		if err := c.catchUp(ctx); err != nil {
+			return err
 		}
 		c.enter(ctx)
 		c.direct.Watch()
