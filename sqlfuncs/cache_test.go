@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -162,5 +163,56 @@ func TestWhatTheCacheKeeps(t *testing.T) {
 		if got := keptSources(t, db); got != step.kept {
 			t.Errorf("after %s: it keeps %q, want %q", step.sql, got, step.kept)
 		}
+	}
+}
+
+func TestAViewIsKeptUnlessItCanChangeByItself(t *testing.T) {
+	for id, kept := range map[string]string{
+		"date(day)":                      "v",
+		"unixepoch('2020-01-01') + 1":    "v",
+		"strftime('%Y', day, '+1 year')": "v",
+		"max(timediff(day, day))":        "v",
+		"five()":                         "v",
+		"date()":                         "",
+		"date('NOW')":                    "",
+		"date('n' || 'ow')":              "",
+		"unixepoch('subsec')":            "",
+		"date(present)":                  "",
+		"current_date":                   "",
+		"date(day, 'LocalTime')":         "",
+		"changes()":                      "",
+	} {
+		db := open(t, ":memory:")
+		db.SetMaxOpenConns(1)
+		db.MustExec(`CREATE TABLE t AS SELECT '2020-02-03' AS day, 'now' AS present, '[1]' AS obj;
+			CREATE VIEW v AS SELECT ` + id + " AS id, obj FROM t")
+		for range 3 {
+			db.MustExec("SELECT * FROM dist_range('v', '[1]', 1, 1)")
+		}
+		if got := keptSources(t, db); got != kept {
+			t.Errorf("%s: it keeps %q, want %q", id, got, kept)
+		}
+	}
+}
+
+func TestAViewFollowsTheClockWhileItsColumnHoldsNow(t *testing.T) {
+	db := open(t, ":memory:")
+	db.SetMaxOpenConns(1)
+	db.MustExec(`CREATE TABLE t AS SELECT 'now' AS day, '[1]' AS obj;
+		CREATE VIEW v AS SELECT unixepoch(day, 'subsec') AS id, obj FROM t`)
+	const search = "SELECT CAST(round(id * 1000) AS INTEGER) FROM dist_knn('v', '[1]', 1)"
+	for range 4 {
+		time.Sleep(3 * time.Millisecond)
+		before := time.Now().UnixMilli()
+		var got int64
+		if err := db.Get(&got, search); err != nil || got < before || got > time.Now().UnixMilli() {
+			t.Errorf("at %d: got %d, %v", before, got, err)
+		}
+	}
+	db.MustExec("UPDATE t SET day = '1970-01-02'")
+	expect(t, db, search, "86400000")
+	expect(t, db, search, "86400000")
+	if got := keptSources(t, db); got != "v" {
+		t.Errorf("it keeps %q", got)
 	}
 }

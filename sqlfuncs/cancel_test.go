@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"example.com/nearish/sqlfuncs"
 )
 
 // Each of these would run for minutes or more, so the test times out if one ignores its context.
@@ -52,5 +54,57 @@ func TestCancellingStopsAQueryAndItsGoroutines(t *testing.T) {
 		if tries == 500 {
 			t.Fatalf("%d goroutines are left of %d", runtime.NumGoroutine(), before)
 		}
+	}
+}
+
+// The test times out if a statement waits for as long as it may.
+func TestCancellingEndsAWaitForALock(t *testing.T) {
+	const insert = "INSERT INTO t VALUES (1)"
+	// A writer stops the statement at its start, and a reader at its commit.
+	for _, lock := range []string{"BEGIN IMMEDIATE", "BEGIN; SELECT * FROM t"} {
+		db := open(t, t.TempDir()+"/a.db?_timeout=3600000")
+		db.MustExec("CREATE TABLE t (x)")
+		holder, holderErr := db.Conn(t.Context())
+		waiter, waiterErr := db.Conn(t.Context())
+		if err := errors.Join(holderErr, waiterErr); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := holder.ExecContext(t.Context(), lock); err != nil {
+			t.Fatal(err)
+		}
+		stream := func(ctx context.Context) error { return sqlfuncs.Stream(ctx, waiter, insert, nil, nil) }
+		exec := func(ctx context.Context) error {
+			_, err := waiter.ExecContext(ctx, insert)
+			return err
+		}
+		for i, run := range []func(context.Context) error{stream, exec, stream} {
+			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Millisecond)
+			if err := run(ctx); !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("behind %s, way %d: got %v", lock, i, err)
+			}
+			cancel()
+		}
+		_, err := holder.ExecContext(t.Context(), "COMMIT")
+		if err := errors.Join(err, holder.Close(), waiter.Close()); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, db, "SELECT count(*), (SELECT * FROM pragma_busy_timeout) FROM t", "0 | 3600000")
+	}
+}
+
+func TestAStreamWaitsForALockNoLongerThanItsTimeout(t *testing.T) {
+	db := open(t, ":memory:?_timeout=20")
+	db.MustExec("CREATE TABLE t (x)")
+	holder := db.MustBegin()
+	defer holder.Rollback() //nolint:errcheck // nothing rests on it
+	holder.MustExec("INSERT INTO t VALUES (1)")
+	waiter, err := db.Conn(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer waiter.Close()
+	err = sqlfuncs.Stream(t.Context(), waiter, "DELETE FROM t", nil, nil)
+	if err == nil || err.Error() != "database is locked" {
+		t.Errorf("got %v", err)
 	}
 }

@@ -31,4 +31,5 @@ func TestPlainConnectionsAreUnaffected(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	expect(t, plain, `SELECT timeout, "text" FROM pragma_busy_timeout`, "0 | text")
+	expect(t, plain, "SELECT name FROM pragma_function_list WHERE name LIKE 'nearish%' OR name = 'five'", "")
 }
