@@ -14,7 +14,8 @@ type table struct {
 }
 
 var portable = table{
-	"portable", PartsPrecise, countPortable, Columns.selectPortable, Columns.sumPortable, rangePortable, positivesPortable,
+	"portable", PartsPrecise, countPortable, Columns.selectPortable, Columns.sumPortable,
+	rangePortable, positivesPortable,
 }
 
 // fastest is the table that suits the processor. A file for each architecture sets it.
