@@ -21,7 +21,7 @@ var (
 
 func pick(rng *rand.Rand, options []string) string { return options[rng.IntN(len(options))] }
 
-// awkwardTables makes the sources t and u, the view v of t, and a table of names. It returns their SQL.
+// awkwardTables makes the sources t, u and fixes, the view v of t, and a table of names. It returns their SQL.
 func awkwardTables(rng *rand.Rand, db *sqlx.DB) string {
 	var script strings.Builder
 	for _, table := range []string{"t", "u", "names"} {
@@ -32,6 +32,9 @@ func awkwardTables(rng *rand.Rand, db *sqlx.DB) string {
 				table, pick(rng, awkwardValues), pick(rng, awkwardValues), rng.IntN(5))
 		}
 	}
+	// A track has one fix, because SQL could show any of several ids that are equal.
+	fmt.Fprintf(&script, "CREATE TABLE fixes (id %s UNIQUE, time, obj);", pick(rng, columnTypes))
+	script.WriteString("INSERT OR IGNORE INTO fixes SELECT id, rowid % 3, obj FROM u;")
 	ids := []string{"id", "+id", "CAST(id AS TEXT)", "id COLLATE NOCASE"}
 	fmt.Fprintf(&script, "CREATE VIEW v AS SELECT %s AS id, site || '' AS site, obj FROM t;", pick(rng, ids))
 	script.WriteString("CREATE TABLE log (x);")
@@ -57,6 +60,8 @@ var twins = []twin{
 	{"dist_join('@', 'u', 9, 0.5, 'auto', 'site')", "SELECT r.id AS b FROM @ l, u r WHERE l.site = r.site", "b"},
 	{"dist_join('u', '@', 9, 0.5, 'auto', 'site')", "SELECT l.id AS a FROM u l, @ r WHERE l.site = r.site", "a"},
 	{"dist_pairs('@', 1, 0.5)", "SELECT l.id AS a FROM @ l, @ r WHERE l.id < r.id AND " + near, "a"},
+	{"dist_contacts('fixes', 1, 0.5, 1)",
+		"SELECT r.id AS b FROM fixes l, fixes r WHERE l.id < r.id AND abs(l.time - r.time) <= 1 AND " + near, "b"},
 	{"dist_pairs('@', 9, 0.5, 'auto', 'site')",
 		"SELECT r.id AS b FROM @ l, @ r WHERE l.id < r.id AND l.site = r.site", "b"},
 }
