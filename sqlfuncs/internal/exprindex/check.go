@@ -3,10 +3,10 @@ package exprindex
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/sqltext"
 )
 
 // isSound reports whether a table's indexes agree with its rows.
@@ -45,14 +45,12 @@ func hasNoSurplus(conn *glue.Conn, schema, table string, partial index) (bool, e
 	return same == "1", err
 }
 
-// token matches a string, a quoted name, a comment or a word.
-var token = regexp.MustCompile(`(?s)'[^']*'|"[^"]*"|` + "`[^`]*`" + `|\[.*?\]|--[^\n]*|/\*.*?\*/|[\w$[:^ascii:]]+`)
-
 // conditionOf returns what follows WHERE in the definition of an index, if anything.
 func conditionOf(definition string) string {
-	for _, span := range token.FindAllStringIndex(definition, -1) {
-		if strings.EqualFold(definition[span[0]:span[1]], "where") {
-			return definition[span[1]:]
+	tokens, ends := sqltext.Tokens(definition)
+	for i, token := range tokens {
+		if strings.EqualFold(token, "where") {
+			return definition[ends[i]:]
 		}
 	}
 	return ""

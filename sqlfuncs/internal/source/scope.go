@@ -2,11 +2,11 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/sqltext"
 )
 
 // Locate returns what a source's name means in a view or trigger of a schema or, if that
@@ -42,26 +42,18 @@ func (p *Provider) resolve(site *glue.Site, name string) (string, error) {
 // isHidden reports whether the SQL that holds a call gives a source's name to a CTE.
 func (p *Provider) isHidden(site *glue.Site, name string) (hidden bool, err error) {
 	if site.Schema == "" {
-		return definesCTE(tokens(site.Statement), name), nil
+		words, _ := sqltext.Tokens(site.Statement)
+		return definesCTE(words, name), nil
 	}
 	// The call is in some view or trigger, which then has the name as a string.
 	isName := func(token string) bool { return token[0] == '\'' && strings.EqualFold(unquote(token), name) }
 	query := "SELECT sql FROM " + glue.Quote(site.Schema) + ".sqlite_schema " +
 		"WHERE type IN ('view', 'trigger') AND instr(lower(sql), 'with') AND instr(lower(sql), 'dist_')"
 	err = p.conn.EachRow(query, func(row *glue.Stmt) {
-		words := tokens(string(row.Column(0).Bytes()))
+		words, _ := sqltext.Tokens(string(row.Column(0).Bytes()))
 		hidden = hidden || definesCTE(words, name) && slices.ContainsFunc(words, isName)
 	})
 	return hidden, err
-}
-
-var tokenPattern = regexp.MustCompile(
-	`--.*|/\*(?s:.*?)(?:\*/|$)|(?:'[^']*')+|(?:"[^"]*")+|(?:\x60[^\x60]*\x60)+|\[[^\]]*]|[\w$[:^ascii:]]+|\S`)
-
-// tokens cuts SQL into words, quoted text and signs.
-func tokens(sql string) []string {
-	isComment := func(token string) bool { return strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*") }
-	return slices.DeleteFunc(tokenPattern.FindAllString(sql, -1), isComment)
 }
 
 func unquote(token string) string {
