@@ -172,9 +172,7 @@ func (s Space) Position(coords []float64) ([]float64, error) {
 		return position[:], err
 	}
 	position := slices.Clone(coords)
-	for k, scale := range s.Scales() {
-		position[k] *= scale
-	}
+	scaling(s.Scales()).Position(position, coords)
 	return position, CheckCoords(position)
 }
 

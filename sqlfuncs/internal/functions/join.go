@@ -3,6 +3,8 @@ package functions
 import (
 	"errors"
 
+	"example.com/nearish/core/clock"
+	"example.com/nearish/core/distance"
 	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/param"
@@ -42,53 +44,55 @@ var joinFunctions = []*Function{
 }
 
 func distJoin(c *call) tableBody {
-	leftTable := param.Table.Required(c.params, "left")
-	rightTable := param.Table.Required(c.params, "right")
-	readCriterion := criterionParams(c)
-	group := groupingParams(c)
-	return func() (rows, error) {
-		criterion, err := readCriterion()
-		if err != nil {
-			return nil, err
+	left := param.Table.Required(c.params, "left")
+	right := param.Table.Required(c.params, "right")
+	return onJoin(c, left, right, func(j *joining) rows {
+		if j.timed {
+			return j.rows(j.left.Timeline.Join(c.context(), j.right.Timeline, j.criterion, j.window, c.readsProb()))
 		}
-		left, right, err := group.sources(c, leftTable.Value, rightTable.Value)
-		if err != nil {
-			return nil, err
-		}
-		if !group.window.Given {
-			matches := search.Join(c.context(), left.Index, right.Index, criterion, c.readsProb())
-			return matchRows(matches, left, right), nil
-		}
-		window, err := spanIn(group.window, left, right)
-		if err != nil {
-			return nil, err
-		}
-		matches := left.Timeline.Join(c.context(), right.Timeline, criterion, window, c.readsProb())
-		return matchRows(matches, left, right), nil
-	}
+		return j.rows(search.Join(c.context(), j.left.Index, j.right.Index, j.criterion, c.readsProb()))
+	})
 }
 
 func distPairs(c *call) tableBody {
 	table := param.Table.Required(c.params, "source")
+	return onJoin(c, table, table, func(j *joining) rows {
+		if j.timed {
+			return j.orderedRows(j.left.Timeline.Pairs(c.context(), j.criterion, j.window, c.readsProb()))
+		}
+		return j.orderedRows(search.Pairs(c.context(), j.left.Index, j.criterion, c.readsProb()))
+	})
+}
+
+// A joining is the sources and the conditions of one call.
+type joining struct {
+	left, right *source.Source
+	criterion   distance.Criterion
+	timed       bool
+	window      clock.Span // if timed
+}
+
+// onJoin adds the parameters r, p [, method [, by [, window]]], and makes the body of a join.
+func onJoin(c *call, left, right *param.Arg[string], run func(*joining) rows) tableBody {
 	readCriterion := criterionParams(c)
 	group := groupingParams(c)
-	return func() (rows, error) {
-		criterion, err := readCriterion()
+	return func() (_ rows, err error) {
+		j := &joining{timed: group.window.Given}
+		j.criterion, err = readCriterion()
 		if err != nil {
 			return nil, err
 		}
-		s, _, err := group.sources(c, table.Value, table.Value)
+		j.left, j.right, err = group.sources(c, left.Value, right.Value)
 		if err != nil {
 			return nil, err
 		}
-		if !group.window.Given {
-			return pairRows(search.Pairs(c.context(), s.Index, criterion, c.readsProb()), s), nil
+		if j.timed {
+			j.window, err = spanIn(group.window, j.left, j.right)
+			if err != nil {
+				return nil, err
+			}
 		}
-		window, err := spanIn(group.window, s, s)
-		if err != nil {
-			return nil, err
-		}
-		return pairRows(s.Timeline.Pairs(c.context(), criterion, window, c.readsProb()), s), nil
+		return run(j), nil
 	}
 }
 
@@ -126,15 +130,16 @@ func (g grouping) sources(c *call, leftTable, rightTable string) (left, right *s
 	return left, right, err
 }
 
-func pairRows(matches search.Matches, s *source.Source) rows {
+// orderedRows is rows for one source, with a < b.
+func (j *joining) orderedRows(matches search.Matches) rows {
 	ordered := func(yield func([]search.Match, error) bool) {
 		for batch, err := range matches {
-			if !yield(orderByID(s, batch), err) {
+			if !yield(orderByID(j.left, batch), err) {
 				return
 			}
 		}
 	}
-	return matchRows(ordered, s, s)
+	return j.rows(ordered)
 }
 
 // orderByID turns each match so that a < b, and drops those for which neither way holds.
@@ -156,10 +161,10 @@ func orderByID(s *source.Source, matches []search.Match) []search.Match {
 	return kept
 }
 
-func matchRows(matches search.Matches, left, right *source.Source) rows {
+func (j *joining) rows(matches search.Matches) rows {
 	return streamed(matches,
-		func(m *search.Match, out glue.Result) { left.ID(m.A).Write(out) },
-		func(m *search.Match, out glue.Result) { right.ID(m.B).Write(out) },
+		func(m *search.Match, out glue.Result) { j.left.ID(m.A).Write(out) },
+		func(m *search.Match, out glue.Result) { j.right.ID(m.B).Write(out) },
 		func(m *search.Match, out glue.Result) { out.Float(m.Prob) },
 	)
 }

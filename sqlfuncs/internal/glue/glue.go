@@ -41,15 +41,17 @@ func cString[T string | []byte](tls *libc.TLS, text T) uintptr {
 	return address
 }
 
-// allocate returns a zeroed T in memory that sqlite3_free releases, or 0.
-func allocate[T any](tls *libc.TLS) uintptr {
-	var zero T
-	address := sqlite3.Xsqlite3_malloc64(tls, uint64(unsafe.Sizeof(zero)))
+// place copies a value to memory that sqlite3_free releases. It is 0 if there is none.
+func place[T any](tls *libc.TLS, value T) uintptr {
+	address := sqlite3.Xsqlite3_malloc64(tls, uint64(unsafe.Sizeof(value)))
 	if address != 0 {
-		*at[T](address) = zero
+		*at[T](address) = value
 	}
 	return address
 }
+
+// allocate is place for a zero T.
+func allocate[T any](tls *libc.TLS) uintptr { return place(tls, *new(T)) }
 
 // panicError reports a panic, which must not unwind through SQLite and leave its locks held.
 func panicError(cause any) error { return fmt.Errorf("internal error: %v", cause) }

@@ -43,15 +43,6 @@ var (
 	memoryFiles memfile.Directory
 )
 
-// place copies a value to memory that sqlite3_free releases. It is 0 if there is none.
-func place[T any](tls *libc.TLS, value T) uintptr {
-	address := allocate[T](tls)
-	if address != 0 {
-		*at[T](address) = value
-	}
-	return address
-}
-
 // vfsForOtherFiles is the VFS that ATTACH, VACUUM INTO and temporary tables should use.
 func (c *Conn) vfsForOtherFiles() uintptr {
 	vfs := c.state().FpVfs

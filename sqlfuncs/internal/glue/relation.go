@@ -111,7 +111,7 @@ func (r Relation) hasColumns() bool {
 
 // databases are the connection's schemas, by their number.
 func (c *Conn) databases() []sqlite3.TDb {
-	db := at[sqlite3.Tsqlite3](c.db)
+	db := c.state()
 	return unsafe.Slice(at[sqlite3.TDb](db.FaDb), db.FnDb)
 }
 

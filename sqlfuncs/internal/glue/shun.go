@@ -44,8 +44,7 @@ type authorizerFunc = func(tls *libc.TLS, argument uintptr, action int32, first,
 
 func shunBeforePlanning(tls *libc.TLS, handle uintptr, action int32, first, second, schema, within uintptr) int32 {
 	c := conns.get(handle)
-	db := c.state()
-	for _, database := range unsafe.Slice(at[sqlite3.TDb](db.FaDb), db.FnDb) {
+	for _, database := range c.databases() {
 		names := c.shunned[libc.GoString(database.FzDbSName)]
 		if len(names) > 0 && !shunAmong(tls, at[sqlite3.TSchema](database.FpSchema), names) {
 			return sqlite3.SQLITE_DENY
@@ -74,22 +73,20 @@ func shun(tls *libc.TLS, index *sqlite3.TIndex) bool {
 	if isUnstated(old) || old != 0 && isUnstated(at[sqlite3.TExpr](old).FpRight) {
 		return true
 	}
-	condition := allocate[sqlite3.TExpr](tls)
+	condition := place(tls, sqlite3.TExpr{Fop: sqlite3.TK_INTEGER, Fflags: sqlite3.EP_IntValue, FnHeight: 1})
 	if condition == 0 {
 		return false
 	}
-	*at[sqlite3.TExpr](condition) = sqlite3.TExpr{Fop: sqlite3.TK_INTEGER, Fflags: sqlite3.EP_IntValue, FnHeight: 1}
 	*integerOf(condition) = unstated
 	if old == 0 {
 		index.FpPartIdxWhere = condition
 		return true
 	}
-	both := allocate[sqlite3.TExpr](tls)
+	both := place(tls, sqlite3.TExpr{Fop: sqlite3.TK_AND, FpLeft: old, FpRight: condition})
 	if both == 0 {
 		sqlite3.Xsqlite3_free(tls, condition)
 		return false
 	}
-	*at[sqlite3.TExpr](both) = sqlite3.TExpr{Fop: sqlite3.TK_AND, FpLeft: old, FpRight: condition}
 	index.FpPartIdxWhere = both
 	return true
 }

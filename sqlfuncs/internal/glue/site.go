@@ -112,10 +112,16 @@ func (p *planning) site() Site {
 	}
 	if home := p.conn.schemaNumber(p.from.Fu4.FpSchema); home >= 0 {
 		site.Schema = libc.GoString(p.conn.databases()[home].FzDbSName)
-	} else if sql := p.statement(); bytes.Contains(bytes.ToLower(sql), []byte("with")) {
+	} else if sql := p.statement(); mayHaveWith(sql) {
 		site.Statement = string(sql)
 	}
 	return site
+}
+
+// mayHaveWith spares most statements the search for CTEs, also those that call dist_prob_within.
+func mayHaveWith(sql []byte) bool {
+	lower := bytes.ToLower(sql)
+	return bytes.Count(lower, []byte("with")) > bytes.Count(lower, []byte("within"))
 }
 
 // declareRead tells the compiler that the call reads a relation, by an instruction that is jumped over.

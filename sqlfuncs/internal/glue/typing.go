@@ -112,12 +112,12 @@ func (t *typing) swap() {
 // retypeConditions is for a function whose calls want different types, so that none can be declared.
 // It gives this call's to the columns in the conditions of its own SELECT.
 func (p *planning) retypeConditions(types []ColumnType) {
-	typed, address := p.conn.typing.copyOf(p.tls, p.from.FpSTab, types), allocate[retyping](p.tls)
+	typed := p.conn.typing.copyOf(p.tls, p.from.FpSTab, types)
+	address := place(p.tls, retyping{sqlite3.TWalker{FxExprCallback: callback(retype)}, p.from.FiCursor, typed})
 	defer sqlite3.Xsqlite3_free(p.tls, address)
 	if typed == 0 || address == 0 {
 		return
 	}
-	*at[retyping](address) = retyping{sqlite3.TWalker{FxExprCallback: callback(retype)}, p.from.FiCursor, typed}
 	clause := at[sqlite3.TWhereClause](p.clause)
 	for _, term := range unsafe.Slice(at[sqlite3.TWhereTerm](clause.Fa), clause.FnTerm) {
 		walkExpr(p.tls, address, term.FpExpr)
@@ -141,14 +141,13 @@ func retype(_ *libc.TLS, walker, address uintptr) int32 {
 // copyOf returns a copy of a table with types for its first columns, or 0 if there is no memory.
 func (t *typing) copyOf(tls *libc.TLS, table uintptr, types []ColumnType) uintptr {
 	original := columnsOf(table)
-	address := allocate[sqlite3.TTable](tls)
+	address := place(tls, *at[sqlite3.TTable](table))
 	columns := sqlite3.Xsqlite3_malloc64(tls, uint64(len(original))*uint64(unsafe.Sizeof(original[0])))
 	if address == 0 || columns == 0 {
 		sqlite3.Xsqlite3_free(tls, address)
 		sqlite3.Xsqlite3_free(tls, columns)
 		return 0
 	}
-	*at[sqlite3.TTable](address) = *at[sqlite3.TTable](table)
 	at[sqlite3.TTable](address).FaCol = columns
 	t.copies = append(t.copies, address)
 	whole := true
