@@ -21,6 +21,9 @@ type Common struct {
 	Replace bool // drop the table if it exists
 	SkipBad bool // leave out rows that cannot be read, instead of stopping
 
+	AllowRepeat       bool // append content that the table already has
+	AllowOtherColumns bool // append other columns than the table's
+
 	Reading Reading
 	// Stdin is read for the path "-".
 	Stdin io.Reader
@@ -42,10 +45,13 @@ type Reading struct {
 	PadRows   bool   // a row may leave out its last fields
 	KeepTotal bool   // a last row called "Total" is data
 	Sheet     string // of a workbook
+	Records   string // which to read: a member of a JSON document, or a kind of record in a log or a GPX file
 	// Missing holds values that stand for missing, as VALUE or COLUMNS=VALUE.
 	Missing []string
 	// Types holds COLUMNS=TYPE, where TYPE is integer, real, time or text.
 	Types []string
+	// Factors holds COLUMNS=FACTOR: the numbers in those columns are multiplied by it.
+	Factors []string
 
 	// Progress, if set, is told how many bytes of how many have been read. The
 	// total is 0 if it is not known.

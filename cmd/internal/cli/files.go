@@ -29,7 +29,7 @@ func addReadingFlags(cmd *cobra.Command, c *loader.Common) {
 	flags.StringArrayVar(&o.Missing, "missing", nil,
 		"a `value` that stands for missing, or COLUMNS=VALUE; may be repeated")
 	flags.BoolVar(&c.SkipBad, "skip-bad", false, "leave out rows that cannot be read, instead of stopping")
-	flags.StringVar(&o.Format, "format", "", "csv (any delimited text), json, xlsx or parquet")
+	flags.StringVar(&o.Format, "format", "", "csv (any delimited text), json, xlsx, parquet, gpx, nmea or toa5")
 	flags.StringVar(&o.Encoding, "encoding", "",
 		"such as windows-1252 (default: UTF-8, or what a byte-order mark says)")
 	flags.StringVar(&o.Separator, "separator", "", "a character, or comma, semicolon, tab, bar or space")
@@ -42,6 +42,10 @@ func addReadingFlags(cmd *cobra.Command, c *loader.Common) {
 	flags.BoolVar(&o.PadRows, "pad-rows", false, "rows may leave out their last fields")
 	flags.BoolVar(&o.KeepTotal, "keep-total", false, "a last row called Total is data")
 	flags.StringVar(&o.Sheet, "sheet", "", "the sheet of a workbook")
+	flags.StringVar(&o.Records, "records", "",
+		"which records to read: a `member` of a JSON document, or a kind in a log or a GPX file")
+	flags.StringArrayVar(&o.Factors, "factor", nil,
+		"`COLUMNS=FACTOR` multiplies their numbers, as lat=0.1 reads 282N as 28.2; may be repeated")
 	flags.StringArrayVar(&o.Types, "type", nil, "`COLUMNS=TYPE`: integer, real, time or text; may be repeated")
 }
 
@@ -56,6 +60,8 @@ func writeTable(cmd *cobra.Command, within host, c *loader.Common, write tableWr
 	flags.StringVar(&c.Table, "table", "", "the `name` of the table to write")
 	flags.BoolVar(&c.Append, "append", false, "add to the table if it exists")
 	flags.BoolVar(&c.Replace, "replace", false, "overwrite the table if it exists")
+	flags.BoolVar(&c.AllowRepeat, "allow-repeat", false, "--append may add content that the table already has")
+	flags.BoolVar(&c.AllowOtherColumns, "allow-other-columns", false, "--append may add other columns than the table's")
 	flags.BoolVar(&listSkipped, "list-skipped", false, "print each row that is left out, and why")
 	addReadingFlags(cmd, c)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

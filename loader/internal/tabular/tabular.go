@@ -33,8 +33,8 @@ type Options struct {
 
 	SkipLines                            int
 	Header, NoHeader, PadRows, KeepTotal bool
-	Sheet                                string
-	Missing, Types                       []string
+	Sheet, Records                       string
+	Missing, Types, Factors              []string
 	Progress                             func(done, total int64)
 }
 

@@ -19,6 +19,7 @@ const (
 	Plain  Form = iota // text of no declared type
 	String             // text that is declared to be text
 	Binary             // a little-endian float64
+	Number             // a number that is declared to be one, spelt as strconv.ParseFloat reads it
 )
 
 // A Cell is one value as a file holds it. An empty one is missing.
