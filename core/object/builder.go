@@ -1,8 +1,6 @@
 package object
 
 import (
-	"math"
-
 	"example.com/nearish/core/internal/pool"
 	"example.com/nearish/core/internal/space"
 )
@@ -33,23 +31,14 @@ func (b *Builder) Add(weight float64, coords ...float64) error {
 	return b.pool().Add(space.OfDims(len(coords)), weight, coords)
 }
 
-// AddEach adds samples of weight 1 to several builders, sooner than Add would.
-// Sample i starts at coords[i*dims] and belongs to builders[owners[i]].
-func AddEach(builders []Builder, owners []uint8, coords []float64, dims int) error {
-	limit := pool.Limit(dims)
-	for _, x := range coords[:len(owners)*dims] {
-		if !(math.Abs(x) <= MaxMagnitude) {
-			limit = 0 // so that Add finds the sample and says what is wrong
-		}
-	}
-	for i, owner := range owners {
-		b, sample := &builders[owner], coords[i*dims:][:dims]
-		if b.gathered.TryAdd(sample, limit) {
-			continue
-		}
-		if err := b.Add(1, sample...); err != nil {
+// AddAll adds samples of weight 1, sooner than Add would. Sample i starts at coords[i*dims].
+func (b *Builder) AddAll(coords []float64, dims int) error {
+	for len(coords) > 0 {
+		if err := b.Add(1, coords[:min(dims, len(coords))]...); err != nil {
 			return err
 		}
+		coords = coords[dims:]
+		coords = coords[b.gathered.AddPlain(coords, dims):]
 	}
 	return nil
 }

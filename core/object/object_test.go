@@ -163,13 +163,13 @@ func BenchmarkBuild(b *testing.B) {
 		for i := range clouds {
 			clouds[i] = slices.Concat(testclouds.Generate(rng, testclouds.Shapes[i%4], dims, 200)...)
 		}
-		builders, owners := make([]object.Builder, 1), make([]uint8, 200)
+		var builder object.Builder
 		b.Run(fmt.Sprintf("%d-D", dims), func(b *testing.B) {
 			for i := range b.N {
-				if err := object.AddEach(builders, owners, clouds[i%len(clouds)], dims); err != nil {
+				if err := builder.AddAll(clouds[i%len(clouds)], dims); err != nil {
 					b.Fatal(err)
 				}
-				builders[0].Object()
+				builder.Object()
 			}
 		})
 	}

@@ -32,6 +32,15 @@ func (l *list) at(i int32) []float64 {
 	return l.values[int(i)*size:][:size]
 }
 
+// pick copies one of the numbers of some grains.
+func (l *list) pick(into []float64, number int, members []int32) {
+	values, size := l.values[number:], centerAt+l.axes
+	into = into[:len(members)]
+	for at, i := range members {
+		into[at] = values[int(i)*size]
+	}
+}
+
 // A Collector gathers the grains of one object, in bounded memory.
 type Collector struct {
 	// Room is the most bytes that the detail may take. It must be set before anything is added.
@@ -106,6 +115,9 @@ func (c *Collector) Finish(batch *moments.Batch, total float64, at Anchor) []byt
 			w.merge(most)
 		}
 		if !mustBeFine && w.fineBytes(dims) <= c.Room {
+			if packed, ok := w.packByPart(data, at, batch); ok && len(packed) <= c.Room {
+				return packed
+			}
 			if packed := w.pack(data, at, true); len(packed) <= c.Room {
 				return packed
 			}
@@ -159,12 +171,15 @@ func (c *Collector) gather(batch *moments.Batch) *workspace {
 	w.grains.values = slices.Grow(w.grains.values, to-from)[:to]
 	free := w.grains.values[from:]
 	for i, weight := range batch.Weights {
-		free[weightAt], free[spreadAt] = weight, 0
-		for k, x := range batch.Coords[i*axes:][:axes] {
-			free[centerAt+k] = x
-		}
-		free = free[size:]
+		free[i*size+weightAt] = weight
+		free[i*size+spreadAt] = 0
 	}
+	for k := range axes {
+		for from, to := k, centerAt+k; from < len(batch.Coords); from, to = from+axes, to+size {
+			free[to] = batch.Coords[from]
+		}
+	}
+	free = free[len(batch.Weights)*size:]
 	for i := range batch.PieceCount() {
 		piece := batch.Pieces.At(i)
 		free[weightAt], free[spreadAt] = piece.Weight(), piece.Trace()

@@ -24,6 +24,7 @@ type packer struct {
 	n                int
 	weights, spreads [groupSize]float64
 	coords           [moments.MaxDims][groupSize]float64 // by axis; in the end, in the chart at the centre
+	lengths          [groupSize]float64                  // scratch space
 	center           []float64
 	stored           []float32 // that centre, in units from the origin
 	step             float64
@@ -33,13 +34,39 @@ type packer struct {
 // pack appends the detail of the grains to data.
 func (w *workspace) pack(data []byte, at Anchor, fine bool) []byte {
 	w.lay()
-	p := &w.packer
-	p.Anchor, p.grains, p.fine = at, &w.grains, fine
-	p.survey()
+	w.packer.start(&w.grains, at, fine)
 	return w.packSpan(data, divide.Span{To: w.grains.len()})
 }
 
-func (p *packer) survey() {
+// packByPart is pack with fractions, for grains that are just the samples of a batch. It takes
+// the groups from the parts, which saves cutting them again. ok is false if those will not do.
+func (w *workspace) packByPart(data []byte, at Anchor, batch *moments.Batch) (_ []byte, ok bool) {
+	const fewest = 4 * groupSize // fewer take little cutting, and would share their groups with strays
+	if len(batch.ByPart) != w.grains.len() || w.grains.len() < fewest {
+		return nil, false
+	}
+	p := &w.packer
+	p.start(&w.grains, at, true)
+	for from, ends := 0, batch.PartEnds; len(ends) > 0; {
+		// A group is as many whole parts as fit, or else the start of one.
+		to := from + groupSize
+		for ; len(ends) > 0 && ends[0] <= from+groupSize; ends = ends[1:] {
+			to = ends[0]
+		}
+		p.take(batch.ByPart[from:to])
+		if !p.resolves(true) {
+			return nil, false
+		}
+		data = p.appendGroup(data, true)
+		from = to
+	}
+	return data, true
+}
+
+func (p *packer) start(grains *list, at Anchor, fine bool) {
+	p.Anchor = at
+	p.grains = grains
+	p.fine = fine
 	n := p.grains.len()
 	total := 0.0
 	for i := weightAt; i < len(p.grains.values); i += centerAt + p.grains.axes {
@@ -83,12 +110,10 @@ func (p *packer) axis(k int) []float64 { return p.coords[k][:p.n] }
 // take takes some grains in hand, and finds their centre, coordinates and step.
 func (p *packer) take(members []int32) {
 	p.n = len(members)
-	for at, i := range members {
-		g := p.grains.at(i)
-		p.weights[at], p.spreads[at] = g[weightAt], g[spreadAt]
-		for k, x := range g[centerAt:] {
-			p.coords[k][at] = x
-		}
+	p.grains.pick(p.weights[:], weightAt, members)
+	p.grains.pick(p.spreads[:], spreadAt, members)
+	for k := range p.grains.axes {
+		p.grains.pick(p.coords[k][:], centerAt+k, members)
 	}
 	p.wide = floats.Sum(p.spreads[:p.n]) > 0
 	p.placeCenter()
@@ -121,20 +146,21 @@ func (p *packer) placeCenter() {
 
 // reach is how far the grains reach from the centre.
 func (p *packer) reach() float64 {
-	var lengths [groupSize]float64
+	lengths := p.lengths[:p.n]
+	clear(lengths)
 	for k := range p.Tag.Dims() {
-		for at, x := range p.axis(k) {
+		for at, x := range p.coords[k][:len(lengths)] {
 			lengths[at] += x * x
 		}
 	}
 	if !p.wide {
-		_, squared := kernel.Range(lengths[:p.n])
+		_, squared := kernel.Range(lengths)
 		return math.Sqrt(squared)
 	}
 	for at, spread := range p.spreads[:p.n] {
 		lengths[at] = math.Sqrt(lengths[at]) + reachInWidths*math.Sqrt(spread)
 	}
-	_, farthest := kernel.Range(lengths[:p.n])
+	_, farthest := kernel.Range(lengths)
 	return farthest
 }
 

@@ -69,24 +69,24 @@ func (m Moments) setAny(coords, weights []float64, which []int32, base []float64
 func setPlanar(m *[9]float64, coords, weights []float64, which []int32, base []float64, total float64) {
 	var x, y, xx, xy, yy, skewX, skewY, kurt float64
 	inverse, baseX, baseY := 1/total, base[0], base[1]
-	at := func(i int32) (share, dx, dy float64) {
-		sample := (*[2]float64)(coords[2*int(i):])
-		return weights[i] * inverse, sample[0] - baseX, sample[1] - baseY
+	for _, i := range which {
+		share := weights[i] * inverse
+		x += share * (coords[2*i] - baseX)
+		y += share * (coords[2*i+1] - baseY)
 	}
 	for _, i := range which {
-		share, dx, dy := at(i)
-		x, y = x+share*dx, y+share*dy
+		share, dx, dy := weights[i]*inverse, coords[2*i]-baseX-x, coords[2*i+1]-baseY-y
+		xx += share * dx * dx
+		xy += share * dx * dy
+		yy += share * dy * dy
 	}
 	for _, i := range which {
-		share, dx, dy := at(i)
-		dx, dy = dx-x, dy-y
-		xx, xy, yy = xx+share*dx*dx, xy+share*dx*dy, yy+share*dy*dy
-	}
-	for _, i := range which {
-		share, dx, dy := at(i)
-		dx, dy = dx-x, dy-y
+		dx, dy := coords[2*i]-baseX-x, coords[2*i+1]-baseY-y
 		excess := dx*dx + dy*dy - (xx + yy)
-		skewX, skewY, kurt = skewX+share*excess*dx, skewY+share*excess*dy, kurt+share*excess*excess
+		pull := weights[i] * inverse * excess
+		skewX += pull * dx
+		skewY += pull * dy
+		kurt += pull * excess
 	}
 	*m = [9]float64{total, x, y, xx, xy, yy, skewX, skewY, kurt}
 }
@@ -96,6 +96,11 @@ type Batch struct {
 	Coords, Weights []float64 // of the samples, one after another
 	Pieces          List
 	Origin          []float64 // of the pieces' means
+
+	// Once the samples alone have been cut into parts, ByPart lists them part after part, with
+	// neighbours near each other, and PartEnds says where in it each part ends.
+	ByPart   []int32
+	PartEnds []int
 }
 
 // PieceCount is the number of pieces.

@@ -182,21 +182,43 @@ func (s *Summary) regroup(batch *moments.Batch, times int) {
 	ofSamples := w.merged.At(len(groups))
 	for i, g := range groups {
 		merged := w.merged.At(i)
-		w.samples = w.samples[:0]
-		for _, item := range w.Order[g.From:g.To] {
-			if old := int(item) - len(weights); old >= 0 {
-				merged.Merge(pieces.At(old))
-			} else {
-				w.samples = append(w.samples, item)
-			}
-		}
-		if len(w.samples) > 0 {
-			ofSamples.SetSamples(coords, weights, w.samples, s.origin)
+		samples := w.mergePieces(merged, pieces, w.Order[g.From:g.To], len(weights))
+		if len(samples) > 0 {
+			ofSamples.SetSamples(coords, weights, samples, s.origin)
 			merged.Merge(ofSamples)
 			s.total.Merge(ofSamples)
 		}
 	}
 	s.parts.Values = append(s.parts.Values[:0], w.merged.Values[:len(groups)*len(ofSamples.Values)]...)
+	batch.ByPart = batch.ByPart[:0]
+	if len(pieces.Values) == 0 {
+		w.noteParts(batch)
+	}
+}
+
+// mergePieces merges the pieces among some items, and returns the rest. Items are numbered with the samples first.
+func (w *workspace) mergePieces(into moments.Moments, pieces moments.List, items []int32, samples int) []int32 {
+	if len(pieces.Values) == 0 {
+		return items
+	}
+	w.samples = w.samples[:0]
+	for _, item := range items {
+		if piece := int(item) - samples; piece >= 0 {
+			into.Merge(pieces.At(piece))
+		} else {
+			w.samples = append(w.samples, item)
+		}
+	}
+	return w.samples
+}
+
+func (w *workspace) noteParts(batch *moments.Batch) {
+	batch.ByPart = append(batch.ByPart, w.Order...)
+	batch.PartEnds = batch.PartEnds[:0]
+	for _, g := range w.groups {
+		batch.PartEnds = append(batch.PartEnds, g.To)
+	}
+	slices.Sort(batch.PartEnds)
 }
 
 // lay gives the splitter the samples and then the parts. A part's spread is one

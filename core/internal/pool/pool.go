@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/nearish/core/internal/codec"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/shape"
@@ -95,34 +97,40 @@ func (p *Pool) Add(in space.Space, weight float64, position []float64) error {
 	return p.AddSample(weight, position)
 }
 
-// TryAdd adds a sample of weight 1 in real units and a flat space, if that takes no more
-// than storing it. limit is Limit(len(sample)).
-func (p *Pool) TryAdd(sample []float64, limit int) bool {
-	from, to := len(p.coords), len(p.coords)+len(sample)
-	if p.axes() != len(sample) || p.space.Curved() || p.weights != nil || to >= limit || to > cap(p.coords) {
-		return false
+// AddPlain adds the first of some samples of weight 1 in real units and a flat space, for as long
+// as that takes no more than storing them. It returns how many of coords it took.
+func (p *Pool) AddPlain(coords []float64, dims int) (taken int) {
+	if p.axes() != dims || p.space.Curved() || p.weights != nil {
+		return 0
 	}
-	added := p.coords[from:to]
-	copy(added, sample)
-	if p.space.Units == space.Scaled && !p.scale(added) {
-		return false
+	from := len(p.coords)
+	taken = max(min(len(coords), limit(dims)-from-1), 0) / dims * dims
+	p.coords = append(p.coords, coords[:taken]...)
+	added := p.coords[from:]
+	inRange := surelyInRange(added)
+	if p.space.Units == space.Scaled {
+		for k, scale := range p.space.Scales() {
+			for i := k; i < taken; i += dims {
+				added[i] *= scale
+			}
+		}
+		inRange = inRange && surelyInRange(added)
 	}
-	p.coords = p.coords[:to]
-	p.header.Count++
-	return true
+	if !inRange {
+		taken = 0 // so that Add looks at each
+	}
+	p.coords = p.coords[:from+taken]
+	p.header.Count += int64(taken / dims)
+	return taken
 }
 
-// scale scales a position in place, and reports whether it is still in range.
-func (p *Pool) scale(position []float64) bool {
-	for k, scale := range p.space.Scales() {
-		position[k] *= scale
-	}
-	return space.CheckCoords(position) == nil
+func surelyInRange(coords []float64) bool {
+	return floats.Dot(coords, coords) < space.MaxMagnitude*space.MaxMagnitude
 }
 
-// Limit is how many coordinates are summarised at a time. It is above the number
+// limit is how many coordinates are summarised at a time. It is above the number
 // that a pool would keep.
-func Limit(axes int) int { return max(1024, 32*axes) * axes }
+func limit(axes int) int { return max(1024, 32*axes) * axes }
 
 // AddRecord adds everything in an object, with its own weights multiplied by weight.
 func (p *Pool) AddRecord(r record.Record, weight float64) error {
@@ -173,7 +181,7 @@ func (p *Pool) AddSample(weight float64, position []float64) error {
 	}
 	p.coords = append(p.coords, position...)
 	switch {
-	case len(p.coords) < Limit(len(position)):
+	case len(p.coords) < limit(len(position)):
 		return nil
 	case p.Keep:
 		return p.checkSize()

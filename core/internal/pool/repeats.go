@@ -11,34 +11,54 @@ func (p *Pool) mergeRepeats() bool {
 	if p.fewSamples() {
 		return true
 	}
-	const slots = 1 << hashBits
-	axes, most := p.axes(), min(p.mostDistinct(), slots/2)
-	// A hash table of the distinct samples: each slot is 0, or 1 more than a place in these lists.
-	var table [slots]uint16
-	var firstsRoom [slots / 2]int32
-	var totalsRoom [slots / 2]float64
-	firsts, totals := firstsRoom[:0], totalsRoom[:0]
-	at := func(i int32) []float64 { return p.coords[int(i)*axes:][:axes] }
-	for i, weight := range p.pendingWeights() {
-		sample := at(int32(i))
-		slot := hash(sample)
-		for table[slot] != 0 && !slices.Equal(at(firsts[table[slot]-1]), sample) {
-			slot = (slot + 1) % slots
+	axes, weights := p.axes(), p.pendingWeights()
+	distinct := sampleSet{coords: p.coords, axes: axes}
+	count, most := 0, min(p.mostDistinct(), len(distinct.slots)/2)
+	for i := range weights {
+		if distinct.first(i) == i {
+			count++
 		}
-		if table[slot] == 0 {
-			if len(firsts) == most {
-				return false
-			}
-			firsts, totals = append(firsts, int32(i)), append(totals, 0)
-			table[slot] = uint16(len(firsts))
+		if count > most {
+			return false
 		}
-		totals[table[slot]-1] += weight
 	}
-	for i, first := range firsts {
-		copy(at(int32(i)), at(first))
+	totals := make([]float64, len(weights))
+	for i, weight := range weights {
+		totals[distinct.first(i)] += weight
 	}
-	p.coords, p.weights = p.coords[:len(firsts)*axes], slices.Clone(totals)
+	count = 0
+	for i, total := range totals {
+		if total > 0 {
+			copy(distinct.at(count), distinct.at(i))
+			totals[count] = total
+			count++
+		}
+	}
+	p.coords, p.weights = p.coords[:count*axes], totals[:count]
 	return true
+}
+
+// A sampleSet is a hash table of some samples. It must never be full.
+type sampleSet struct {
+	coords []float64
+	axes   int
+	slots  [1 << hashBits]uint16 // 0, or 1 more than the number of a sample
+}
+
+func (s *sampleSet) at(i int) []float64 { return s.coords[i*s.axes:][:s.axes] }
+
+// first returns the number of the first sample that equals sample i, which it adds if there is none.
+func (s *sampleSet) first(i int) int {
+	sample := s.at(i)
+	for slot := hash(sample); ; slot = (slot + 1) % (1 << hashBits) {
+		if s.slots[slot] == 0 {
+			s.slots[slot] = uint16(i + 1)
+			return i
+		}
+		if other := int(s.slots[slot]) - 1; slices.Equal(s.at(other), sample) {
+			return other
+		}
+	}
 }
 
 const hashBits = 11
