@@ -3,5 +3,7 @@
 package kernel
 
 //go:generate go run -C gen . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg kernel
-//go:generate -command marks go run -C gen . -marks -pkg delimiters
+//go:generate -command marks go run -C gen . -loader delimiters -pkg delimiters
 //go:generate marks -out ../../../../loader/internal/delimiters/avx2_amd64.s -stubs ../../../../loader/internal/delimiters/avx2_amd64.go
+//go:generate -command decimals go run -C gen . -loader decimals -pkg decimals
+//go:generate decimals -out ../../../../loader/internal/decimals/avx2_amd64.s -stubs ../../../../loader/internal/decimals/avx2_amd64.go

@@ -19,14 +19,17 @@ const (
 	equal, lessOrEqual, greater = 0x00, 0x12, 0x1e
 )
 
-var forLoader = flag.Bool("marks", false, "write the kernel of loader/internal/delimiters instead")
+var forLoader = flag.String("loader", "", "write instead the kernel of this package in loader/internal")
 
 func main() {
 	ConstraintExpr("!purego")
 	flag.Parse()
-	if *forLoader {
+	switch *forLoader {
+	case "delimiters":
 		mark()
-	} else {
+	case "decimals":
+		readDecimals()
+	default:
 		parts()
 		count()
 		selectRows()
