@@ -76,6 +76,11 @@ func open(ctx context.Context, s settings, pool *inspection) (driver.Conn, error
 // KeptSources names the sources whose indexes the connection has in memory.
 func (c *conn) KeptSources() []string { return c.sources.Kept() }
 
+// AddCollation gives this connection alone an order of texts. The loader compares times by one.
+func (c *conn) AddCollation(name string, compare func(a, b []byte) int) error {
+	return c.direct.AddCollation(name, compare)
+}
+
 func (c *conn) Close() error {
 	if c.inspection != nil {
 		c.inspection.leave()
