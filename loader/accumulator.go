@@ -1,11 +1,8 @@
 package loader
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"iter"
-	"sync"
 
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
@@ -19,23 +16,21 @@ type accumulator struct {
 	scaling     scaling
 	space       object.Space // of the builders
 	keepSamples bool
-	numbering
-	pages  pageStock
-	blocks []block
+	ids         idList
+	pages       pageStock
+	blocks      []block
 }
 
 func newAccumulator(r *recipe, scales scaling, keepSamples bool) accumulator {
-	return accumulator{
-		recipe:      r,
-		scaling:     scales,
-		keepSamples: keepSamples,
-		numbering:   newNumbering(),
-		pages:       pageStock{width: len(r.numbers)},
-	}
+	return accumulator{recipe: r, scaling: scales, keepSamples: keepSamples, pages: pageStock{width: len(r.numbers)}}
 }
 
 // start takes the axes of the first row, which an SQL expression does not tell sooner.
-func (a *accumulator) start(dims int, onEarth bool) (err error) {
+func (a *accumulator) start(first *samples) error {
+	dims, onEarth, err := first.axes(a.recipe)
+	if err != nil {
+		return err
+	}
 	a.scaling, err = a.scaling.forAxes(dims, onEarth)
 	if err != nil {
 		return err
@@ -56,44 +51,28 @@ const (
 
 type block struct {
 	rowBuffer
-	builders *[blockObjects]object.Builder // nil until the first drain
+	builders []object.Builder // nil until the first drain
 }
 
-func (a *accumulator) blockOf(number int32) *block {
-	index := int(uint32(number) / blockObjects)
-	if index == len(a.blocks) {
+func blockOf(number int32) int { return int(uint32(number) / blockObjects) }
+
+// add adds rows to the objects of some numbers, whose ids it must have.
+func (a *accumulator) add(s *samples, numbers []int32) {
+	for len(a.blocks)*blockObjects < a.ids.len() {
 		a.blocks = append(a.blocks, block{})
 	}
-	return &a.blocks[index]
-}
-
-func (a *accumulator) add(number int32, values []float64) {
-	a.pages.add(&a.blockOf(number).rowBuffer, uint8(number)%blockObjects, values)
-}
-
-func (a *accumulator) addObject(number int32, o object.Object, weight float64) error {
-	return a.buildersOf(a.blockOf(number))[number%blockObjects].Pool(o, weight)
-}
-
-func (a *accumulator) newBuilders() *[blockObjects]object.Builder {
-	builders := new([blockObjects]object.Builder)
-	for i := range builders {
-		builders[i].KeepSamples = a.keepSamples
-		builders[i].Space = a.space
+	for from := 0; from < len(numbers); {
+		index, to := blockOf(numbers[from]), from+1
+		for to < len(numbers) && blockOf(numbers[to]) == index {
+			to++
+		}
+		a.pages.add(&a.blocks[index].rowBuffer, numbers[from:to], s, from)
+		from = to
 	}
-	return builders
 }
 
-func (a *accumulator) buildersOf(b *block) *[blockObjects]object.Builder {
-	if b.builders == nil {
-		b.builders = a.newBuilders()
-	}
-	return b.builders
-}
-
-// idsOf returns the ids of a block's objects.
-func (a *accumulator) idsOf(index int) []string {
-	return a.ids[index*blockObjects : min((index+1)*blockObjects, len(a.ids))]
+func (a *accumulator) objectsIn(index int) int {
+	return min(blockObjects, a.ids.len()-index*blockObjects)
 }
 
 // drainFull drains the full blocks, once in a while.
@@ -103,13 +82,23 @@ func (a *accumulator) drainFull(ctx context.Context) error {
 	}
 	a.pages.written = 0
 	var full []int
-	for i := range a.blocks {
-		if a.blocks[i].rows >= fullRows*len(a.idsOf(i)) {
-			full = append(full, i)
+	var numbers []int32
+	for index := range a.blocks {
+		b := &a.blocks[index]
+		if b.rows < fullRows*a.objectsIn(index) {
+			continue
+		}
+		if b.builders == nil {
+			b.builders = make([]object.Builder, blockObjects)
+		}
+		full = append(full, index)
+		for i := range a.objectsIn(index) {
+			numbers = append(numbers, int32(index*blockObjects+i))
 		}
 	}
-	err := parallel.Each(ctx, len(full), 1, func() func(int) error {
-		return func(i int) error { return a.drain(full[i], a.buildersOf(&a.blocks[full[i]])) }
+	err := parallel.Each(ctx, len(numbers), 1+len(numbers)/256, func() func(int) error {
+		m := maker{accumulator: a}
+		return func(i int) error { return m.named(numbers[i], m.drain(numbers[i])) }
 	})
 	for _, index := range full {
 		a.pages.recycle(&a.blocks[index].rowBuffer)
@@ -117,58 +106,104 @@ func (a *accumulator) drainFull(ctx context.Context) error {
 	return err
 }
 
-func (a *accumulator) drain(index int, builders *[blockObjects]object.Builder) error {
-	width := a.pages.width
-	room := unpackBuffers.Get().(*[]float64)
-	defer unpackBuffers.Put(room)
-	for _, page := range a.blocks[index].pages() {
-		values := page.values(width, room)
-		if a.recipe.plain {
-			if err := object.AddEach(builders[:], page.owners, values, width); err != nil {
-				return err
-			}
-			continue
-		}
-		for row, owner := range page.owners {
-			if err := a.recipe.add(&builders[owner], values[row*width:][:width]); err != nil {
-				return fmt.Errorf("object %q: %w", a.idsOf(index)[owner], err)
-			}
+// A maker makes the objects of an accumulator. Each goroutine needs one, and may make any that no other does.
+type maker struct {
+	*accumulator
+	spare   object.Builder
+	touched uint64 // of no meaning
+
+	// Of the object in hand.
+	block   *block
+	builder *object.Builder
+	rows    ownRows
+}
+
+// prefetch touches the memory of some objects that have one row each, so that their cache misses overlap.
+func (m *maker) prefetch(numbers []int32) {
+	for _, number := range numbers {
+		m.touched += uint64(m.ids.keys[number]) + m.blocks[blockOf(number)].touch(int(number)%blockObjects, m.pages.width)
+	}
+}
+
+func (m *maker) takeUp(number int32) {
+	owner := uint8(number) % blockObjects
+	m.block = &m.blocks[blockOf(number)]
+	m.rows.set(&m.block.rowBuffer, owner, m.pages.width)
+	m.builder = &m.spare
+	if m.block.builders != nil {
+		m.builder = &m.block.builders[owner]
+	}
+	m.builder.KeepSamples = m.keepSamples
+	m.builder.Space = m.space
+}
+
+func (m *maker) named(number int32, err error) error {
+	if err != nil {
+		return fmt.Errorf("object %q: %w", m.ids.at(number), err)
+	}
+	return nil
+}
+
+// drain gives an object's builder the rows that wait for it.
+func (m *maker) drain(number int32) error {
+	m.takeUp(number)
+	return m.addRows()
+}
+
+func (m *maker) addRows() error {
+	if m.recipe.plain {
+		return m.builder.AddAll(m.rows.values, m.pages.width)
+	}
+	for row := range m.rows.places {
+		if err := m.addRow(row); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-var unpackBuffers = sync.Pool{New: func() any { return new([]float64) }}
-
-func (a *accumulator) finish(b *object.Builder) (object.Object, error) {
-	if a.scaling.scales() && (a.scaling.unrecorded() || a.recipe.scalesItself) {
-		return a.scaling.label(b.Object())
+func (m *maker) addRow(row int) error {
+	if m.recipe.add != nil {
+		return m.recipe.add(m.builder, m.values(row))
 	}
-	return b.Object(), nil
+	o, err := m.objectOf(row)
+	if err != nil {
+		return err
+	}
+	return m.builder.Pool(o, m.recipe.weight(m.values(row)))
 }
 
-// objects yields all the objects by number, in batches, and empties the accumulator.
-func (a *accumulator) objects(ctx context.Context) iter.Seq2[[]object.Object, error] {
-	const blocksPerTask = 16
-	tasks := parallel.Spans(len(a.blocks), min(blocksPerTask, 1+len(a.blocks)/64))
-	return parallel.Ordered(ctx, tasks, func() parallel.Worker[parallel.Span, []object.Object] {
-		spare := a.newBuilders()
-		return func(_ context.Context, span parallel.Span) (objects []object.Object, err error) {
-			for index := span.From; index < span.To; index++ {
-				builders := cmp.Or(a.blocks[index].builders, spare)
-				if err := a.drain(index, builders); err != nil {
-					return nil, err
-				}
-				for i := range a.idsOf(index) {
-					o, err := a.finish(&builders[i])
-					if err != nil {
-						return nil, err
-					}
-					objects = append(objects, o)
-				}
-				a.blocks[index] = block{}
-			}
-			return objects, nil
+func (m *maker) values(row int) []float64 { return m.rows.values[row*m.pages.width:][:m.pages.width] }
+
+func (m *maker) objectOf(row int) (object.Object, error) {
+	var encoded []byte
+	if m.block.objects.Bytes() > 0 {
+		encoded = m.block.objects.At(m.rows.places[row])
+	}
+	return m.recipe.object(m.values(row), encoded)
+}
+
+// finish returns the object of some number, which can be done once.
+func (m *maker) finish(number int32) (object.Object, error) {
+	m.takeUp(number)
+	o, err := m.pooled()
+	return o, m.named(number, err)
+}
+
+func (m *maker) pooled() (object.Object, error) {
+	alone := m.builder == &m.spare && len(m.rows.places) == 1
+	if alone && m.recipe.object != nil && m.recipe.weight(m.values(0)) == 1 && m.space == (object.Space{}) {
+		// One row with an error bar is the commonest object of all, and pooling would only copy it.
+		if o, err := m.objectOf(0); err != nil || o.Count() == 1 {
+			return o, err
 		}
-	})
+	}
+	if err := m.addRows(); err != nil {
+		return object.Object{}, err
+	}
+	o := m.builder.Object()
+	if m.scaling.scales() && (m.scaling.unrecorded() || m.recipe.scalesItself) {
+		return m.scaling.label(o)
+	}
+	return o, nil
 }

@@ -3,31 +3,37 @@ package loader
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
 
-	"example.com/nearish/core/object"
 	"example.com/nearish/loader/internal/tabular"
 	"example.com/nearish/loader/internal/value"
 )
 
-// expressions evaluates --where and --object, on a batch at a time in a temporary table.
+// expressions evaluates --where and --object, on any goroutine.
 type expressions struct {
-	conn      *sqlx.Conn
 	table     *tabular.Table
-	columns   []column
+	columns   []column // of the staging table
 	query     string
 	hasObject bool
+
+	scratch *sqlx.DB // nil if only the load's own connection will do
+	stages  []*stage
+	idle    chan *stage
 }
 
 const (
 	stagingTable = "temp.nearish_rows"
 	stagingRow   = "nearish_row"
 )
+
+// readsTables matches all SQL that reads a table, and a little that does not.
+var readsTables = regexp.MustCompile(`(?i)\bselect\b|\bin\b\s*[^\s(]`)
 
 func newExpressions(ctx context.Context, conn *sqlx.Conn, reader *tabular.Reader, o *Options) (*expressions, error) {
 	// Only the columns that the SQL may name need to be readable.
@@ -40,23 +46,53 @@ func newExpressions(ctx context.Context, conn *sqlx.Conn, reader *tabular.Reader
 	if err != nil {
 		return nil, err
 	}
-	e := &expressions{conn: conn, table: table, columns: columnsOf(table), hasObject: o.Object != ""}
+	e := &expressions{table: table, columns: columnsOf(table), hasObject: o.Object != ""}
 	e.columns = append(e.columns, column{name: stagingRow, declaration: "INTEGER PRIMARY KEY"})
-	if !slices.Contains(table.Names, tabular.FileColumn) {
+	if !slices.Contains(table.Names, tabular.FileColumn) && strings.Contains(text, tabular.FileColumn) {
 		e.columns = append(e.columns, column{name: tabular.FileColumn, kind: value.Text})
 	}
 	// The line breaks end any comment in the user's SQL.
 	const query = "SELECT %s, CASE WHEN (%s\n) THEN ifnull((%s\n), '') END FROM %s WHERE %[1]s >= ? ORDER BY %[1]s"
 	e.query = fmt.Sprintf(query, stagingRow, cmp.Or(o.Where, "1"), cmp.Or(o.Object, "1"), stagingTable)
-	create := fmt.Sprintf("CREATE TABLE %s (%s)", stagingTable, definitions(e.columns))
-	if _, err := conn.ExecContext(ctx, create); err != nil {
-		return nil, err
+
+	if readsTables.MatchString(text) {
+		err = e.addStage(ctx, conn)
+	} else {
+		err = e.addScratchStages(ctx)
 	}
-	if _, err := conn.ExecContext(ctx, e.query, 0); err != nil {
+	if err != nil {
 		e.close()
 		return nil, explainSQL(err, all)
 	}
+	e.idle = make(chan *stage, len(e.stages))
+	for _, s := range e.stages {
+		e.idle <- s
+	}
 	return e, nil
+}
+
+// addScratchStages gives each core a connection of its own.
+func (e *expressions) addScratchStages(ctx context.Context) (err error) {
+	e.scratch, err = sqlx.Open("nearish", ":memory:")
+	if err != nil {
+		return err
+	}
+	for range runtime.GOMAXPROCS(0) {
+		conn, err := e.scratch.Connx(ctx)
+		if err != nil {
+			return err
+		}
+		if err := e.addStage(ctx, conn); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *expressions) addStage(ctx context.Context, conn *sqlx.Conn) error {
+	s := &stage{expressions: e, conn: conn, insert: newInsert(conn, stagingTable, e.columns)}
+	e.stages = append(e.stages, s)
+	return s.create(ctx)
 }
 
 // explainSQL adds the column that a misspelt one was probably meant to be.
@@ -71,7 +107,15 @@ func explainSQL(err error, columns []string) error {
 }
 
 func (e *expressions) close() {
-	_, _ = e.conn.ExecContext(context.Background(), "DROP TABLE "+stagingTable)
+	for _, s := range e.stages {
+		s.drop()
+		if e.scratch != nil {
+			_ = s.conn.Close()
+		}
+	}
+	if e.scratch != nil {
+		_ = e.scratch.Close()
+	}
 }
 
 const plainErrorPrefix = "SQL logic error: "
@@ -83,66 +127,24 @@ func sqlMessage(err error) string {
 
 // evaluate leaves out the rows that the expressions reject, and finds the objects of the rest.
 func (e *expressions) evaluate(ctx context.Context, s *samples) error {
-	width := len(e.table.Names)
+	values := e.stagingValues(s)
+	stage := <-e.idle
+	defer func() { e.idle <- stage }()
+	return stage.evaluate(ctx, s, values)
+}
+
+func (e *expressions) stagingValues(s *samples) []any {
+	typed, width := e.table.Convert(s.batch), len(e.table.Names)
 	values := make([]any, 0, s.batch.Len()*len(e.columns))
+	var path any = s.batch.File.Path
 	for row := range s.batch.Len() {
-		if bad := s.typed.Invalid[row]; bad != nil {
+		if bad := typed.Invalid[row]; bad != nil {
 			s.leaveOut(row, skipOf(bad))
 			continue
 		}
-		extras := [...]any{int64(row), s.batch.File.Path}
-		values = append(values, s.typed.Values[row*width:][:width]...)
+		extras := [...]any{int64(row), path}
+		values = append(values, typed.Values[row*width:][:width]...)
 		values = append(values, extras[:len(e.columns)-width]...)
 	}
-	if _, err := e.conn.ExecContext(ctx, "DELETE FROM "+stagingTable); err != nil {
-		return err
-	}
-	if err := insert(e.conn, stagingTable, e.columns, values); err != nil {
-		return err
-	}
-	if e.hasObject {
-		s.objects = make([]object.Object, s.batch.Len())
-	}
-	// An error ends the query, so it belongs to the first row that has not come.
-	for from := 0; ; {
-		next, err := e.readFrom(ctx, s, from)
-		if err == nil || !strings.HasPrefix(err.Error(), plainErrorPrefix) {
-			return err
-		}
-		ahead := slices.Index(s.leftOut[next:], false)
-		if ahead < 0 {
-			return err
-		}
-		failed := next + ahead
-		s.skip(failed, BadRow, sqlMessage(err))
-		from = failed + 1
-	}
-}
-
-var errNoObject = errors.New("--object must give an object, from a function such as dist_point or dist_ellipse")
-
-// readFrom runs the query from a row on, and returns the row after the last that came.
-func (e *expressions) readFrom(ctx context.Context, s *samples, from int) (next int, err error) {
-	rows, err := e.conn.QueryContext(ctx, e.query, from)
-	if err != nil {
-		return from, err
-	}
-	defer rows.Close()
-	for next = from; rows.Next(); next++ {
-		var result any
-		if err := rows.Scan(&next, &result); err != nil {
-			return next, err
-		}
-		switch {
-		case result == nil:
-			s.skip(next, Filtered, "")
-		case result == "":
-			s.skip(next, MissingObject, "")
-		case e.hasObject:
-			if err := s.objects[next].Scan(result); err != nil {
-				return next, errNoObject
-			}
-		}
-	}
-	return next, rows.Err()
+	return values
 }

@@ -3,62 +3,10 @@ package loader
 import (
 	"fmt"
 	"slices"
-	"sync"
 
-	"example.com/nearish/core/object"
 	"example.com/nearish/loader/internal/tabular"
 	"example.com/nearish/loader/internal/value"
 )
-
-// samples is what a batch's rows add to their objects.
-type samples struct {
-	batch *tabular.Batch
-	skips []Skip
-	// By row of the batch. Those of a row that is left out mean nothing.
-	leftOut []bool
-	values  []float64 // one for each of the recipe's numbers
-	keys    []key
-	objects []object.Object // from Options.Object
-
-	ids   []byte // the text of the keys that are not short
-	rows  []int
-	typed tabular.Rows // for the SQL expressions
-}
-
-var sampleBuffers = sync.Pool{New: func() any { return new(samples) }}
-
-func newSamples(b *tabular.Batch) *samples {
-	s := sampleBuffers.Get().(*samples)
-	*s = samples{
-		batch:   b,
-		leftOut: append(s.leftOut[:0], make([]bool, b.Len())...),
-		values:  s.values,
-		keys:    s.keys[:0],
-		ids:     s.ids[:0],
-		rows:    s.rows,
-	}
-	return s
-}
-
-// skip leaves a row out for the first reason that is found.
-func (s *samples) skip(row int, reason Reason, detail string) {
-	s.leaveOut(row, Skip{Place: Place(s.batch.Place(row)), Reason: reason, Detail: detail})
-}
-
-func (s *samples) leaveOut(row int, why Skip) {
-	if !s.leftOut[row] {
-		s.leftOut[row] = true
-		s.skips = append(s.skips, why)
-	}
-}
-
-// axes says how many coordinates a row has, and whether they are on Earth.
-func (s *samples) axes(r *recipe, row int) (dims int, onEarth bool) {
-	if s.objects == nil {
-		return r.dims, r.onEarth
-	}
-	return s.objects[row].Dims(), s.objects[row].Space().OnEarth()
-}
 
 // An extractor takes the ids and the numbers out of one file's batches.
 type extractor struct {
@@ -98,6 +46,7 @@ func (e *extractor) extract(s *samples) {
 	if len(e.ids) > 0 {
 		e.extractIDs(s)
 	}
+	s.compact(len(e.numbers))
 }
 
 // checkRows leaves out the rows that have no weight, or whose numbers are wrong together.
@@ -129,8 +78,8 @@ func (e *extractor) extractNumber(s *samples, i int) {
 		s.leaveOut(row, skipOf(b.BadCell(row, position, problem+" name it with --missing if it stands for no value")))
 	}
 	values := s.values[min(i, len(s.values)):]
-	s.rows = b.ShortNumbers(position, field.Mark, values, width, s.rows[:0])
-	for _, row := range s.rows {
+	s.slow = b.ShortNumbers(position, field.Mark, values, width, s.slow[:0])
+	for _, row := range s.slow {
 		x, status := field.Number(b.Cell(row, position))
 		values[row*width] = x
 		switch status {
@@ -171,10 +120,7 @@ func (e *extractor) extractIDs(s *samples) {
 		}
 		from := len(s.ids)
 		e.appendID(s, row, positions)
-		s.keys[row] = shortKey(s.ids[from:])
-		if s.keys[row] == 0 {
-			s.keys[row] = longKey(from, len(s.ids))
-		}
+		s.keys[row], s.ids = keyOfEnd(s.ids, from)
 	}
 }
 

@@ -55,9 +55,9 @@ func splitFix(id string, columns int) (track, time string) {
 	return track, time
 }
 
-func tracks(ids []string, columns int) iter.Seq[string] {
+func tracks(ids iter.Seq[string], columns int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, id := range ids {
+		for id := range ids {
 			if track, _ := splitFix(id, columns); !yield(track) {
 				return
 			}
@@ -86,13 +86,13 @@ func timeValue(text string) any {
 }
 
 // timeColumn returns the column for the times of some fixes, which came from the column source.
-func timeColumn(source string, ids []string) (column, error) {
+func timeColumn(source string, ids iter.Seq[string]) (column, error) {
 	c := column{name: timeName}
 	var first string
-	for i, id := range ids {
+	for id := range ids {
 		time := id[strings.LastIndexByte(id, '/')+1:]
 		kind := timeKind(time)
-		if i == 0 {
+		if first == "" {
 			first = time
 		} else if (kind == value.Times) != (c.kind == value.Times) {
 			return c, fmt.Errorf("--time: column %q mixes numbers and dates, as in %s and %s", source, first, time)

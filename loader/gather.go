@@ -3,19 +3,17 @@ package loader
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"strconv"
+
+	"example.com/nearish/loader/internal/tabular"
 )
 
 // A gathering is what the files hold, ready to be written.
 type gathering struct {
 	accumulator
-	tally *tally
-
-	// firstRows holds the row, counted over all files, of each object, until repeats
-	// says that one has a second.
-	firstRows []int64
-	repeats   bool
+	tally  *tally
+	others *tabular.Excerpt // the columns that are constant within every object
 }
 
 // gather reads the rows into their objects. It changes nothing in the database.
@@ -28,19 +26,37 @@ func gather(ctx context.Context, p *plan, in *input) (*gathering, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &gathering{accumulator: newAccumulator(r, scales, p.table.entry.KeepSamples), tally: newTally(&p.Common)}
-
-	// Writing reads the files again only for the other columns of objects that have one row each.
-	mayReread := func() bool { return !g.repeats }
-	var rowsBefore int64
-	err = in.scan(ctx, r, mayReread, func(s *samples) error {
+	g := &gathering{
+		accumulator: newAccumulator(r, scales, p.table.entry.KeepSamples),
+		tally:       newTally(&p.Common),
+		others:      in.reader.NewExcerpt(p.mayKeep, p.tableHas),
+	}
+	known := newNumbering(&g.ids)
+	lastID := p.table.lastID
+	var numbers []int32
+	err = in.scan(ctx, r, tabular.Never, func(s *samples) error {
 		if err := g.tally.add(s.batch, s.skips); err != nil {
 			return err
 		}
-		if err := g.addRows(s, rowsBefore, p); err != nil {
-			return err
+		if g.ids.len() == 0 && len(s.used) > 0 {
+			if err := g.start(s); err != nil {
+				return err
+			}
 		}
-		rowsBefore += int64(s.batch.Len())
+		numbers = slices.Grow(numbers[:0], len(s.used))[:len(s.used)]
+		switch {
+		case len(p.idColumns) == 0:
+			g.numberOn(numbers, s.used, lastID)
+			lastID += int64(s.batch.Len())
+		case p.Time != "": // two fixes stay apart, even with the same track and time
+			for i, k := range s.keys {
+				numbers[i] = g.ids.add(k, s.ids)
+			}
+		default:
+			known.number(numbers, s.keys, s.ids)
+		}
+		g.others.Add(s.batch, s.used, numbers)
+		g.add(s, numbers)
 		return g.drainFull(ctx)
 	})
 	if err != nil {
@@ -48,7 +64,7 @@ func gather(ctx context.Context, p *plan, in *input) (*gathering, error) {
 	}
 	counts := &g.tally.counts
 	nothingToAppend := p.Append && counts.RowsRead == counts.Skipped[Filtered]
-	if len(g.ids) == 0 && !nothingToAppend {
+	if g.ids.len() == 0 && !nothingToAppend {
 		return nil, errors.New("no row can be used: " + counts.Summary())
 	}
 	return g, nil
@@ -64,48 +80,11 @@ func chooseScaling(ctx context.Context, p *plan, in *input) (scaling, error) {
 	return p.asked, nil
 }
 
-// addRows adds a batch. Rows without an id are numbered on from the table's last.
-func (g *gathering) addRows(s *samples, rowsBefore int64, p *plan) error {
-	width := len(g.recipe.numbers)
-	if rowsBefore == 0 {
-		g.pages.chooseScale(s.values)
+// numberOn gives each of a batch's rows an object of its own. Its id is its number, counted on from lastID.
+func (g *gathering) numberOn(numbers, rows []int32, lastID int64) {
+	var room [24]byte
+	for i, row := range rows {
+		k, text := keyOfEnd(strconv.AppendInt(room[:0], lastID+int64(row)+1, 10), 0)
+		numbers[i] = g.ids.add(k, text)
 	}
-	for row, leftOut := range s.leftOut {
-		if leftOut {
-			continue
-		}
-		if len(g.ids) == 0 {
-			if err := g.start(s.axes(g.recipe, row)); err != nil {
-				return err
-			}
-		}
-		number := int32(len(g.ids))
-		switch {
-		case len(s.keys) == 0:
-			g.ids = append(g.ids, strconv.FormatInt(p.table.lastID+rowsBefore+int64(row)+1, 10))
-		case p.Time != "": // two fixes stay apart, even with the same track and time
-			g.ids = append(g.ids, s.keys[row].id(s.ids))
-		default:
-			number = g.number(s.keys[row], s.ids)
-		}
-		if !g.repeats {
-			g.noteRow(number, rowsBefore+int64(row))
-		}
-		values := s.values[row*width:][:width]
-		if s.objects == nil {
-			g.add(number, values)
-		} else if err := g.addObject(number, s.objects[row], g.recipe.weight(values)); err != nil {
-			return fmt.Errorf("%v: %w", s.batch.Place(row), err)
-		}
-	}
-	return nil
-}
-
-func (g *gathering) noteRow(number int32, row int64) {
-	if int(number) < len(g.firstRows) {
-		g.repeats = true
-		g.firstRows = nil
-		return
-	}
-	g.firstRows = append(g.firstRows, row)
 }

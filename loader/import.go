@@ -45,6 +45,8 @@ func copyRows(ctx context.Context, target store, table *tabular.Table, columns [
 	if err := target.prepare(ctx, columns, appending); err != nil {
 		return err
 	}
+	inserts := newInsert(target.conn, target.name(), columns)
+	defer inserts.close()
 	for rows, err := range table.Rows() {
 		if err != nil {
 			return err
@@ -53,7 +55,7 @@ func copyRows(ctx context.Context, target store, table *tabular.Table, columns [
 		if err := counted.add(rows.Batch, skips); err != nil {
 			return err
 		}
-		if err := insert(target.conn, target.name(), columns, values); err != nil {
+		if err := inserts.run(values); err != nil {
 			return err
 		}
 	}

@@ -41,37 +41,30 @@ func (in *input) close() {
 
 // scan reads all the files, and passes each batch's samples to use. mayReread is as for tabular.Each.
 func (in *input) scan(ctx context.Context, r *recipe, mayReread func() bool, use func(*samples) error) error {
-	type parsed struct {
-		*samples
-		*extractor
-	}
-	prepare := func(f *tabular.File) (func(*tabular.Batch) (parsed, error), error) {
+	var packing packer
+	prepare := func(f *tabular.File) (func(*tabular.Batch) (*samples, error), error) {
 		e, err := newExtractor(f, in.plan, r)
-		return func(b *tabular.Batch) (parsed, error) {
+		return func(b *tabular.Batch) (*samples, error) {
 			s := newSamples(b)
+			// SQL comes first, so that --where can leave out bad rows.
 			if in.expressions != nil {
-				s.typed = in.expressions.table.Convert(b)
-			} else {
-				e.extract(s)
+				if err := in.expressions.evaluate(ctx, s); err != nil {
+					return nil, err
+				}
 			}
-			return parsed{s, e}, nil
+			e.extract(s)
+			packing.pack(&s.packed, s.values)
+			return s, nil
 		}, err
 	}
-	for p, err := range tabular.Each(in.reader, mayReread, prepare) {
+	for s, err := range tabular.Each(in.reader, mayReread, prepare) {
 		if err != nil {
 			return err
 		}
-		// SQL runs on this goroutine alone, and first, so that --where can leave out bad rows.
-		if in.expressions != nil {
-			if err := in.expressions.evaluate(ctx, p.samples); err != nil {
-				return err
-			}
-			p.extract(p.samples)
-		}
-		if err := use(p.samples); err != nil {
+		if err := use(s); err != nil {
 			return err
 		}
-		sampleBuffers.Put(p.samples)
+		sampleBuffers.Put(s)
 	}
 	return in.reader.CheckRules()
 }

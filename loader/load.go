@@ -23,12 +23,12 @@ func Load(ctx context.Context, conn *sqlx.Conn, paths []string, options Options)
 	if err != nil {
 		return nil, err
 	}
-	columns, err := write(ctx, p, in.reader, gathered)
+	columns, err := write(ctx, p, gathered)
 	if err != nil {
 		return nil, err
 	}
 	report := gathered.tally.report(columns, in.reader.Guesses())
-	report.Objects = int64(len(gathered.ids))
+	report.Objects = int64(gathered.ids.len())
 	if gathered.scaling.scales() {
 		report.Scales = gathered.scaling.String()
 		report.ScalesUnrecorded = gathered.scaling.unrecorded()

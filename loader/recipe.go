@@ -17,8 +17,10 @@ type recipe struct {
 	weighted bool // the last number is a weight
 	// scalesItself says that add gives its builder scaled values, and not real ones.
 	scalesItself bool
-	// add is given one value for each number, which it may overwrite.
-	add func(b *object.Builder, values []float64) error
+	// Unless the recipe is plain it has one of these, which are given one value for each number and
+	// may overwrite them. A row is then a sample or a cell, or else an object of its own.
+	add    func(b *object.Builder, values []float64) error
+	object func(values []float64, encoded []byte) (object.Object, error)
 	// check, if set, refuses values that are wrong only together.
 	check func(values []float64) error
 }
@@ -61,12 +63,14 @@ func newRecipe(o *Options, reader *tabular.Reader, scales scaling) (*recipe, err
 	case o.Moments:
 		return momentsRecipe(reader, scales)
 	case o.Object != "":
-		r := new(recipe)
+		r := &recipe{object: decode}
 		r.addWeight(o.Weight)
 		return r, nil
 	}
 	return sampleRecipe(o, scales)
 }
+
+func decode(_ []float64, encoded []byte) (object.Object, error) { return object.Decode(encoded) }
 
 // geoAxes are latitude, longitude and height.
 var geoAxes = [...]struct {
@@ -98,17 +102,13 @@ func sampleRecipe(o *Options, scales scaling) (*recipe, error) {
 	r.addWeight(o.Weight)
 	switch {
 	case len(o.SD) > 0:
-		r.add = func(b *object.Builder, values []float64) error {
+		r.object = func(values []float64, _ []byte) (object.Object, error) {
 			center, err := r.center(values[:axes])
 			if err != nil {
-				return err
+				return center, err
 			}
 			var room [object.MaxDims]float64
-			gaussian, err := object.Gaussian(center, sigmas.of(values, room[:0])...)
-			if err != nil {
-				return err
-			}
-			return b.Pool(gaussian, r.weight(values))
+			return object.Gaussian(center, sigmas.of(values, room[:0])...)
 		}
 	case o.LatLon:
 		r.add = func(b *object.Builder, values []float64) error {

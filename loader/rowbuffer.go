@@ -1,18 +1,18 @@
 package loader
 
 import (
-	"math"
+	"bytes"
 	"math/bits"
-	"slices"
 
 	"example.com/nearish/core/arena"
 )
 
-// A rowBuffer holds rows that wait for their objects, in pages.
+// A rowBuffer holds the rows that wait for the objects of one block, in pages.
 type rowBuffer struct {
-	page // being filled
-	full []page
-	rows int // in full
+	page    // being filled
+	full    []page
+	rows    int        // in full
+	objects arena.List // of each row, if they come from Options.Object
 }
 
 // A page has, for each row, its object in the block and its values.
@@ -20,18 +20,15 @@ type page struct {
 	owners []uint8
 	// One of these has room for as many rows as owners has.
 	plain  []float64
-	packed []int32 // each value times scale
-	scale  float64
+	packed packed
 }
 
 const smallestPage, largestPage = 32, 1024 // rows
 
-// A pageStock gives row buffers their pages, and fills them. They are most of a load's
-// memory, and touching that memory is much of its time. So for as long as the values are
-// short decimals, as a sensor's mostly are, it packs them into half the room, exactly.
+// A pageStock gives row buffers their pages, and fills them.
 type pageStock struct {
 	width int
-	scale float64 // 0 when not packing
+	scale float64 // of the rows that are being added
 	// Allocating each page by itself makes a large load about 4% slower.
 	plains  arena.Arena[float64]
 	packs   arena.Arena[int32]
@@ -39,93 +36,123 @@ type pageStock struct {
 	written int                     // rows, in full pages
 }
 
-// chooseScale starts packing, if some power of ten suits these values.
-func (s *pageStock) chooseScale(values []float64) {
-	packed := make([]int32, len(values))
-	for scale := 1.0; scale <= 1e9; scale *= 10 {
-		if pack(packed, values, scale) {
-			s.scale = scale
-			return
+// add adds some of the rows of s, from one on. numbers are those of their objects.
+func (p *pageStock) add(b *rowBuffer, numbers []int32, s *samples, from int) {
+	if s.packed.scale != p.scale {
+		p.scale = s.packed.scale
+		clear(p.spare[:])
+	}
+	if s.objects != nil {
+		for _, encoded := range s.objects[from:][:len(numbers)] {
+			b.objects.Append(encoded)
 		}
 	}
-	s.scale = 0
-}
-
-// pack stores each value times scale as an integer, and reports whether dividing gives them all back.
-func pack(packed []int32, values []float64, scale float64) (exact bool) {
-	// From 2⁵² to 2⁵³ a float64 counts in steps of 1. So adding 1.5·2⁵² rounds a small
-	// number to an integer, and leaves it in the low bits in two's complement.
-	const rounder = 0x1.8p52
-	for i, x := range values {
-		n := int32(math.Float64bits(x*scale + rounder))
-		packed[i] = n
-		if float64(n)/scale != x {
-			return false
+	for len(numbers) > 0 {
+		if len(b.owners) == cap(b.owners) || b.packed.scale != p.scale {
+			p.turnPage(b)
 		}
+		at := len(b.owners)
+		rows := min(len(numbers), cap(b.owners)-at)
+		b.owners = b.owners[:at+rows]
+		owners := b.owners[at:]
+		for i, number := range numbers[:len(owners)] {
+			owners[i] = uint8(number) % blockObjects
+		}
+		if p.scale > 0 {
+			copy(b.packed.values[at*p.width:], s.packed.values[from*p.width:][:rows*p.width])
+		} else {
+			copy(b.plain[at*p.width:], s.values[from*p.width:][:rows*p.width])
+		}
+		numbers = numbers[rows:]
+		from += rows
 	}
-	return true
-}
-
-func (s *pageStock) add(b *rowBuffer, owner uint8, values []float64) {
-	if len(b.owners) == cap(b.owners) {
-		s.turnPage(b)
-	}
-	at := len(b.owners) * len(values)
-	if b.scale > 0 && !pack(b.packed[at:at+len(values)], values, b.scale) {
-		s.scale = 0
-		clear(s.spare[:])
-		s.turnPage(b)
-		at = 0
-	}
-	if b.scale == 0 {
-		copy(b.plain[at:], values)
-	}
-	b.owners = append(b.owners, owner)
 }
 
 // turnPage starts a page about as large as all before it.
-func (s *pageStock) turnPage(b *rowBuffer) {
+func (p *pageStock) turnPage(b *rowBuffer) {
 	if len(b.owners) > 0 {
 		b.full = append(b.full, b.page)
 		b.rows += len(b.owners)
-		s.written += len(b.owners)
+		p.written += len(b.owners)
 	}
 	size := min(1<<bits.Len(uint(max(b.rows, smallestPage)-1)), largestPage)
-	spare := s.spare[size]
+	spare := p.spare[size]
 	switch {
 	case len(spare) > 0:
 		b.page = spare[len(spare)-1]
-		s.spare[size] = spare[:len(spare)-1]
-	case s.scale > 0:
-		b.page = page{owners: make([]uint8, 0, size), packed: s.packs.Take(size * s.width), scale: s.scale}
+		p.spare[size] = spare[:len(spare)-1]
+	case p.scale > 0:
+		b.page = page{owners: make([]uint8, 0, size), packed: packed{p.packs.Take(size * p.width), p.scale}}
 	default:
-		b.page = page{owners: make([]uint8, 0, size), plain: s.plains.Take(size * s.width)}
+		b.page = page{owners: make([]uint8, 0, size), plain: p.plains.Take(size * p.width)}
 	}
 }
 
 // recycle empties a buffer, and keeps its pages for others.
-func (s *pageStock) recycle(b *rowBuffer) {
-	for _, used := range b.pages() {
-		if used.scale == s.scale {
+func (p *pageStock) recycle(b *rowBuffer) {
+	for _, used := range append(b.full, b.page) {
+		if used.packed.scale == p.scale {
 			used.owners = used.owners[:0]
-			s.spare[cap(used.owners)] = append(s.spare[cap(used.owners)], used)
+			p.spare[cap(used.owners)] = append(p.spare[cap(used.owners)], used)
 		}
 	}
 	*b = rowBuffer{}
 }
 
-func (b *rowBuffer) pages() []page { return append(b.full, b.page) }
+// touch reads the start of a row of the last page, and returns something of no meaning.
+func (b *rowBuffer) touch(row, width int) (sum uint64) {
+	if row >= len(b.owners) {
+		return 0
+	}
+	sum = uint64(b.owners[row])
+	if row*width < len(b.packed.values) {
+		sum += uint64(b.packed.values[row*width])
+	}
+	if row*width < len(b.plain) {
+		sum += uint64(b.plain[row*width])
+	}
+	if b.objects.Bytes() > 0 {
+		sum += uint64(b.objects.At(b.rows + row)[0])
+	}
+	return sum
+}
 
-// values returns the page's values, in room if they have to be unpacked.
-func (p *page) values(width int, room *[]float64) []float64 {
-	n := len(p.owners) * width
-	if p.scale == 0 {
-		return p.plain[:n]
+// ownRows is the rows of one object, copied out of a buffer.
+type ownRows struct {
+	values []float64
+	places []int // of each in the buffer
+}
+
+// set takes the rows of one of a buffer's objects. Each has width values.
+func (r *ownRows) set(b *rowBuffer, owner uint8, width int) {
+	r.values = r.values[:0]
+	r.places = r.places[:0]
+	before := 0
+	for i := range b.full {
+		r.take(&b.full[i], owner, width, before)
+		before += len(b.full[i].owners)
 	}
-	values := slices.Grow((*room)[:0], n)[:n]
-	for i, packed := range p.packed[:n] {
-		values[i] = float64(packed) / p.scale
+	r.take(&b.page, owner, width, before)
+}
+
+func (r *ownRows) take(p *page, owner uint8, width, before int) {
+	values, places := r.values, r.places
+	for row := 0; row < len(p.owners); row++ {
+		if p.owners[row] != owner {
+			ahead := bytes.IndexByte(p.owners[row:], owner)
+			if ahead < 0 {
+				break
+			}
+			row += ahead
+		}
+		places = append(places, before+row)
+		if p.packed.scale == 0 {
+			values = append(values, p.plain[row*width:][:width]...)
+			continue
+		}
+		for _, n := range p.packed.values[row*width:][:width] {
+			values = append(values, float64(n)/p.packed.scale)
+		}
 	}
-	*room = values
-	return values
+	r.values, r.places = values, places
 }

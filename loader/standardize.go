@@ -19,12 +19,12 @@ func standardScaling(ctx context.Context, p *plan, in *input) (scaling, error) {
 	var axes []runningVariance
 	quiet := tally{skipBad: p.SkipBad} // the pass that follows reports the skips
 	err = in.scan(ctx, r, tabular.Always, func(s *samples) error {
-		for row, leftOut := range s.leftOut {
-			if leftOut {
-				continue
-			}
+		for row := range s.used {
 			if axes == nil {
-				dims, onEarth := s.axes(r, row)
+				dims, onEarth, err := s.axes(r)
+				if err != nil {
+					return err
+				}
 				if onEarth {
 					return errScaledPlaces
 				}
@@ -34,8 +34,12 @@ func standardScaling(ctx context.Context, p *plan, in *input) (scaling, error) {
 			switch {
 			case p.Moments:
 				addCell(axes, cellOf(values, r.dims))
-			case s.objects != nil:
-				addCenter(axes, s.objects[row].Center(), r.weight(values))
+			case p.Object != "":
+				o, err := object.Decode(s.objects[row])
+				if err != nil {
+					return err
+				}
+				addCenter(axes, o.Center(), r.weight(values))
 			default:
 				addCenter(axes, values[:r.dims], r.weight(values))
 			}

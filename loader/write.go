@@ -9,34 +9,35 @@ import (
 
 	"example.com/nearish/core/object"
 	"example.com/nearish/loader/internal/tabular"
+	"example.com/nearish/loader/internal/value"
 	"example.com/nearish/schema"
 )
 
-// A writer puts a gathering's objects in the table. A row is the id, the parts of the id
-// if it has several, the time if it is a fix, the other columns if each object has one row, and the object.
+// A writer puts a gathering's objects in the table. A row is the id, the parts of the id if it has
+// several, the time if it is a fix, the other columns that are constant within every object, and the object.
 type writer struct {
 	plan     *plan
 	gathered *gathering
 	columns  []column
 	idParts  []column
 	time     []column // one for fixes, and otherwise none
-	others   *tabular.Table
+	others   []column
 }
 
 // write writes the table and its entry in the catalogue, all or nothing, and returns the table's columns.
-func write(ctx context.Context, p *plan, reader *tabular.Reader, g *gathering) ([]column, error) {
-	others, err := otherColumns(p, reader, g)
+func write(ctx context.Context, p *plan, g *gathering) ([]column, error) {
+	others, err := g.others.Table()
 	if err != nil {
 		return nil, err
 	}
-	w := writer{plan: p, gathered: g, others: others}
+	w := writer{plan: p, gathered: g, others: columnsOf(others)}
 	var id column
 	if p.Time == "" {
-		id, w.idParts = idLayout(p.idColumns, slices.Values(g.ids))
+		id, w.idParts = idLayout(p.idColumns, g.ids.all())
 		id.declaration += " PRIMARY KEY"
 	} else {
-		id, w.idParts = idLayout(p.ID, tracks(g.ids, len(p.ID)))
-		time, err := timeColumn(p.Time, g.ids)
+		id, w.idParts = idLayout(p.ID, tracks(g.ids.all(), len(p.ID)))
+		time, err := timeColumn(p.Time, g.ids.all())
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +51,7 @@ func write(ctx context.Context, p *plan, reader *tabular.Reader, g *gathering) (
 		}
 		return columns
 	}
-	w.columns = slices.Concat([]column{id}, renamed(w.idParts), w.time, renamed(columnsOf(others)), []column{obj})
+	w.columns = slices.Concat([]column{id}, renamed(w.idParts), w.time, renamed(w.others), []column{obj})
 	err = p.target.transact(ctx, func() error { return w.writeTable(ctx) })
 	return w.columns, err
 }
@@ -107,143 +108,73 @@ func idLayout(names []string, ids iter.Seq[string]) (id column, parts []column) 
 	return id, parts
 }
 
-// otherColumns returns the columns that stay in the table: none if an object has several rows.
-func otherColumns(p *plan, reader *tabular.Reader, g *gathering) (*tabular.Table, error) {
-	if g.repeats || p.Moments {
-		return new(tabular.Table), nil
-	}
-	var inID []*tabular.Column
-	for _, f := range reader.Files() {
-		for _, name := range p.ID {
-			inID = append(inID, f.Column(name))
-		}
-		if p.Time != "" {
-			inID = append(inID, f.Column(p.Time))
-		}
-	}
-	return reader.Table(func(c *tabular.Column) bool { return !slices.Contains(inID, c) })
-}
-
-// otherValues yields the other columns of each object's one row.
-func (w *writer) otherValues() iter.Seq2[[]any, error] {
-	return func(yield func([]any, error) bool) {
-		wanted := w.gathered.firstRows
-		width := len(w.others.Names)
-		var before int64
-		for rows, err := range w.others.Rows() {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for ; len(wanted) > 0 && wanted[0] < before+int64(rows.Len()); wanted = wanted[1:] {
-				row := int(wanted[0] - before)
-				if bad := rows.Invalid[row]; bad != nil {
-					err = bad
-				}
-				if !yield(rows.Values[row*width:][:width], err) {
-					return
-				}
-			}
-			before += int64(rows.Len())
-		}
-		yield(nil, errors.New("a file changed while it was read"))
-	}
-}
-
-func (w *writer) writeObjects(ctx context.Context, table tableState) error {
+func (w *writer) writeObjects(ctx context.Context, table tableState) (err error) {
 	target := w.plan.target
-	nextOthers, stop := iter.Pull2(w.otherValues())
-	defer stop()
 	var existing *existingObjects
 	if table.appending && w.time == nil {
-		var err error
-		existing, err = openExisting(ctx, target, table)
+		existing, err = openExisting(ctx, w, table)
 		if err != nil {
 			return err
 		}
-		defer existing.close()
+		defer func() { err = errors.Join(err, existing.close(ctx)) }()
 	}
-	ids := w.gathered.ids
-	pending := pendingRows{target: target, columns: w.columns}
-	var row []any
-	for objects, err := range w.gathered.objects(ctx) {
-		if err != nil {
-			return err
-		}
-		for i, o := range objects {
-			row = w.appendID(row[:0], ids[i])
-			if len(w.others.Names) > 0 {
-				others, err, _ := nextOthers()
-				if err != nil {
-					return err
-				}
-				row = append(row, others...)
-			}
-			if existing != nil {
-				pooled, err := existing.poolInto(ctx, row[0], o)
-				if err != nil {
-					return err
-				}
-				if pooled {
-					continue
-				}
-			} else if err := table.admit(o, object.Object{}); err != nil {
-				return err
-			}
-			if err := pending.add(row, o); err != nil {
-				return err
-			}
-		}
-		ids = ids[len(objects):]
-	}
-	return pending.flush()
-}
-
-// appendID appends the values of an id, of its parts and of a fix's time.
-func (w *writer) appendID(values []any, id string) []any {
-	var time string
-	if w.time != nil {
-		id, time = splitFix(id, len(w.plan.ID))
-	}
-	values = append(values, idValue(id, w.columns[0].kind))
-	if w.idParts != nil {
-		for i, part := range splitID(id) {
-			values = append(values, idValue(part, w.idParts[i].kind))
-		}
-	}
-	if w.time != nil {
-		values = append(values, timeValue(time))
-	}
-	return values
-}
-
-// pendingRows holds new rows back, because inserting many at once is faster.
-type pendingRows struct {
-	target  store
-	columns []column
-	values  []any
-	encoded []byte // holds the objects among values
-}
-
-// add takes a row's values but for its last, and the object that ends it.
-func (p *pendingRows) add(row []any, o object.Object) error {
-	const mostValues, mostBytes = 1 << 13, 4 << 20
-	encoded, err := o.AppendBinary(p.encoded)
+	restore, err := target.enlargeCache(ctx, w.hotBytes(table))
 	if err != nil {
 		return err
 	}
-	p.values = append(p.values, row...)
-	p.values = append(p.values, encoded[len(p.encoded):])
-	p.encoded = encoded
-	if len(p.values) < mostValues && len(p.encoded) < mostBytes {
-		return nil
+	defer restore()
+	inserts := newInsert(target.conn, target.name(), w.columns)
+	defer inserts.close()
+	for rows, err := range w.rows(ctx) {
+		if err != nil {
+			return err
+		}
+		if existing != nil {
+			rows, err = existing.poolInto(ctx, rows)
+		}
+		if err != nil {
+			return err
+		}
+		for _, o := range rows.objects {
+			if err := table.admit(o, object.Object{}); err != nil {
+				return err
+			}
+		}
+		if err := inserts.run(rows.values); err != nil {
+			return err
+		}
 	}
-	return p.flush()
+	return nil
 }
 
-func (p *pendingRows) flush() error {
-	err := insert(p.target.conn, p.target.name(), p.columns, p.values)
-	p.values = p.values[:0]
-	p.encoded = p.encoded[:0]
-	return err
+// hotBytes is about how much of the database the rows jump about in: the index of their ids,
+// unless those are the table's key, and on an append the rows that it has.
+func (w *writer) hotBytes(table tableState) int64 {
+	const most, entryBytes = 256 << 20, 20
+	ids := &w.gathered.ids
+	switch {
+	case w.time != nil:
+		return 0
+	case table.appending:
+		return most
+	case w.columns[0].kind == value.Integer:
+		return 0
+	}
+	return min(2*int64(len(ids.text)+entryBytes*ids.len()), most)
+}
+
+// enlargeCache lets SQLite keep at least some bytes of the database in memory, until restore is called.
+func (s store) enlargeCache(ctx context.Context, bytes int64) (restore func(), err error) {
+	var before, pageBytes int64
+	const query = "SELECT * FROM pragma_cache_size, pragma_page_size"
+	if err := s.conn.QueryRowContext(ctx, query).Scan(&before, &pageBytes); err != nil {
+		return nil, err
+	}
+	set := func(size int64) {
+		_, _ = s.conn.ExecContext(context.WithoutCancel(ctx), fmt.Sprint("PRAGMA main.cache_size = ", size))
+	}
+	if bytes > max(before*pageBytes, -before<<10) { // a negative size is in KiB
+		set(bytes / pageBytes)
+	}
+	return func() { set(before) }, nil
 }

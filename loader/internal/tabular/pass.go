@@ -17,6 +17,9 @@ type pass struct {
 // Always is the mayReread of a pass that another may follow.
 func Always() bool { return true }
 
+// Never is the mayReread of the last pass.
+func Never() bool { return false }
+
 // peek is the pass that only looks at the start of a file.
 func peek() *pass { return &pass{mayReread: Always} }
 

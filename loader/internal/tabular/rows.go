@@ -23,6 +23,11 @@ func (r *Reader) Table(keep func(*Column) bool) (*Table, error) {
 	if err := cmp.Or(r.survey(), r.CheckRules()); err != nil {
 		return nil, err
 	}
+	return r.tableOf(keep)
+}
+
+// tableOf is Table for columns that have been profiled.
+func (r *Reader) tableOf(keep func(*Column) bool) (*Table, error) {
 	t := &Table{reader: r, fields: map[*File][]Field{}}
 	var first []*Column // of each column of the table
 	var formats [][]value.Format

@@ -71,6 +71,12 @@ func (r *Reader) survey() error {
 			totals[c].Merge(&p.profiles[i])
 		}
 	}
+	r.adopt(totals)
+	return nil
+}
+
+// adopt gives columns the profiles of all their cells.
+func (r *Reader) adopt(totals map[*Column]*value.Profile) {
 	r.everywhere = map[string]*value.Profile{}
 	for _, f := range r.files {
 		f.profiled = true
@@ -84,7 +90,6 @@ func (r *Reader) survey() error {
 			r.everywhere[Fold(c.Name)].Merge(&c.profile)
 		}
 	}
-	return nil
 }
 
 // A Field is a column of a file and how to read it. Its Column is nil for FileColumn.
