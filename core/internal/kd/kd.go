@@ -99,6 +99,16 @@ func (p Points) Select(axis, n int) {
 	}
 }
 
+// SetApartLargest is for points whose coordinate on one axis is a size. It moves the largest to the back,
+// if they are larger than the points are wide. It returns how many are left in front, or 0 if it made no cut.
+func (p Points) SetApartLargest(sizeAxis int, width float64) int {
+	smallest, largest := p.Range(sizeAxis)
+	if largest <= width || largest <= 8*smallest {
+		return 0
+	}
+	return p.Below(sizeAxis, largest/4)
+}
+
 // Half is where to cut n points so that the first side fills whole leaves.
 func Half(n, leaf int) int { return ((n+leaf-1)/leaf + 1) / 2 * leaf }
 
@@ -109,4 +119,16 @@ func Squared(a, b []float64) float64 {
 		sum += (x - b[k]) * (x - b[k])
 	}
 	return sum
+}
+
+// SquaredGap is the least squared distance between two boxes, on the axes that the first has.
+func SquaredGap(low, high, otherLow, otherHigh []float64) float64 {
+	sum := 0.0
+	for k := range low {
+		left, right := otherLow[k]-high[k], low[k]-otherHigh[k]
+		// At most one is positive; x + |x| is twice that, without a branch.
+		gap := left + math.Abs(left) + (right + math.Abs(right))
+		sum += gap * gap
+	}
+	return sum / 4
 }

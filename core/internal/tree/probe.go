@@ -2,6 +2,7 @@ package tree
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"example.com/nearish/core/distance"
@@ -30,15 +31,21 @@ func NewProbe(q object.Object, reach *bound.Reach) Probe {
 	return Probe{r.Moments().Mean(), new(bound.ExtentOf(r)), reach}
 }
 
-// squaredReach is the squared distance between centres beyond which nothing qualifies.
-func (q *Probe) squaredReach(other *bound.Extent) float64 {
+// SquaredReach is the squared distance between centres beyond which nothing qualifies.
+func (q *Probe) SquaredReach(other *bound.Extent) float64 {
 	reach := q.Reach.Between(q.Extent, other)
 	return reach * reach
 }
 
+// LeastRadius is the least radius of anything with some extent whose centre is so far away.
+// The Reach must have a radius of 0.
+func (q *Probe) LeastRadius(squaredGap float64, other *bound.Extent) float64 {
+	return math.Sqrt(squaredGap)*(1-1e-9) - q.Reach.Between(q.Extent, other)
+}
+
 // InLeaf appends the positions within reach in a leaf, starting at from.
 func (q *Probe) InLeaf(f *Forest, leaf *Node, from int, positions []int32) []int32 {
-	reach := q.squaredReach(&leaf.Extent)
+	reach := q.SquaredReach(&leaf.Extent)
 	if from >= leaf.To || leaf.SquaredGap(q.Center, q.Center) > reach {
 		return positions
 	}
@@ -58,7 +65,7 @@ func (q *Probe) InLeaf(f *Forest, leaf *Node, from int, positions []int32) []int
 
 func (q *Query) candidates(reach *bound.Reach, rows []int32) []int32 {
 	probe, start := NewProbe(q.Q, reach), len(rows)
-	tooFar := func(n *Node) bool { return n.SquaredGap(probe.Center, probe.Center) > probe.squaredReach(&n.Extent) }
+	tooFar := func(n *Node) bool { return n.SquaredGap(probe.Center, probe.Center) > probe.SquaredReach(&n.Extent) }
 	for _, g := range q.Groups {
 		g.Root.Leaves(tooFar, func(leaf *Node) bool {
 			rows = probe.InLeaf(q.Forest, leaf, leaf.From, rows)

@@ -7,7 +7,6 @@ package tree
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"example.com/nearish/core/internal/bound"
@@ -128,7 +127,10 @@ func (f *Forest) grow(ctx context.Context, from, to int, byRow []bound.Extent) *
 			widest = k
 		}
 	}
-	cut := cutBySize(points, n.High[widest]-n.Low[widest])
+	cut := 0
+	if to-from > LeafSize/2 {
+		cut = points.SetApartLargest(f.axes, n.High[widest]-n.Low[widest])
+	}
 	if cut == 0 && to-from > LeafSize {
 		cut = kd.Half(to-from, LeafSize)
 		points.Select(widest, cut)
@@ -154,17 +156,6 @@ func (f *Forest) grow(ctx context.Context, from, to int, byRow []bound.Extent) *
 	return n
 }
 
-// cutBySize sets apart the largest objects if they are larger than the node is
-// wide. It returns how many are left in front of them, or 0 if it made no cut.
-func cutBySize(points kd.Points, width float64) int {
-	size := points.Dims - 1
-	smallest, largest := points.Range(size)
-	if largest <= width || largest <= 8*smallest || len(points.Rows) <= LeafSize/2 {
-		return 0
-	}
-	return points.Below(size, largest/4)
-}
-
 // Row is that of the object at a position.
 func (f *Forest) Row(position int) int32 { return f.points.Rows[position] }
 
@@ -179,14 +170,7 @@ func (n *Node) IsLeaf() bool { return n.Left == nil }
 
 // SquaredGap is the least squared distance from a box to a centre in the node.
 func (n *Node) SquaredGap(low, high []float64) float64 {
-	sum := 0.0
-	for k := range low {
-		left, right := n.Low[k]-high[k], low[k]-n.High[k]
-		// At most one is positive; x + |x| is twice that, without a branch.
-		gap := left + math.Abs(left) + (right + math.Abs(right))
-		sum += gap * gap
-	}
-	return sum / 4
+	return kd.SquaredGap(low, high, n.Low, n.High)
 }
 
 // Leaves yields the leaves under n, in order, except under nodes that skip rejects.
