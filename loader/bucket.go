@@ -45,7 +45,7 @@ func (b *bucket) appendStart(text []byte, field *tabular.Field, cell value.Cell)
 		return appendMultiple(text, x, b.Width)
 	}
 	unit, ok := clock.UnixUnit(x)
-	if !ok {
+	if !ok || field.MayBeDate(cell) {
 		return text, value.Bad
 	}
 	for ; unit < time.Second; unit *= 1000 {

@@ -83,6 +83,9 @@ func newExtractor(f *tabular.File, p *plan, r *recipe) (*extractor, error) {
 		}
 	}
 	ids := len(p.idColumns)
+	if p.LatLon {
+		fields[ids].Hemispheres, fields[ids+1].Hemispheres = "NS", "EW"
+	}
 	return &extractor{recipe: r, ids: fields[:ids], numbers: fields[ids:], bucket: p.bucket, timed: p.Time != ""}, nil
 }
 
@@ -129,22 +132,16 @@ func (e *extractor) extractNumber(s *samples, i int) {
 		s.leaveOut(row, skipOf(b.BadCell(row, position, problem+" name it with --missing if it stands for no value")))
 	}
 	values := s.values[min(i, len(s.values)):]
-	s.rows = b.ShortNumbers(position, field.Mark, values, width, s.rows[:0])
+	s.rows = field.Numbers(b, position, values, width, s.rows[:0])
 	for _, row := range s.rows {
-		x, status := field.Number(b.Cell(row, position))
-		values[row*width] = x
-		switch status {
-		case value.Absent:
+		if _, status := field.Number(b.Cell(row, position)); status == value.Absent {
 			s.skip(row, n.missing, field.Column.Name)
-		case value.Bad:
+		} else {
 			refuse(row, "is not a number; check --decimal, or")
 		}
 	}
 	for row := range b.Len() {
-		x := values[row*width]
-		if field.Missing.HasNumber(x) {
-			s.skip(row, n.missing, field.Column.Name)
-		} else if x < n.low || x > n.high {
+		if x := values[row*width]; x < n.low || x > n.high {
 			refuse(row, "is not "+n.want+";")
 		}
 	}

@@ -26,13 +26,12 @@ func holdsFixes(entry schema.Table) bool {
 	return len(id) > 0 && strings.HasSuffix(id[len(id)-1], fixesMark)
 }
 
-// appendFixTime appends a cell as a plain number or in ISO 8601. A time with a zone is moved to UTC,
-// so that times sort as text, and because SQLite reads neither every offset nor a leap second.
+// appendFixTime appends a cell as a plain number, or as SQLite writes times.
 func appendFixTime(text []byte, field *tabular.Field, cell value.Cell) ([]byte, value.Status) {
 	x, status := field.Number(cell)
 	if status == value.OK && field.Kind != value.Times && !math.IsInf(x, 0) {
 		// A float64 would round a count of nanoseconds.
-		if n, err := strconv.ParseInt(string(cell.Text()), 10, 64); err == nil {
+		if n, err := strconv.ParseInt(string(cell.Text()), 10, 64); err == nil && field.Factor == nil {
 			return strconv.AppendInt(text, n, 10), value.OK
 		}
 		return strconv.AppendFloat(text, x, 'f', -1, 64), value.OK
@@ -41,8 +40,7 @@ func appendFixTime(text []byte, field *tabular.Field, cell value.Cell) ([]byte, 
 	if status != value.OK {
 		return text, status
 	}
-	t = t.InUTC()
-	return t.AppendISO(text), value.OK
+	return value.TimeForm{}.Append(text, &t), value.OK
 }
 
 // splitFix returns the track and the time in a fix's id. The track is made of some columns.

@@ -16,7 +16,8 @@ func Import(ctx context.Context, conn *sqlx.Conn, paths []string, options Common
 		return nil, err
 	}
 	target := store{conn, &options}
-	if _, err := target.appending(ctx); err != nil {
+	appending, err := target.appending(ctx)
+	if err != nil {
 		return nil, err
 	}
 	reader, err := options.open(ctx, paths, nil)
@@ -24,6 +25,11 @@ func Import(ctx context.Context, conn *sqlx.Conn, paths []string, options Common
 		return nil, err
 	}
 	defer reader.Close()
+	if appending {
+		if err := followTable(ctx, target, reader); err != nil {
+			return nil, err
+		}
+	}
 	table, err := reader.Table(nil)
 	if err != nil {
 		return nil, err
@@ -56,6 +62,11 @@ func copyRows(ctx context.Context, target store, table *tabular.Table, columns [
 		if err := insert(target.conn, target.name(), columns, values); err != nil {
 			return err
 		}
+	}
+	counts := &counted.counts
+	nothingToAppend := target.options.Append && counts.RowsRead == 0
+	if counts.RowsRead == counts.RowsSkipped() && !nothingToAppend {
+		return errors.New("no row can be used: " + counts.Summary())
 	}
 	return nil
 }

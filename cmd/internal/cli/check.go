@@ -42,6 +42,7 @@ objects keep their samples.`,
 			}
 			return withConn(cmd.Context(), database, openOptions{mustExist: true}, func(conn *sqlx.Conn) error {
 				if files != nil {
+					options.RejoinNames(cmd.Context(), files)
 					if _, err := loader.Load(cmd.Context(), conn, files, options); err != nil {
 						return err
 					}

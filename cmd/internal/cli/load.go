@@ -32,6 +32,7 @@ Parquet, with gzip or zstd or without. The column _file is each file's path.`,
 	run := func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
 		// Most of the heap holds no pointers, so collecting it more often costs little.
 		defer debug.SetGCPercent(debug.SetGCPercent(20))
+		options.RejoinNames(ctx, files)
 		return loader.Load(ctx, conn, files, options)
 	}
 	writeTable(cmd, within, &options.Common, run)

@@ -107,6 +107,9 @@ func (b *Batch) addBad(line int64, problem string, cutShort bool) {
 	b.Bad = append(b.Bad, &BadRowError{b.File.place(line), problem, cutShortIf(cutShort)})
 }
 
+// totalReach is how many bytes before a last row called Total another one shows the word to be data.
+const totalReach = 8 << 10
+
 // dropTotal takes out a last row that a spreadsheet added to sum up the others.
 // It is for a file's last batch.
 func (b *Batch) dropTotal() {
@@ -114,12 +117,14 @@ func (b *Batch) dropTotal() {
 		label := strings.TrimRight(Fold(string(b.Cell(row, 0).Bytes)), ":s")
 		return label == "total" || label == "grandtotal" || label == "sum"
 	}
+	startOf := func(row int) int { return int(b.cells[row*len(b.Columns)].from) }
 	last := b.Len() - 1
-	if last < 1 || b.File.options.KeepTotal || len(b.Columns) < 2 || !isTotal(last) {
+	if last < 0 || b.File.options.KeepTotal || len(b.Columns) < 2 || !isTotal(last) ||
+		b.Place(last).Number == b.File.firstRow {
 		return
 	}
 	for row := range last {
-		if isTotal(row) {
+		if startOf(last)-startOf(row) < totalReach && isTotal(row) {
 			return
 		}
 	}

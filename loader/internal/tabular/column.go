@@ -23,8 +23,12 @@ type Column struct {
 	written string // in the file; "" if it has no name
 	rank    int    // orders the columns by where they first appear
 	profile value.Profile
-	missing *value.Missing
-	kind    value.Kind // as the user says
+	stated  value.Stated
+}
+
+func (c *Column) addMissing(text string) {
+	c.stated.Missing = cmp.Or(c.stated.Missing, new(value.Missing))
+	c.stated.Missing.Add(text)
 }
 
 var errManyColumns = fmt.Errorf("it has more than %d columns, which is the limit", MaxColumns)
@@ -40,23 +44,53 @@ func (f *File) addColumns(names ...string) error {
 		f.columns = append(f.columns, c)
 	}
 	for _, c := range f.columns[len(f.columns)-len(names):] {
-		for _, rule := range f.options.Missing {
-			if columns, text := splitRule(rule); columns == nil || f.isAmong(c, columns) {
-				c.missing = cmp.Or(c.missing, new(value.Missing))
-				c.missing.Add(text)
-			}
-		}
-		for _, rule := range f.options.Types {
-			if columns, kind := splitRule(rule); f.isAmong(c, columns) {
-				c.kind = value.Kind(slices.Index(value.KindNames, kind))
-			}
-		}
+		f.applyRules(c)
 	}
 	return nil
 }
 
+// applyRules gives a column what --missing, --type and --factor say of it.
+func (f *File) applyRules(c *Column) {
+	for _, rule := range f.options.Missing {
+		if columns, text := splitRule(rule); columns == nil || f.isAmong(c, columns) {
+			c.addMissing(text)
+		}
+	}
+	for _, rule := range f.options.Types {
+		if columns, name := splitRule(rule); f.isAmong(c, columns) {
+			c.stated.Degrees = name == degreesType
+			c.stated.Kind = value.Real
+			if !c.stated.Degrees {
+				c.stated.Kind = value.Kind(slices.Index(value.KindNames, name))
+			}
+		}
+	}
+	for _, rule := range f.options.Factors {
+		if columns, text := splitRule(rule); f.isAmong(c, columns) {
+			c.stated.Factor, _ = value.ParseFactor(text) // it has been checked
+		}
+	}
+}
+
 func (f *File) isAmong(c *Column, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return f.Column(name) == c })
+	return slices.ContainsFunc(f.Rejoin(names), func(name string) bool { return f.Column(name) == c })
+}
+
+// Rejoin puts together the pieces of a list that are one column's name, with commas in it.
+func (f *File) Rejoin(pieces []string) (names []string) {
+	for len(pieces) > 0 {
+		n := len(pieces)
+		for n > 1 && !f.hasName(strings.Join(pieces[:n], ",")) {
+			n--
+		}
+		names = append(names, strings.Join(pieces[:n], ","))
+		pieces = pieces[n:]
+	}
+	return names
+}
+
+func (f *File) hasName(name string) bool {
+	return slices.ContainsFunc(f.columns, func(c *Column) bool { return strings.EqualFold(c.written, name) })
 }
 
 // Column returns the column that a user means by a name, or nil.
@@ -104,7 +138,9 @@ func noColumn(columns []*Column, name string) error {
 		names = append(names, c.Name)
 	}
 	message := fmt.Sprintf("no column %q", name)
-	if near := Nearest(names, name); near != "" {
+	if near := Nearest(names, name); strings.Contains(near, ",") {
+		message += fmt.Sprintf(" (did you mean %q? In a list, a name with a comma needs its quotes: '%[1]q')", near)
+	} else if near != "" {
 		message += fmt.Sprintf(" (did you mean %q?)", near)
 	}
 	if !utf8.ValidString(strings.Join(names, "")) {

@@ -88,7 +88,7 @@ type delimited struct {
 	start     int64 // bytes of text before the first row
 	firstLine int64
 	header    [][]string // rows that are left out if they come again
-	required  int        // fields that a row must have
+	kind      string     // what starts the lines to read, in a mixed log
 	joinAt    int        // the field, counting from 1, that goes on over a space; or 0
 	// usualStarts holds the first bytes that show a row of the right width to be ordinary.
 	usualStarts [256]bool
@@ -105,6 +105,13 @@ func (d *delimited) findUsualStarts() {
 }
 
 func (d *delimited) chunks(p *pass, yield func(chunk) bool) error {
+	return d.texts(p, func(b *Batch) bool {
+		return yield(func() (*Batch, error) { return d.parse(b), nil })
+	})
+}
+
+// texts yields batches that are not yet parsed.
+func (d *delimited) texts(p *pass, yield func(*Batch) bool) error {
 	o, err := d.file.open(p)
 	if err != nil {
 		return err
@@ -114,9 +121,37 @@ func (d *delimited) chunks(p *pass, yield func(chunk) bool) error {
 	if _, err := io.CopyN(io.Discard, text, d.start); err != nil {
 		return err
 	}
-	return d.file.cutText(text, d.firstLine, d.lineEnd, d.lastBoundary, func(b *Batch) bool {
-		return yield(func() (*Batch, error) { return d.parse(b), nil })
+	return d.file.cutText(text, d.firstLine, d.lineEnd, d.chunkEnd, yield)
+}
+
+// chunkEnd holds the last rows back, so that those which end the file are always judged together.
+func (d *delimited) chunkEnd(text []byte) int {
+	if len(text) <= MaxLineBytes/2 {
+		filled := len(bytes.TrimRight(text, "\x00\r\n \t"+string(d.separator)))
+		return d.lastBoundary(text[:max(0, filled-2*totalReach)])
+	}
+	end := d.lastBoundary(text)
+	if len(bytes.TrimLeft(text[end:], "\x00")) == 0 {
+		return len(text)
+	}
+	return end
+}
+
+// widest reads the whole file to find how many fields its longest row has.
+func (d *delimited) widest() (width int, err error) {
+	var fields []span
+	err = d.texts(peek(), func(b *Batch) bool {
+		for c := d.newCutter(b.text, b.marks); c.more(); {
+			if c.isComment(d.comment) {
+				c.restOfLine()
+				continue
+			}
+			fields = c.record(fields[:0])
+			width = max(width, len(fields))
+		}
+		return width <= MaxColumns && d.file.reader.ctx.Err() == nil
 	})
+	return width, err
 }
 
 func (d *delimited) parse(b *Batch) *Batch {
@@ -124,14 +159,15 @@ func (d *delimited) parse(b *Batch) *Batch {
 	width := len(b.Columns)
 	c := d.newCutter(b.text, b.marks)
 	b.text, b.marks = c.text, c.marks
+	hasNULs := bytes.IndexByte(c.text[:c.end], 0) >= 0
+	mayPass := hasNULs || d.comment != ""
 	for c.more() {
+		if mayPass && (hasNULs && passNULs(b, c) || d.passLine(c)) {
+			continue
+		}
 		line, begin := c.line, c.at
 		start := len(b.cells)
 		first := c.text[begin] // before quotes are removed in place
-		if d.comment != "" && c.isComment(d.comment) {
-			c.restOfLine()
-			continue
-		}
 		b.cells = c.record(b.cells)
 		if len(b.cells)-start == width && d.usualStarts[first] && c.broken == "" {
 			b.lines = append(b.lines, line)
@@ -146,6 +182,34 @@ func (d *delimited) parse(b *Batch) *Batch {
 		b.dropTotal()
 	}
 	return b
+}
+
+// passLine moves past the next line if it is a comment, or a record of another kind.
+func (d *delimited) passLine(c *cutter) bool {
+	if !c.isComment(d.comment) && (d.kind == "" || c.isComment(d.kind)) {
+		return false
+	}
+	c.restOfLine()
+	return true
+}
+
+// passNULs moves past the NULs that a logger leaves when its power is cut, or past a line that they broke.
+func passNULs(b *Batch, c *cutter) bool {
+	rest := c.text[c.at:c.end]
+	if run := len(rest) - len(bytes.TrimLeft(rest, "\x00")); run > 0 {
+		c.at += run
+		b.unended = b.unended && c.more()
+		return true
+	}
+	at := bytes.IndexAny(rest, "\x00\r\n")
+	if at < 0 || rest[at] != 0 {
+		return false
+	}
+	last := b.final && len(bytes.TrimLeft(rest[at:], "\x00")) == 0
+	b.addBad(b.firstLine+int64(c.line), "it is broken by NUL bytes, as a power cut leaves them", last)
+	c.restOfLine()
+	b.unended = b.unended && c.more()
+	return true
 }
 
 // settle makes a row of the fields from start on, or reports that they are none.
@@ -171,9 +235,9 @@ func (d *delimited) settle(b *Batch, c *cutter, start int, line int32, begin int
 		return false
 	case filled > width:
 		last = false
-		problem = fmt.Sprintf("%d fields where there are %d columns; check its quotes, --separator and --decimal",
-			filled, width)
-	case len(fields) < d.required || last && len(fields) < d.file.named():
+		problem = fmt.Sprintf("%d fields where there are %d columns; check its quotes, --separator and --decimal, "+
+			"or read rows of any width with --no-header --pad-rows", filled, width)
+	case len(fields) < width && len(fields) < d.file.named() && (last && d.header != nil || !d.file.options.PadRows):
 		problem = fmt.Sprintf("only %d of its %d fields are there; use --pad-rows if it is the last that are left out",
 			len(fields), width)
 	default:

@@ -23,6 +23,7 @@ type File struct {
 	columns []*Column
 	names   Names
 
+	firstRow          int64 // the number of its first row of data, if that is known
 	profiled, hasRows bool
 }
 

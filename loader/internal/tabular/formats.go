@@ -29,6 +29,7 @@ type fileFormat struct {
 var formats = []*fileFormat{
 	{name: "csv", sniff: sniffDelimited},
 	{name: "json", matches: looksLikeJSON, sniff: sniffJSON, lateColumns: true},
+	{name: "toa5", matches: looksLikeTOA5, sniff: sniffTOA5},
 	{name: "xlsx", matches: startsWith("PK\x03\x04"), open: openSheet},
 	{name: "parquet", matches: startsWith("PAR1"), open: openParquet},
 }

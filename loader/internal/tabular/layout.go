@@ -285,6 +285,9 @@ func (f *File) adopt(l layout, rows []row, width int) error {
 	if l.data < len(rows) && l.header < 0 && slices.ContainsFunc(rows[:above], func(r row) bool { return r.isBody() }) {
 		f.guess(fmt.Sprintf("the table starts at %s %d", f.unit, rows[l.data].line), "--no-header")
 	}
+	if l.data < len(rows) {
+		f.firstRow = rows[l.data].line
+	}
 	return f.addColumns(append(slices.Clone(names), make([]string, max(0, width-len(names)))...)...)
 }
 

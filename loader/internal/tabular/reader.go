@@ -21,6 +21,7 @@ type Reader struct {
 	guesses []Guess
 	closers []io.Closer
 
+	targets    []Target
 	surveyed   bool
 	everywhere map[string]*value.Profile // of each column over all files, by its folded name
 }

@@ -34,7 +34,10 @@ func (r *Reader) Table(keep func(*Column) bool) (*Table, error) {
 		slices.SortStableFunc(columns, func(a, b *Column) int { return cmp.Compare(a.rank, b.rank) })
 		positions := match(first, columns)
 		for i, c := range columns {
-			field, err := f.decide(c)
+			field, err := f.decide(c, r.targetOf(c))
+			if err == nil && field.Kind == value.Times && c.stated.Kind == value.Empty {
+				err = r.everywhere[Fold(c.Name)].CheckZones(c.Name)
+			}
 			if err := cmp.Or(c.checkName(), err); err != nil {
 				return nil, f.fail(err)
 			}

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/nearish/loader/internal/value"
@@ -33,16 +33,14 @@ var separators = []struct {
 // sniffDelimited guesses the layout of delimited text from its start, which
 // whole says is all of it.
 func sniffDelimited(f *File, sample []byte, whole bool) (source, error) {
-	if start := sample[:min(len(sample), 512)]; bytes.Count(start, []byte{0}) > len(start)/8 {
+	if isWide(sample[:min(len(sample), 512)]) {
 		return nil, errors.New("it is not text in UTF-8; " +
 			"if it is UTF-16 without a byte-order mark, say --encoding utf-16le")
 	}
-	d := &delimited{file: f, firstLine: 1}
-	d.dialect = dialect{separator: f.options.separator(), lineEnd: lineEndOf(sample)}
-	if !whole {
-		sample = sample[:lastLineEnd(sample)+1]
+	d, sample := newDelimited(f, sample, whole)
+	if kinds, isLog := kindsOf(sample); isLog && f.options.Comment != "none" || f.options.Records != "" {
+		return d, d.chooseKind(kinds)
 	}
-	sample = d.skipPreamble(sample)
 	switch f.options.Comment {
 	case "":
 		d.guessComment(sample)
@@ -51,7 +49,9 @@ func sniffDelimited(f *File, sample []byte, whole bool) (source, error) {
 		d.comment = f.options.Comment
 	}
 	if d.separator == 0 {
-		d.guessSeparator(sample)
+		if err := d.guessSeparator(sample); err != nil {
+			return nil, err
+		}
 	}
 	rows := d.rows(sample, sampleRows)
 	fields := mode(rows, func(r *row) int { return len(r.cells) })
@@ -61,31 +61,88 @@ func sniffDelimited(f *File, sample []byte, whole bool) (source, error) {
 		return nil, errSampleTooShort
 	}
 
+	return d, d.adopt(l, rows, sample)
+}
+
+// isWide reports whether text has the scattered NULs of UTF-16 or of binary data, and not just a run of them.
+func isWide(text []byte) bool {
+	runs := len(bytes.FieldsFunc(text, func(r rune) bool { return r != 0 }))
+	return runs > 1 && runs > len(bytes.Trim(text, "\x00"))/16
+}
+
+// newDelimited returns a file whose layout is yet to be found, and the whole lines of the sample to find it from.
+func newDelimited(f *File, sample []byte, whole bool) (*delimited, []byte) {
+	d := &delimited{file: f, firstLine: 1}
+	d.dialect = dialect{separator: f.options.separator(), lineEnd: lineEndOf(sample)}
+	if !whole || bytes.HasSuffix(sample, []byte{0}) {
+		sample = sample[:lastLineEnd(sample)+1]
+	}
+	return d, d.skipPreamble(sample)
+}
+
+// adopt gives the file the columns of a layout.
+func (d *delimited) adopt(l layout, rows []row, sample []byte) (err error) {
 	data := rows[l.data:]
 	width := mode(data, func(r *row) int { return len(r.cells) })
 	if l.header >= 0 {
 		header := &rows[l.header]
+		d.noteHeader(rows[l.header:l.data])
 		d.joinAt = d.dateAndTime(data, header, width)
+		if d.joinAt == 0 && len(header.cells) == width-1 && d.hasRowLabels(data, sample) {
+			d.file.guess("the first column holds row labels, and the header has no name for it", "--no-header")
+			header.cells = slices.Insert(slices.Clone(header.cells), 0, "")
+		}
 		width = len(header.cells)
-		for _, r := range rows[l.header:l.data] {
-			if r.isBody() {
-				d.header = append(d.header, r.cells[:r.span()])
-			}
+	}
+	d.startAt(data, sample)
+	if l.header < 0 && d.file.options.PadRows {
+		width, err = d.widest()
+	}
+	return cmp.Or(err, d.file.adopt(l, rows, min(width, MaxColumns+1)))
+}
+
+// noteHeader keeps the rows above the data, to know them if they come again.
+func (d *delimited) noteHeader(rows []row) {
+	for _, r := range rows {
+		if r.isBody() {
+			d.header = append(d.header, r.cells[:r.span()])
 		}
 	}
-	if err := f.adopt(l, rows, width); err != nil {
-		return nil, err
-	}
-	d.guessPadding(data)
+}
+
+// startAt makes the first of a sample's rows of data the start of the file.
+func (d *delimited) startAt(data []row, sample []byte) {
 	d.findUsualStarts()
 	if len(data) == 0 {
 		d.start += int64(len(sample))
-	} else {
-		d.start += int64(data[0].offset)
-		d.firstLine = data[0].line
+		d.firstLine += int64(bytes.Count(sample, []byte{d.lineEnd}))
+		return
 	}
-	return d, nil
+	d.start += int64(data[0].offset)
+	d.firstLine = data[0].line
 }
+
+// hasRowLabels reports whether rows start as R's write.table starts them: with labels that
+// differ and are quoted, or that count from 1. With commas, the extra field could be decimals.
+func (d *delimited) hasRowLabels(data []row, sample []byte) bool {
+	seen := map[string]bool{}
+	for _, r := range data {
+		if !r.isBody() {
+			continue
+		}
+		label := r.cells[0]
+		isQuoted := sample[r.offset] == '"' && (d.separator != ',' || r.looks[0] == value.Typed)
+		counts := d.separator != ',' && label == strconv.Itoa(len(seen)+1)
+		if seen[label] || !isQuoted && !counts {
+			return false
+		}
+		seen[label] = true
+	}
+	// A separator at the end of each line makes no field.
+	return slices.ContainsFunc(data, func(r row) bool { return r.isBody() && r.span() == len(r.cells) })
+}
+
+func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
 func lineEndOf(sample []byte) byte {
 	if bytes.Count(sample, []byte("\r")) > 2*bytes.Count(sample, []byte("\n")) {
@@ -113,7 +170,7 @@ func (d *delimited) skipPreamble(sample []byte) []byte {
 // guessComment takes a marker for that of comments if the file starts with it,
 // and does not go on so to its end.
 func (d *delimited) guessComment(sample []byte) {
-	lines := bytes.FieldsFunc(sample, func(r rune) bool { return r == '\n' || r == '\r' })
+	lines := bytes.FieldsFunc(sample, isLineEnd)
 	for _, marker := range []string{"#", "%", "//"} {
 		marked := func(line []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(line, " \t"), []byte(marker)) }
 		opening := slices.IndexFunc(lines, func(line []byte) bool { return !marked(line) })
@@ -180,7 +237,7 @@ func (d *delimited) rows(sample []byte, most int) (rows []row) {
 
 // guessSeparator picks the separator that gives rows of one width, and cells that
 // are numbers or times.
-func (d *delimited) guessSeparator(sample []byte) {
+func (d *delimited) guessSeparator(sample []byte) error {
 	const judgedRows, beyondDoubt = 40, 3.5 // of at most 3.7
 	best, most := 0, -1.0
 	for i, candidate := range slices.Backward(separators) {
@@ -196,11 +253,27 @@ func (d *delimited) guessSeparator(sample []byte) {
 		}
 	}
 	d.separator = separators[best].separator
-	if d.separator == noSeparator {
-		d.file.guess("there is one column", "--separator")
-	} else {
+	if d.separator != noSeparator {
 		d.file.guess("fields are separated by "+separators[best].name, "--separator")
+		return nil
 	}
+	if rows := d.rows(sample, judgedRows); mode(rows, hidesNumbers) == 1 {
+		return errors.New("its lines hold several numbers, but no separator cuts them into rows of one width; " +
+			"say it with --separator, and see --skip-lines and --pad-rows")
+	}
+	d.file.guess("there is one column", "--separator")
+	return nil
+}
+
+// hidesNumbers is 1 for a line that is text as a whole, and has several numbers in it. Otherwise it is 0.
+func hidesNumbers(r *row) int {
+	numbers := 0
+	for piece := range strings.FieldsFuncSeq(r.cells[0], func(r rune) bool { return strings.ContainsRune(" \t,;|:", r) }) {
+		if r.looks[0] == value.Word && value.LookOf([]byte(piece)) == value.Typed {
+			numbers++
+		}
+	}
+	return min(numbers/2, 1)
 }
 
 func (d *delimited) score(rows []row) float64 {
@@ -227,7 +300,7 @@ func (d *delimited) score(rows []row) float64 {
 		}
 	}
 	score := 2*regular/float64(len(rows)) + typed/cells/2 + clean/cells
-	if len(rows[0].cells) == width {
+	if first := len(rows[0].cells); first == width || first == width-1 && first > 1 { // R's header is one short
 		score += 0.2
 	}
 	if d.separator == noSeparator { // it is always regular
@@ -253,22 +326,4 @@ func (d *delimited) dateAndTime(rows []row, header *row, fields int) int {
 		}
 	}
 	return 0
-}
-
-// guessPadding allows short rows if the file has several.
-func (d *delimited) guessPadding(data []row) {
-	named, short := d.file.named(), 0
-	for _, r := range data[:max(0, len(data)-1)] {
-		if r.isBody() && len(r.cells) < named && len(r.cells) > 1 && !strings.HasPrefix(r.cells[0], "#") {
-			short++
-		}
-	}
-	if d.file.options.PadRows {
-		return
-	}
-	d.required = named
-	if short >= 2 && d.separator != ' ' {
-		d.required = 2
-		d.file.guess(fmt.Sprintf("rows of fewer than %d fields leave out their last", named), "--separator")
-	}
 }

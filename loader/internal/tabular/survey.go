@@ -17,7 +17,7 @@ func profilesOf(b *Batch, rows int) []value.Profile {
 	profiles := make([]value.Profile, len(b.Columns))
 	for row := range min(rows, b.Len()) {
 		for i, c := range b.Columns {
-			profiles[i].Add(b.Cell(row, i), c.missing)
+			profiles[i].Add(b.Cell(row, i), c.stated.Missing)
 		}
 	}
 	return profiles
@@ -96,6 +96,44 @@ type Field struct {
 // Position is where the field is in a batch, or -1 if it is not there.
 func (f *Field) Position(b *Batch) int { return slices.Index(b.Columns, f.Column) }
 
+// Numbers sets every stride-th of values to the field's number in each row of a batch, in which it
+// has a position. It appends to others the rows that have none, for which Number says why.
+func (f *Field) Numbers(b *Batch, position int, values []float64, stride int, others []int) []int {
+	start := len(others)
+	if f.Missing == nil && f.Factor == nil {
+		others = b.ShortNumbers(position, f.Mark, values, stride, others)
+	} else {
+		others = f.adjustedShortNumbers(b, position, values, stride, others)
+	}
+	unread := others[:start]
+	for _, row := range others[start:] {
+		x, status := f.Number(b.Cell(row, position))
+		values[row*stride] = x
+		if status != value.OK {
+			unread = append(unread, row)
+		}
+	}
+	return unread
+}
+
+// adjustedShortNumbers is Batch.ShortNumbers with the factor, and with missing numbers among the others.
+func (f *Field) adjustedShortNumbers(b *Batch, position int, values []float64, stride int, others []int) []int {
+	start := len(others)
+	others = b.ShortNumbers(position, f.Mark, values, stride, others)
+	long := others[start:]
+	for row := range b.Len() {
+		switch x := &values[row*stride]; {
+		case len(long) > 0 && long[0] == row:
+			long = long[1:]
+		case f.Missing.HasNumber(*x):
+			others = append(others, row)
+		default:
+			*x = f.Factor.Times(*x)
+		}
+	}
+	return others
+}
+
 // Fields finds some columns and decides their formats, from the file's first rows
 // or, if those leave a doubt, from all the rows of all the files. It is for the
 // prepare function of Each. A file without rows has nil fields.
@@ -106,10 +144,15 @@ func (f *File) Fields(names []string) ([]Field, error) {
 	fields, err := f.fields(names)
 	_, ambiguous := errors.AsType[*value.AmbiguousError](err)
 	_, absent := errors.AsType[*NoColumnError](err)
-	unsure := slices.ContainsFunc(fields, func(field Field) bool { return field.Unsure })
+	unsure := slices.ContainsFunc(fields, func(field Field) bool {
+		return field.Unsure || field.MarkUnseen && f.mayHaveDecimalCommas()
+	})
 	if (ambiguous || unsure || absent && f.format.lateColumns) && !f.reader.surveyed {
 		if f.reader.spoiled() {
-			return nil, cmp.Or(err, errors.New("its first dates do not show their order; say it with --date-order"))
+			if slices.ContainsFunc(fields, func(field Field) bool { return field.Unsure && field.Kind == value.Times }) {
+				err = errors.New("its first dates do not show their order; say it with --date-order")
+			}
+			return fields, err
 		}
 		if err := f.reader.survey(); err != nil {
 			return nil, err
@@ -117,6 +160,12 @@ func (f *File) Fields(names []string) ([]Field, error) {
 		return f.fields(names)
 	}
 	return fields, err
+}
+
+// mayHaveDecimalCommas reports whether the file's separator is one that goes with them.
+func (f *File) mayHaveDecimalCommas() bool {
+	d, ok := f.source.(*delimited)
+	return ok && (d.separator == ';' || d.separator == '\t')
 }
 
 // spoiled reports whether a pipe has been read that cannot be read again.
@@ -139,18 +188,18 @@ func (f *File) field(name string) (Field, error) {
 	i, err := find(f.columns, name)
 	switch {
 	case err == nil:
-		return f.decide(f.columns[i])
+		return f.decide(f.columns[i], nil)
 	case name == FileColumn:
 		return Field{Format: value.Format{Kind: value.Text}}, nil
 	}
 	return Field{}, err
 }
 
-func (f *File) decide(c *Column) (Field, error) {
+func (f *File) decide(c *Column, target *value.Target) (Field, error) {
 	evidence := value.Evidence{
 		Name:      c.Name,
-		Missing:   c.missing,
-		Kind:      c.kind,
+		Stated:    c.stated,
+		Target:    target,
 		Mark:      f.options.decimalMark(),
 		Order:     f.options.DateOrder,
 		FileMark:  f.mark(),
@@ -166,12 +215,14 @@ func (f *File) decide(c *Column) (Field, error) {
 	if format.Grouped && f.options.Decimal == "" {
 		f.guess(fmt.Sprintf("the numbers in %q separate their thousands", c.Name), "--decimal")
 	}
-	if format.OrderMatters && f.options.DateOrder == "" {
+	if format.OrderGuessed && f.options.DateOrder == "" {
 		order := value.OrderNames[format.Order]
 		f.guess(fmt.Sprintf("the times in %q are in the order %s", c.Name, order), "--date-order")
 	}
-	if format.Marker != "" {
+	if format.IsMarker(value.Cell{Bytes: []byte(format.Marker)}) {
 		f.guess(fmt.Sprintf("%s is a missing value", format.Marker), "--type COLUMN=text")
+	} else if format.Marker != "" && c.stated.Kind == value.Empty {
+		f.guess(fmt.Sprintf("%s in %q is text, and not a missing value", format.Marker, c.Name), "--missing")
 	}
 	return Field{c, format}, nil
 }
@@ -202,11 +253,14 @@ func (r *Reader) FirstWithRows() (*File, error) {
 	return nil, nil
 }
 
-// CheckRules returns an error if a column that --missing or --type names is in no
-// file. It is for after the files have been read.
+// CheckRules returns an error if a column that --missing, --type or --factor names is
+// in no file. It is for after the files have been read.
 func (r *Reader) CheckRules() error {
-	for _, rule := range slices.Concat(r.options.Missing, r.options.Types) {
+	for _, rule := range slices.Concat(r.options.Missing, r.options.Types, r.options.Factors) {
 		names, _ := splitRule(rule)
+		for _, f := range r.files {
+			names = f.Rejoin(names)
+		}
 		for _, name := range names {
 			var err error
 			found := slices.ContainsFunc(r.files, func(f *File) bool {

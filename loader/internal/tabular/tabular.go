@@ -72,8 +72,15 @@ func (o *Options) check() error {
 		return errors.New("--header and --no-header contradict each other")
 	}
 	for _, rule := range o.Types {
-		if columns, name := splitRule(rule); columns == nil || slices.Index(value.KindNames, name) <= int(value.Empty) {
-			return wrong("type", rule, "COLUMN=integer, real, time or text")
+		columns, name := splitRule(rule)
+		if columns == nil || slices.Index(value.KindNames, name) <= int(value.Empty) && name != degreesType {
+			return wrong("type", rule, "COLUMN=integer, real, degrees, time or text")
+		}
+	}
+	for _, rule := range o.Factors {
+		columns, text := splitRule(rule)
+		if _, ok := value.ParseFactor(text); columns == nil || !ok {
+			return wrong("factor", rule, "COLUMN=NUMBER, such as lat=0.1, with a number other than 0")
 		}
 	}
 	if _, err := htmlindex.Get(o.Encoding); o.Encoding != "" && err != nil {
@@ -81,6 +88,9 @@ func (o *Options) check() error {
 	}
 	return nil
 }
+
+// degreesType is the --type of reals that may have a hemisphere.
+const degreesType = "degrees"
 
 // splitRule splits VALUE or COLUMNS=VALUE.
 func splitRule(rule string) (columns []string, rest string) {

@@ -50,10 +50,14 @@ func (c Cell) number() (s spelling, ok bool) {
 
 // Text is the cell as text.
 func (c Cell) Text() []byte {
-	if c.Form == Binary {
-		return strconv.AppendFloat(nil, c.float(), 'g', -1, 64)
+	if c.Form != Binary {
+		return c.Bytes
 	}
-	return c.Bytes
+	notation := byte('g')
+	if size := math.Abs(c.float()); 1 <= size && size < 1e21 {
+		notation = 'f' // an id such as 1234567 keeps its digits
+	}
+	return strconv.AppendFloat(nil, c.float(), notation, -1, 64)
 }
 
 // A Look is what a cell seems to be, before its column's Format is known.
@@ -76,10 +80,11 @@ func LookOf(text []byte) Look {
 	}
 	var p Profile
 	p.Add(Cell{Bytes: text}, nil)
-	if p.words > 0 {
-		return Word
+	isPlace := p.counts[lettered] > 0 && bytes.ContainsRune(text, '.') // N1 is more often a name
+	if p.mostNumbers()+p.counts[times]+p.counts[angles] > 0 || isPlace {
+		return Typed
 	}
-	return Typed
+	return Word
 }
 
 // Missing is the values that a user declares to be missing.
@@ -103,13 +108,14 @@ func (m *Missing) hasText(text []byte) bool {
 // HasNumber reports whether a number stands for missing. m may be nil.
 func (m *Missing) HasNumber(x float64) bool { return m != nil && slices.Contains(m.numbers, x) }
 
-// A marker is a usual spelling of a missing value.
+// A marker is a usual spelling of a missing value. The later, the less it could be anything else.
 type marker uint8
 
 const (
 	noMarker   marker = iota
-	weakMarker        // could be a value in a column of text
-	strongMarker
+	weakMarker        // a value wherever there are words
+	wordMarker        // a value in a column of text: NA is Namibia, and NAN an airport
+	sureMarker        // what only programs write
 )
 
 func markerOf(text []byte) marker {
@@ -117,11 +123,22 @@ func markerOf(text []byte) marker {
 		return noMarker
 	}
 	switch string(text) {
-	case "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "-nan", "NaT", "NULL", "null", `\N`:
-		return strongMarker
-	case "-", "--", "---", "–", "—", "?", ".", "M", "MM", "na", "Na", "n.a.", "N.A.", "Null", "None", "none", "nil",
+	case "N/A", "n/a", "#N/A", "<NA>", "NaN", "-nan", "NaT", "NULL", `\N`:
+		return sureMarker
+	case "NA", "nan", "NAN", "null":
+		return wordMarker
+	case "-", "--", "---", "–", "—", "?", ".", "M", "MM", "na", "n.a.", "N.A.", "Null", "None",
 		"missing", "Missing", "MISSING", "#NULL!", "#NUM!", "#DIV/0!", "#VALUE!":
 		return weakMarker
 	}
 	return noMarker
+}
+
+func parseBoolean(text []byte) (truth, ok bool) {
+	truth = bytes.EqualFold(text, []byte("true"))
+	return truth, truth || bytes.EqualFold(text, []byte("false"))
+}
+
+func hasDigit(text []byte) bool {
+	return slices.ContainsFunc(text, func(b byte) bool { return b-'0' <= 9 })
 }

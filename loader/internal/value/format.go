@@ -1,12 +1,7 @@
 package value
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
 	"math"
-	"slices"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -51,135 +46,34 @@ type Format struct {
 	Grouped bool // whether thousands may be separated
 	Order   Order
 	Missing *Missing
-	// OrderMatters reports that some time is read by Order, and Marker is a usual
-	// spelling of missing that was seen and is taken so.
-	OrderMatters bool
+	Factor  *Factor
+	// Hemispheres are those of the letters N, S, E and W that may stand beside a number.
+	Hemispheres string
+	TimeForm    TimeForm
+
+	// OrderGuessed reports that the times showed their Order. Marker is a usual spelling of missing that was seen.
+	OrderGuessed bool
 	Marker       string
+	// Unsure reports that more cells could change the reading: there are none so far, or only
+	// times such as 01/01/2020. MarkUnseen reports that nothing has shown the decimal mark.
+	Unsure, MarkUnseen bool
 
-	// Unsure reports that the times so far, such as 01/01/2020, fit more than one order.
-	Unsure bool
-
-	keepMarkers, padded, huge, orderKnown bool
+	stated                     Kind
+	booleans, huge, orderKnown bool
 }
 
-// Evidence is what is known about a column beyond its own cells.
-type Evidence struct {
-	Name      string
-	Missing   *Missing
-	Kind      Kind     // as the user says, or Empty
-	Mark      byte     // as the user says, or 0
-	Order     string   // as the user says, or ""
-	FileMark  byte     // what the file's other columns show, or 0
-	Elsewhere *Profile // of the same column in all the files
-}
-
-// An AmbiguousError says that a column can be read in two ways.
-type AmbiguousError struct{ Column, Example, Readings, Flag string }
-
-func (e *AmbiguousError) Error() string {
-	return fmt.Sprintf("column %q is ambiguous: %q could be %s; say which with %s",
-		e.Column, e.Example, e.Readings, e.Flag)
-}
-
-// Decide returns the format of a column with this profile.
-func (p *Profile) Decide(e Evidence) (f Format, err error) {
-	f = Format{Kind: e.Kind, Missing: e.Missing, Mark: cmp.Or(e.Mark, '.')}
-	if e.Order != "" {
-		f.Order = Order(slices.Index(OrderNames, e.Order))
-		f.orderKnown = true
-	}
-	times := p.times[DayFirst] + p.timesOnly[MonthFirst] + p.timesOnly[Clock]
-	switch {
-	case e.Kind == Text:
-	case e.Kind == Times || e.Kind == Empty && p.mostly(times):
-		f.Kind = Times
-		err = p.decideOrder(&f, e)
-	case e.Kind != Empty || p.mostly(max(p.numbers[point], p.numbers[comma])):
-		err = p.decideNumbers(&f, e)
-	case p.cells > 0:
-		f.Kind = Text
-	}
-	// Among codes such as US and DE, NA is one more.
-	f.keepMarkers = e.Kind == Text || p.twoLetters > 0 && p.twoLetters == p.cells
-	if f.isMarker([]byte(p.marker)) {
-		f.Marker = p.marker
-	}
-	return f, err
-}
-
-func (p *Profile) decideNumbers(f *Format, e Evidence) error {
-	f.Mark = cmp.Or(e.Mark, p.Mark(), e.Elsewhere.Mark())
-	if f.Mark == 0 {
-		f.Mark = cmp.Or(e.FileMark, '.')
-		example := p.doubtful[comma]
-		switch {
-		case e.FileMark == ',':
-			example = p.doubtful[point]
-		case e.FileMark == '.' && p.doubtful[point] == "":
-			example = ""
-		}
-		if example != "" {
-			return &AmbiguousError{e.Name, example, "a fraction or thousands", "--decimal point or --decimal comma"}
-		}
-	}
-	mark := count(f.Mark == ',')
-	f.huge = p.huge > 0 && e.Kind == Empty
-	f.Grouped = p.grouped[mark] > 0 || e.Mark != 0
-	isTimePart := slices.Contains(timeParts, strings.ToLower(strings.TrimRight(e.Name, "_0123456789")))
-	f.padded = e.Kind != Empty || p.codes == p.padded && isTimePart
-	codes := p.codes * count(!f.padded)
-	odd := p.cells - p.numbers[mark]
-	switch {
-	case e.Kind != Empty:
-	case codes > 0 && (p.reals[mark] == 0 || p.mostly(codes)):
-		f.Kind = Text
-	case codes+odd > 0:
-		f.Kind = Mixed
-	case p.reals[mark] > 0:
-		f.Kind = Real
+// IsMarker reports whether a cell is a usual spelling of missing that cannot be a value of the column.
+func (f *Format) IsMarker(c Cell) bool {
+	switch markerOf(c.Bytes) {
+	case sureMarker:
+		return f.Kind != Text || f.stated != Text && c.Form != String
+	case wordMarker:
+		return f.Kind != Text
+	case weakMarker:
+		return f.Kind != Text && f.Kind != Mixed
 	default:
-		f.Kind = Integer
+		return false
 	}
-	return nil
-}
-
-// In columns of these names, 07 is a number and not a code.
-var timeParts = strings.Fields("yy yr year mm mo mon month dd dy day hh hr hour mi mn min minute ss sec second week")
-
-func (p *Profile) decideOrder(f *Format, e Evidence) error {
-	f.OrderMatters = p.timesOnly != [orders]int{} || p.doubtfulTime != [orders]string{}
-	f.Unsure = !f.orderKnown && p.ordered > 0 && p.timesOnly == [orders]int{}
-	f.orderKnown = f.orderKnown || p.ordered > 0
-	// A date order from the user leaves alone a column that can only be clocks.
-	if e.Order != "" && p.times[Clock] <= max(p.times[DayFirst], p.times[MonthFirst]) {
-		return nil
-	}
-	f.Order = Order(slices.Index(p.times[:], slices.Max(p.times[:YearFirst])))
-	for rival := f.Order + 1; rival < YearFirst; rival++ {
-		example := p.doubtfulTime[rival]
-		own, other := e.Elsewhere.timesOnly[f.Order], e.Elsewhere.timesOnly[rival]
-		dotted := strings.Count(example, ".") >= 2 && !strings.ContainsAny(example, "/-")
-		switch {
-		case p.times[rival] < p.times[f.Order] && p.timesOnly[rival] == 0:
-		case p.timesOnly[rival] > 0 && p.timesOnly[f.Order] > 0:
-			return fmt.Errorf("column %q mixes times in the orders %s and %s; say which holds with --date-order",
-				e.Name, OrderNames[f.Order], OrderNames[rival])
-		case example == "" || own > 0 && other == 0:
-		case rival == MonthFirst && dotted: // 03.04.2020 is always day first
-		case own == 0 && other > 0:
-			f.Order = rival
-		case rival == Clock:
-			return &AmbiguousError{e.Name, example, "a date or a time of day", "--date-order dmy or --date-order hms"}
-		default:
-			return &AmbiguousError{e.Name, example, "day first or month first", "--date-order dmy or --date-order mdy"}
-		}
-	}
-	return nil
-}
-
-func (f *Format) isMarker(text []byte) bool {
-	found := markerOf(text)
-	return found != noMarker && (f.Kind != Text || found == strongMarker && !f.keepMarkers)
 }
 
 // A Status is the outcome of reading a cell.
@@ -192,10 +86,10 @@ const (
 	Bad
 )
 
-// Number reads a cell as a number, which may be infinite.
+// Number reads a cell as a number, which may be infinite, and multiplies it by the factor.
 func (f *Format) Number(c Cell) (float64, Status) {
 	s, status := f.spelling(c)
-	return s.value, status
+	return f.Factor.Times(s.value), status
 }
 
 func (f *Format) spelling(c Cell) (s spelling, status Status) {
@@ -206,20 +100,29 @@ func (f *Format) spelling(c Cell) (s spelling, status Status) {
 		s, ok = c.number()
 	} else if quick, isSimple := parseSimple(c.Bytes, f.Mark); isSimple {
 		s = quick.spelling()
-		s.code = s.isInteger && quick.whole > 1 && c.Bytes[count(quick.negative)] == '0'
+	} else if markerOf(c.Bytes) != noMarker {
+		return s, Absent
 	} else {
-		s, ok = parseSpelling(c.Bytes, f.Mark)
-		if !ok && markerOf(c.Bytes) != noMarker {
-			return s, Absent
-		}
+		s, ok = f.unusualSpelling(c.Bytes)
 	}
 	switch {
-	case !ok || s.grouped && !f.Grouped:
-		return s, Bad
+	case !ok:
+		return spelling{}, Bad
 	case math.IsNaN(s.value) || f.Missing.HasNumber(s.value):
-		return s, Absent
+		return spelling{}, Absent
 	}
 	return s, OK
+}
+
+func (f *Format) unusualSpelling(text []byte) (spelling, bool) {
+	if s, ok := parseSpelling(text, f.Mark); ok {
+		return s, f.Grouped || !s.grouped
+	}
+	if truth, ok := parseBoolean(text); ok {
+		return simple{digits: uint64(count(truth))}.spelling(), f.booleans
+	}
+	a, ok := parseAngle(text)
+	return spelling{value: a.degrees}, ok && a.fits(f.Hemispheres)
 }
 
 // Time reads a cell as a time.
@@ -227,11 +130,14 @@ func (f *Format) Time(c Cell) (Time, Status) {
 	if f.isAbsent(c) {
 		return Time{}, Absent
 	}
-	t, ordered, ok := parseTime(c.Text(), f.Order)
-	ok = ok && (f.orderKnown || !ordered)
-	if !ok && c.Form != Binary && len(c.Bytes) == len("20200304") {
-		t, _, ok = parseTime(c.Bytes, YearFirst)
-		ok = ok && !bytes.ContainsAny(c.Bytes, "-/.")
+	text := c.Text()
+	t, ok := parseDigits(text)
+	if ok {
+		ok = !t.HasClock || f.datesInDigits()
+	} else {
+		var ordered bool
+		t, ordered, ok = parseTime(text, f.Order)
+		ok = ok && (f.orderKnown || !ordered)
 	}
 	if !ok {
 		return t, Bad
@@ -239,23 +145,47 @@ func (f *Format) Time(c Cell) (Time, Status) {
 	return t, OK
 }
 
+// datesInDigits reports whether the user has said that a number such as 2022090106 is a date and an hour.
+func (f *Format) datesInDigits() bool {
+	return f.stated == Times || f.orderKnown && f.Order == YearFirst
+}
+
+// MayBeDate reports whether a number could be the digits of a date and a time, so that
+// it must not be taken for a count since 1970.
+func (f *Format) MayBeDate(c Cell) bool {
+	if f.stated == Integer || f.stated == Real {
+		return false
+	}
+	text := c.Text()
+	_, ok := parseDigits(text)
+	return ok || f.datesInDigits() && hasDigitsOfTime(text)
+}
+
 func (f *Format) isAbsent(c Cell) bool {
 	if c.isNumber() || f.Missing != nil && f.Missing.numbers != nil && markerOf(c.Bytes) == noMarker {
 		_, status := f.spelling(c)
 		return status == Absent
 	}
-	return len(c.Bytes) == 0 || f.Missing.hasText(c.Bytes) || f.isMarker(c.Bytes)
+	return len(c.Bytes) == 0 || f.Missing.hasText(c.Bytes) || f.IsMarker(c)
 }
 
-// AppendText appends a cell as text: a time in ISO 8601, and anything else as it
+// AppendText appends a cell as an id: a time in ISO 8601, and anything else as it
 // is. The status is Bad if that is not valid UTF-8.
 func (f *Format) AppendText(text []byte, c Cell) ([]byte, Status) {
+	// Only the first rows may have been seen, and any later one could show M or - to be a name.
+	if markerOf(c.Bytes) == weakMarker && !f.Missing.hasText(c.Bytes) {
+		return append(text, c.Bytes...), OK
+	}
+	return f.appendText(text, c, TimeForm{iso: true, offsets: true})
+}
+
+func (f *Format) appendText(text []byte, c Cell, form TimeForm) ([]byte, Status) {
 	if f.isAbsent(c) {
 		return text, Absent
 	}
 	if f.Kind == Times {
 		if t, status := f.Time(c); status == OK {
-			return t.AppendISO(text), OK
+			return form.Append(text, &t), OK
 		}
 	}
 	if c.Form != Binary && !utf8.Valid(c.Bytes) {
@@ -269,9 +199,9 @@ func (f *Format) AppendText(text []byte, c Cell) ([]byte, Status) {
 func (f *Format) Typed(c Cell) (typed any, ok bool) {
 	if f.Kind <= Mixed {
 		switch s, status := f.spelling(c); {
-		case status == Absent:
-			return nil, true
-		case status == Bad || (s.code || c.Form == String) && !f.padded:
+		case status != OK:
+		case f.Factor != nil:
+			return f.Factor.Times(s.value), true
 		case s.isInteger:
 			return s.integer, true
 		default:
@@ -279,7 +209,7 @@ func (f *Format) Typed(c Cell) (typed any, ok bool) {
 		}
 	}
 	var room [64]byte
-	text, status := f.AppendText(room[:0], c)
+	text, status := f.appendText(room[:0], c, f.TimeForm)
 	if status != OK {
 		return nil, status == Absent
 	}

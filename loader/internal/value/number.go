@@ -113,7 +113,7 @@ type spelling struct {
 	integer          int64
 	isInteger        bool // written as a whole number that fits
 	grouped, decimal bool // it has thousands separators; it has a decimal mark
-	code             bool // its digits are more than a number keeps: 007, or 25 of them
+	code             bool // it says more than a number keeps: 007, 12E3, or 25 digits
 }
 
 // isHuge reports whether it is an integer that a real would round.
@@ -154,6 +154,7 @@ func parseSpelling(text []byte, mark byte) (s spelling, ok bool) {
 	}
 	// Fortran writes D for E, after a decimal mark. Setting bit 0x20 makes a letter lower case.
 	if len(text) > 1 && (text[0]|0x20 == 'e' || text[0]|0x20 == 'd' && s.decimal) {
+		s.code = !s.decimal && text[0] == 'E' && text[1]-'0' <= 9 // no program writes a number as 12E3
 		plain, text = appendSign(append(plain, 'e'), text[1:])
 		plain, text = appendDigits(plain, text)
 	}

@@ -14,54 +14,44 @@ const (
 
 var marks = [2]byte{'.', ','}
 
-// A Profile counts the ways in which a column's cells could be read.
+// A Profile counts the ways in which a column's cells could be read. The counts of
+// some cells do not depend on their order, or on how they were split among profiles.
 type Profile struct {
-	cells int // that are not missing
-	words int // that are neither numbers nor times
+	counts [tallies]int
+	// Examples.
+	marker       string
+	doubtful     [2]string // by decimal mark: a number such as 1,234, whose mark may separate thousands
+	doubtfulTime string    // a time that two orders read differently
+}
+
+// What a Profile counts.
+const (
+	cells    = iota // that are neither empty nor a marker
+	declared        // numbers that the file declares to be numbers
+	quoted          // numbers that it declares to be text
+	codes           // such as 007
+	padded          // codes of two digits
+	digits          // integers from 0 to 9
+	huge            // integers that a real would round
+	booleans
+	angles   // such as 48°30′
+	lettered // such as 48.5N, which could be a code
+	times    // in any order
+	ordered  // times that need an order
+	stamps   // dates with a time of day
+	zoned    // those of them with a zone
 
 	// By decimal mark.
-	numbers, reals, grouped [2]int
-	only                    [2]int    // numbers under this mark and not the other
-	doubtful                [2]string // a number such as 1,234, whose mark may separate thousands
-	codes, padded           int       // such as 007; those among them of two digits
-	huge                    int       // integers that a real would round
+	numbers
+	reals   = numbers + 2
+	grouped = reals + 2
+	only    = grouped + 2 // numbers under this mark and not the other
 
-	times, timesOnly [orders]int
-	ordered          int            // times that need an order
-	doubtfulTime     [orders]string // a time that an earlier order reads differently
+	inOrder = only + 2 // by Order: those of the ordered times that it reads
+	tallies = inOrder + int(orders)
+)
 
-	markers, twoLetters int
-	marker              string
-}
-
-// Add counts a cell.
-func (p *Profile) Add(c Cell, missing *Missing) {
-	switch {
-	case len(c.Bytes) == 0:
-	case c.isNumber():
-		if s, _ := c.number(); !math.IsNaN(s.value) && !missing.HasNumber(s.value) {
-			p.cells++
-			p.addNumber(true, true, !s.isInteger && !s.code)
-			p.codes += count(s.code)
-			p.huge += count(s.isHuge())
-		}
-	case missing.hasText(c.Bytes) || p.addSimple(c, missing):
-	case markerOf(c.Bytes) != noMarker:
-		p.markers++
-		if p.marker == "" {
-			p.marker = string(c.Bytes)
-		}
-	case p.addSpelling(c, missing):
-	case p.addTime(c.Bytes):
-		p.cells++
-	default:
-		p.cells++
-		p.words++
-		if len(c.Bytes) == 2 && c.Bytes[0]-'A' < 26 && c.Bytes[1]-'A' < 26 {
-			p.twoLetters++
-		}
-	}
-}
+func (p *Profile) note(what int, happened bool) { p.counts[what] += count(happened) }
 
 func count(condition bool) int {
 	if condition {
@@ -70,131 +60,163 @@ func count(condition bool) int {
 	return 0
 }
 
-func (p *Profile) addNumber(underPoint, underComma, isReal bool) {
-	for mark, valid := range [2]bool{underPoint, underComma} {
-		p.numbers[mark] += count(valid)
-		p.reals[mark] += count(valid && isReal)
-		p.only[mark] += count(valid && underPoint != underComma)
+// Add counts a cell.
+func (p *Profile) Add(c Cell, missing *Missing) {
+	switch {
+	case len(c.Bytes) == 0:
+	case c.isNumber():
+		if s, _ := c.number(); !math.IsNaN(s.value) && !missing.HasNumber(s.value) {
+			p.counts[declared]++
+			p.addNumber(c, &s, &s)
+		}
+	case missing.hasText(c.Bytes) || p.addSimple(c, missing):
+	case markerOf(c.Bytes) != noMarker:
+		if p.marker == "" || markerOf(c.Bytes) < markerOf([]byte(p.marker)) {
+			p.marker = string(c.Bytes)
+		}
+	case !hasDigit(c.Bytes) && len(c.Bytes) > len("-infinity"):
+		p.counts[cells]++
+	case !isISODate(c.Bytes) && p.addSpelling(c, missing):
+	default:
+		p.counts[cells]++
+		p.addOther(c.Bytes)
 	}
 }
 
 // addSimple is the quick way for numbers that need no second look.
 func (p *Profile) addSimple(c Cell, missing *Missing) bool {
 	s, ok := parseSimple(c.Bytes, '.')
-	leadingZero := s.whole > 1 && c.Bytes[count(s.negative)] == '0'
-	if !ok || c.Form == String || leadingZero || s.decimals == 3 && s.whole <= 3 && p.only[point] == 0 {
+	if !ok || c.Form == String || s.decimals == 0 && s.whole > 1 && c.Bytes[count(s.negative)] == '0' {
 		return false
 	}
-	if missing == nil || !missing.HasNumber(s.float()) {
-		p.cells++
-		p.addNumber(true, s.decimals == 0, s.decimals > 0)
+	mayBeThousands := s.decimals == 3 && s.whole <= 3 && c.Bytes[count(s.negative)] != '0'
+	if mayBeThousands && p.doubtful[point] == "" {
+		return false
 	}
+	if missing != nil && missing.HasNumber(s.float()) {
+		return true
+	}
+	p.counts[cells]++
+	p.counts[numbers+point]++
+	p.note(numbers+comma, s.decimals == 0 || mayBeThousands)
+	p.note(grouped+comma, mayBeThousands)
+	p.note(reals+point, s.decimals > 0)
+	p.note(only+point, s.decimals > 0 && !mayBeThousands)
+	p.note(digits, len(c.Bytes) == 1)
 	return true
 }
 
 func (p *Profile) addSpelling(c Cell, missing *Missing) bool {
-	var read [2]spelling
-	var valid [2]bool
+	var read [2]*spelling
+	var room [2]spelling
 	for mark := range read {
-		read[mark], valid[mark] = parseSpelling(c.Bytes, marks[mark])
-		if valid[mark] && !read[mark].grouped && missing.HasNumber(read[mark].value) {
+		s, ok := parseSpelling(c.Bytes, marks[mark])
+		if ok && !s.grouped && missing.HasNumber(s.value) {
 			return true
 		}
+		if ok {
+			room[mark] = s
+			read[mark] = &room[mark]
+		}
 	}
-	if !valid[point] && !valid[comma] {
+	if read[point] == nil && read[comma] == nil {
 		return false
 	}
-	p.cells++
-	for mark, s := range read {
-		if !valid[mark] {
-			continue
-		}
-		p.numbers[mark]++
-		p.reals[mark] += count(!s.isInteger && !s.code)
-		p.grouped[mark] += count(s.grouped)
-		p.only[mark] += count(!valid[1-mark])
-		if s.decimal && valid[1-mark] && p.doubtful[mark] == "" {
-			p.doubtful[mark] = string(c.Bytes)
-		}
-	}
-	s := read[count(!valid[point])]
-	p.codes += count(s.code || c.Form == String)
-	p.padded += count(s.code && len(c.Bytes) == 2 && c.Form != String)
-	p.huge += count(s.isHuge())
+	p.addNumber(c, read[point], read[comma])
 	return true
 }
 
-func (p *Profile) addTime(text []byte) bool {
-	if !bytes.ContainsAny(text, "0123456789") || !bytes.ContainsAny(text, "-/:. T") {
-		return false
-	}
-	first, ordered, ok := parseTime(text, DayFirst)
-	if ok && !ordered {
-		for order := range p.times {
-			p.times[order]++
-		}
-		return true
-	}
-	readings, last := count(ok), DayFirst
-	p.times[DayFirst] += count(ok)
-	for _, order := range []Order{MonthFirst, Clock} {
-		t, _, valid := parseTime(text, order)
-		if !valid {
+// addNumber counts a cell's readings under the two marks, of which one may be nil.
+func (p *Profile) addNumber(c Cell, underPoint, underComma *spelling) {
+	both := underPoint != nil && underComma != nil
+	for mark, s := range [2]*spelling{underPoint, underComma} {
+		if s == nil {
 			continue
 		}
-		if readings > 0 && !t.UTC().Equal(first.UTC()) && p.doubtfulTime[order] == "" {
-			p.doubtfulTime[order] = string(text)
+		p.counts[numbers+mark]++
+		p.note(reals+mark, !s.isInteger && !s.code)
+		p.note(grouped+mark, s.grouped)
+		p.note(only+mark, !both)
+		if s.decimal && both && p.doubtful[mark] == "" {
+			p.doubtful[mark] = string(c.Bytes)
 		}
-		if readings == 0 {
-			first = t
-		}
-		p.times[order]++
-		readings++
-		last = order
 	}
-	p.ordered += count(readings > 0)
-	p.timesOnly[last] += count(readings == 1)
-	return readings > 0
+	s := cmp.Or(underPoint, underComma)
+	p.counts[cells]++
+	p.note(quoted, c.Form == String)
+	p.note(codes, s.code)
+	p.note(padded, s.code && len(c.Bytes) == 2)
+	p.note(digits, len(c.Bytes) == 1)
+	p.note(huge, s.isHuge())
+}
+
+// addOther counts what is not a number in digits alone.
+func (p *Profile) addOther(text []byte) {
+	if !hasDigit(text) {
+		_, ok := parseBoolean(text)
+		p.note(booleans, ok)
+	} else if !p.addTime(text) {
+		a, ok := parseAngle(text)
+		p.note(angles, ok && a.hasSign)
+		p.note(lettered, ok && !a.hasSign)
+	}
+}
+
+func (p *Profile) addTime(text []byte) bool {
+	if !bytes.ContainsAny(text, "-/:. T") {
+		return false
+	}
+	var first Time
+	found := false
+	for order := range orders {
+		t, needsOrder, ok := parseTime(text, order)
+		if !ok || !needsOrder && order > DayFirst {
+			continue
+		}
+		if !found {
+			first, found = t, true
+			p.counts[times]++
+			p.note(ordered, needsOrder)
+			p.note(stamps, t.HasDate && t.HasClock)
+			p.note(zoned, t.HasDate && t.HasZone)
+		} else if p.doubtfulTime == "" && !t.UTC().Equal(first.UTC()) {
+			p.doubtfulTime = string(text)
+		}
+		if !needsOrder {
+			break
+		}
+		p.counts[inOrder+int(order)]++
+	}
+	return found
 }
 
 // Merge adds the counts of another profile.
 func (p *Profile) Merge(other *Profile) {
-	p.cells += other.cells
-	p.words += other.words
-	p.codes += other.codes
-	p.padded += other.padded
-	p.huge += other.huge
-	p.markers += other.markers
-	p.twoLetters += other.twoLetters
-	p.marker = cmp.Or(p.marker, other.marker)
-	p.ordered += other.ordered
-	for mark := range marks {
-		p.numbers[mark] += other.numbers[mark]
-		p.reals[mark] += other.reals[mark]
-		p.grouped[mark] += other.grouped[mark]
-		p.only[mark] += other.only[mark]
-		p.doubtful[mark] = cmp.Or(p.doubtful[mark], other.doubtful[mark])
+	for what, n := range other.counts {
+		p.counts[what] += n
 	}
-	for order := range p.times {
-		p.times[order] += other.times[order]
-		p.timesOnly[order] += other.timesOnly[order]
-		p.doubtfulTime[order] = cmp.Or(p.doubtfulTime[order], other.doubtfulTime[order])
+	if p.marker == "" || other.marker != "" && markerOf([]byte(other.marker)) < markerOf([]byte(p.marker)) {
+		p.marker = other.marker
+	}
+	p.doubtfulTime = cmp.Or(p.doubtfulTime, other.doubtfulTime)
+	for mark := range marks {
+		p.doubtful[mark] = cmp.Or(p.doubtful[mark], other.doubtful[mark])
 	}
 }
 
-// IsEmpty reports whether every cell was missing.
-func (p *Profile) IsEmpty() bool { return p.cells == 0 && p.markers == 0 }
+// IsEmpty reports whether every cell was empty.
+func (p *Profile) IsEmpty() bool { return p.counts[cells] == 0 && p.marker == "" }
 
 // mostly reports whether most cells that are not missing are among some.
-func (p *Profile) mostly(some int) bool { return 2*some > p.cells }
+func (p *Profile) mostly(some int) bool { return 2*some > p.counts[cells] }
+
+func (p *Profile) mostNumbers() int { return max(p.counts[numbers+point], p.counts[numbers+comma]) }
 
 // Mark returns the decimal mark that the numbers show beyond doubt, or 0.
 func (p *Profile) Mark() byte {
-	switch {
-	case !p.mostly(max(p.numbers[point], p.numbers[comma])) || p.only[point] == p.only[comma]:
+	points, commas := p.counts[only+point], p.counts[only+comma]
+	if !p.mostly(p.mostNumbers()) || points == commas {
 		return 0
-	case p.only[comma] > p.only[point]:
-		return ','
 	}
-	return '.'
+	return marks[count(commas > points)]
 }

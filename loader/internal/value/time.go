@@ -22,6 +22,8 @@ const (
 // OrderNames are the orders as a user spells them.
 var OrderNames = []string{"dmy", "mdy", "hms", "ymd"}
 
+var orderMeanings = [orders]string{"day first", "month first", "a time of day", "year first"}
+
 // A Time is a date, a time of day, or both.
 type Time struct {
 	year, month, day     int
@@ -32,8 +34,36 @@ type Time struct {
 	HasDate, HasClock, HasZone bool
 }
 
-// AppendISO appends the time in ISO 8601, with the digits and the zone that it came with.
-func (t *Time) AppendISO(text []byte) []byte {
+// A TimeForm is how times are stored. The zero form is that of SQLite's date(), time() and
+// datetime(), in UTC, so that the order of the text is that of the times.
+type TimeForm struct {
+	Clock bool // a date alone is given a midnight, as others in its column have a time of day
+
+	iso     bool // ISO 8601: with T, with the digits of a fraction as written, and with Z for a zone
+	offsets bool // and with a zone as written
+}
+
+// Append appends a time in this form.
+func (form TimeForm) Append(text []byte, t *Time) []byte {
+	if form.offsets && form.iso {
+		return t.append(text, 'T')
+	}
+	stored := t.inUTC()
+	if form.iso {
+		return stored.append(text, 'T')
+	}
+	stored.HasZone = false
+	stored.HasClock = t.HasClock || form.Clock
+	// One instant has one spelling: no fraction, or at least the three digits that SQLite writes.
+	stored.fraction = bytes.TrimRight(t.fraction, "0")
+	text = stored.append(text, ' ')
+	if digits := len(stored.fraction); 0 < digits && digits < 3 {
+		text = append(text, "000"[digits:]...)
+	}
+	return text
+}
+
+func (t *Time) append(text []byte, afterDate byte) []byte {
 	two := func(before byte, n int) {
 		if before != 0 {
 			text = append(text, before)
@@ -46,7 +76,7 @@ func (t *Time) AppendISO(text []byte) []byte {
 		two(0, t.year%100)
 		two('-', t.month)
 		two('-', t.day)
-		beforeHour = 'T'
+		beforeHour = afterDate
 	}
 	if !t.HasClock {
 		return text
@@ -87,13 +117,51 @@ func (t *Time) UTC() time.Time {
 	return time.Date(year, time.Month(month), day, t.hour, t.minute-t.offset, t.second, nanoseconds, time.UTC)
 }
 
-// InUTC returns the same instant with no offset and no leap second, and with all the digits of its fraction.
-func (t *Time) InUTC() Time {
+// inUTC returns the same instant with no offset and no leap second, and with all the digits of its fraction.
+func (t *Time) inUTC() Time {
+	if t.offset == 0 && (t.hour < 24 && t.second < 60 || !t.HasDate) {
+		return *t
+	}
 	instant, moved := t.UTC(), *t
 	moved.year, moved.month, moved.day = instant.Year(), int(instant.Month()), instant.Day()
 	moved.hour, moved.minute, moved.second = instant.Clock()
 	moved.offset = 0
 	return moved
+}
+
+// Instant reads a literal as a time, in any spelling that a cell may have. One without a zone is
+// in UTC. order is that of the column which it is compared with, and matters only for such as 03/04/2020.
+func Instant(literal []byte, order Order) (instant time.Time, ok bool) {
+	t, ok := parseDigits(literal)
+	if !ok {
+		t, _, ok = parseTime(literal, order)
+	}
+	return t.UTC(), ok
+}
+
+// hasDigitsOfTime reports whether text has the length and the century of YYYYMMDDhh[mm[ss]].
+func hasDigitsOfTime(text []byte) bool {
+	n := len(text)
+	return (n == 10 || n == 12 || n == 14) && (string(text[:2]) == "19" || string(text[:2]) == "20")
+}
+
+// parseDigits reads YYYYMMDD[hh[mm[ss]]].
+func parseDigits(text []byte) (t Time, ok bool) {
+	t.HasClock = hasDigitsOfTime(text)
+	if len(text) != len("20200304") && !t.HasClock {
+		return t, false
+	}
+	s := scanner{text}
+	date, _ := s.number(8)
+	t.hour, _ = s.number(2)
+	t.minute, _ = s.number(2)
+	t.second, _ = s.number(2)
+	return t, len(s.rest) == 0 && t.setDate(date/10000, 4, date/100%100, date%100) && t.hasValidClock()
+}
+
+// isISODate reports whether text starts in the shape of 2020-03-04, as most times do.
+func isISODate(text []byte) bool {
+	return len(text) >= len("2020-03-04") && text[4] == '-' && text[7] == '-'
 }
 
 // parseTime reads a date and a time of day, in either order or alone. ordered
@@ -124,6 +192,9 @@ func parseTime(text []byte, order Order) (t Time, ordered, ok bool) {
 		before = after
 	}
 	ordered, ok = t.readDate(before, order)
+	if ok && (t.year == 0 || t.year == 9999) { // its zone could move it out of four digits
+		ok = t.UTC().Year() == t.year
+	}
 	return t, ordered, ok
 }
 
@@ -203,6 +274,10 @@ func (t *Time) readClock(s *scanner, separator byte) bool {
 	if len(s.rest) > 0 && !t.readSuffixes(s) {
 		return false
 	}
+	return t.hasValidClock()
+}
+
+func (t *Time) hasValidClock() bool {
 	const leapSecond = 60
 	return t.minute < 60 && t.second <= leapSecond && (t.hour < 24 || t.hour == 24 && t.minute+t.second == 0)
 }
@@ -241,6 +316,13 @@ func (t *Time) readSuffixes(s *scanner) bool {
 }
 
 func (t *Time) readDate(text []byte, order Order) (ordered, ok bool) {
+	if len(text) == len("2020-03-04") && isISODate(text) {
+		year, isYear := parseSimple(text[:4], 0)
+		month, day := scanner{text[4:]}, scanner{text[7:]}
+		m, _ := month.twoDigits('-')
+		d, _ := day.twoDigits('-')
+		return false, isYear && t.setDate(int(year.digits), year.whole, m, d)
+	}
 	s := scanner{text}
 	var parts, digits [3]int
 	var separators [2]byte
@@ -278,12 +360,15 @@ func (t *Time) readDate(text []byte, order Order) (ordered, ok bool) {
 	numeric := named < 0
 	evenlySeparated := separators[0] == separators[1] && strings.ContainsRune("/-.", rune(separators[0]))
 	switch {
-	case found == 1 && digits[0] == 8 && (t.HasClock || order == YearFirst):
+	case found == 1 && digits[0] == 8 && t.HasClock:
 		return false, t.setDate(parts[0]/10000, 4, parts[0]/100%100, parts[0]%100)
 	case found != 3 || named == 2 || numeric && !evenlySeparated:
 		return false, false
-	case digits[0] == 4 || order == YearFirst && digits[2] != 4 && named != 0:
-		return false, t.setDate(parts[0], digits[0], parts[1], parts[2])
+	case digits[0] == 4:
+		return false, t.setDate(parts[0], 4, parts[1], parts[2])
+	case order == YearFirst && digits[2] != 4 && named != 0:
+		isVersion := separators[0] == '.' && digits[1]+digits[2] < 4
+		return numeric, !isVersion && t.setDate(parts[0], digits[0], parts[1], parts[2])
 	case numeric && digits[2] == 2 && separators[0] != '/' && digits[0]+digits[1] < 4:
 		return false, false // a version, such as 1.2.10
 	case named == 0 || numeric && order == MonthFirst:
