@@ -13,6 +13,7 @@ type row struct {
 	cells   []string
 	looks   []value.Look
 	comment bool
+	broken  bool // its quotes are wrong
 	line    int64
 	offset  int
 }

@@ -219,7 +219,7 @@ func (d *delimited) rows(sample []byte, most int) (rows []row) {
 			cells = append(cells, string(source.text[field.from:field.to]))
 		}
 		r := newRow(cells, line)
-		r.comment, r.offset = comment, offset
+		r.comment, r.broken, r.offset = comment, source.broken != "", offset
 		if r.isBody() {
 			body++
 			comments = 0
@@ -284,7 +284,7 @@ func (d *delimited) score(rows []row) float64 {
 	}
 	var regular, typed, clean, cells float64
 	for _, r := range rows {
-		if len(r.cells) == width {
+		if len(r.cells) == width && !r.broken {
 			regular++
 		} else if len(r.cells) > 1 {
 			regular += 0.5

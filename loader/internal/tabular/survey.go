@@ -197,13 +197,14 @@ func (f *File) field(name string) (Field, error) {
 
 func (f *File) decide(c *Column, target *value.Target) (Field, error) {
 	evidence := value.Evidence{
-		Name:      c.Name,
-		Stated:    c.stated,
-		Target:    target,
-		Mark:      f.options.decimalMark(),
-		Order:     f.options.DateOrder,
-		FileMark:  f.mark(),
-		Elsewhere: cmp.Or(f.reader.everywhere[Fold(c.Name)], &c.profile),
+		Name:        c.Name,
+		Stated:      c.stated,
+		Target:      target,
+		Mark:        f.options.decimalMark(),
+		Order:       f.options.DateOrder,
+		FileMark:    f.mark(),
+		FileMarkers: f.markers(),
+		Elsewhere:   cmp.Or(f.reader.everywhere[Fold(c.Name)], &c.profile),
 	}
 	format, err := c.profile.Decide(evidence)
 	if err != nil {
@@ -237,6 +238,16 @@ func (f *File) mark() (agreed byte) {
 		}
 	}
 	return agreed
+}
+
+// markers are the spellings of missing that stand among the file's numbers.
+func (f *File) markers() (markers []string) {
+	for _, c := range f.columns {
+		if marker := c.profile.Marker(); marker != "" && !slices.Contains(markers, marker) {
+			markers = append(markers, marker)
+		}
+	}
+	return markers
 }
 
 // FirstWithRows returns the first file that has any rows, or nil.

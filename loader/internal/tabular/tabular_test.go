@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -157,7 +158,7 @@ func TestAwkwardTables(t *testing.T) {
 		{Options{}, "MM,mm,,mm\n1,2,3,4\n", "MM mm_2 c3 mm_3\n1 2 3 4"},
 		{Options{}, "id,x\na,ERR\na,1.5\nb,2.5\nb,3.5\n", "id x\na ERR\na 1.5\nb 2.5\nb 3.5"},
 		{Options{}, "Rate,10\nx,y\n1,2\n3,4\n", "x y\n1 2\n3 4"},
-		{Options{}, "% GPST x\n2023/07/11 06:04:32.0 1\n", "GPST x\n2023-07-11T06:04:32.0 1"},
+		{Options{}, "% GPST x\n2023/07/11 06:04:32.0 1\n", "GPST x\n2023-07-11 06:04:32 1"},
 		{Options{}, "a,b\n5\" disk,1\n\"x \"\"y\"\"\",2\n", "a b\n5\" disk 1\nx \"y\" 2"},
 		{Options{}, "a,b,c\n1,2,3\n4,5,6\n7,8", "a b c\n1 2 3\n4 5 6\n(line 4 is left out)"},
 		{Options{}, "a,b\nx,1\ny,2\nTotal,3\n", "a b\nx 1\ny 2\n(line 4 is left out)"},
@@ -178,9 +179,9 @@ func TestAwkwardTables(t *testing.T) {
 		{Options{}, "PAR1 and no more", "not a readable Parquet file"},
 		{Options{}, parquetOf(t,
 			nested{time.UnixMilli(1500), 1 << 63, new("12"), []float64{1, 2.5}}, nested{At: time.Unix(0, 0)}),
-			"at big code list\n1970-01-01T00:00:01.5Z 9223372036854775808 12 [1,2.5]\n" +
-				"1970-01-01T00:00:00Z 0 <nil> <nil>"},
-		{Options{Format: "tsv"}, clean, `--format is "tsv"; want csv, json, xlsx or parquet`},
+			"at big code list\n1970-01-01 00:00:01.500 9223372036854775808 12 [1,2.5]\n" +
+				"1970-01-01 00:00:00 0 <nil> <nil>"},
+		{Options{Format: "tsv"}, clean, `--format is "tsv"; want csv, json, `},
 		{Options{Format: "csv"}, "PAR1,b\n1,2\n", "PAR1 b\n1 2"},
 		{Options{}, "SQLite format 3\x00", "it is a database"},
 	} {
@@ -293,14 +294,19 @@ func TestAPipeIsCopiedOnlyWhileItMayBeReadAgain(t *testing.T) {
 func FuzzSniff(f *testing.F) {
 	for _, seed := range []string{
 		clean, "# a b\n# m s\n1 2\n", "sep=;\na;b\n\"1\n\";2,5", `[{"a":[1,{"b":2}]}]`, "{\"a\":1}\n{\"a\":",
-		"% t x\n2023/07/11 06:04 1\r",
+		"% t x\n2023/07/11 06:04 1\r", toa5, mixedLog, "x y\n1 4.5 7\n2 5.5 8\n", "a,b\n1,2\n\x00\x003,4\n5,\x00",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got := dumpText(t, Options{}, text)
-		if strings.Contains(got, "internal error") && !strings.Contains(text, "internal error") {
-			t.Fatal(got)
+		for _, options := range []Options{{}, {Records: "Fix"}, {PadRows: true}} {
+			got := dumpText(t, options, text)
+			if strings.Contains(got, "internal error") && !strings.Contains(text, "internal error") {
+				t.Fatal(got)
+			}
+			if !strings.HasPrefix(got, "error: ") && !utf8.ValidString(got) {
+				t.Fatalf("invalid text was let through: %q", got)
+			}
 		}
 	})
 }

@@ -11,12 +11,14 @@ import (
 // Evidence is what is known about a column beyond its own cells.
 type Evidence struct {
 	Stated
-	Name      string
-	Mark      byte     // as the user says, or 0
-	Order     string   // as the user says, or ""
-	FileMark  byte     // what the file's other columns show, or 0
-	Elsewhere *Profile // of the same column in all the files
-	Target    *Target  // the column that it is appended to, or nil
+	Name     string
+	Mark     byte   // as the user says, or 0
+	Order    string // as the user says, or ""
+	FileMark byte   // what the file's other columns show, or 0
+	// FileMarkers are the spellings of missing that stand among the numbers of the file's columns.
+	FileMarkers []string
+	Elsewhere   *Profile // of the same column in all the files
+	Target      *Target  // the column that it is appended to, or nil
 }
 
 // Stated is what the user says of one column.
@@ -51,8 +53,8 @@ func (p *Profile) Decide(e Evidence) (f Format, err error) {
 		f.Order = Order(slices.Index(OrderNames, e.Order))
 	}
 	f.Kind = cmp.Or(e.Kind, p.family(&f))
-	if p.counts[cells] == 0 && f.Kind == Text && e.Kind == Empty && e.Elsewhere.family(&f) != Text {
-		f.Kind = Empty // its markers stand among the numbers or times of other files
+	if p.counts[cells] == 0 && e.Kind == Empty && e.showsMissing(p.marker, &f) {
+		f.Kind = Empty
 	}
 	if e.Target != nil && e.Kind == Empty {
 		f.Kind = e.Target.family(f.Kind, p)
@@ -73,6 +75,12 @@ func (p *Profile) Decide(e Evidence) (f Format, err error) {
 	}
 	f.Marker = p.marker
 	return f, err
+}
+
+// showsMissing reports whether a marker that fills a column is seen elsewhere to stand for missing.
+// M in other columns shows nothing, as it may well be male in this one.
+func (e *Evidence) showsMissing(marker string, f *Format) bool {
+	return e.Elsewhere.family(f) != Text || marker != "M" && slices.Contains(e.FileMarkers, marker)
 }
 
 // family returns Empty, Times, Text, or Real for numbers of any kind.

@@ -220,3 +220,11 @@ func (p *Profile) Mark() byte {
 	}
 	return marks[count(commas > points)]
 }
+
+// Marker returns the spelling of missing that stands among the column's numbers, or "".
+func (p *Profile) Marker() string {
+	if p.counts[cells] == 0 || p.mostNumbers() < p.counts[cells] {
+		return ""
+	}
+	return p.marker
+}
