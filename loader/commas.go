@@ -14,7 +14,8 @@ import (
 // and never into a pipe. What is wrong with the files is left for Load to report.
 func (o *Options) RejoinNames(ctx context.Context, paths []string) {
 	startsWithSpace := func(name string) bool { return strings.HasPrefix(name, " ") }
-	if !slices.ContainsFunc(slices.Concat(o.ID, o.Coords, o.SD), startsWithSpace) || slices.ContainsFunc(paths, isPipe) {
+	pieces := slices.Concat(o.ID, o.Coords, o.SD)
+	if !slices.ContainsFunc(pieces, startsWithSpace) || slices.ContainsFunc(paths, isPipe) {
 		return
 	}
 	reader, err := o.open(ctx, paths, nil)

@@ -98,7 +98,8 @@ func TestCellsOfALoad(t *testing.T) {
 		{loader.Options{ID: columns("t"), Coords: columns("x")},
 			"t,x\n2020-01-01 10:00:00.50+01:00,1\n", "2020-01-01T10:00:00.50+01:00=[1]"},
 		{loader.Options{ID: columns("id"), Coords: columns("x")}, "id,x\n" + many("1,1\n") + "M,2\n", "1=[1] M=[2]"},
-		{loader.Options{ID: columns("id"), Coords: columns("x")}, "id;x\n" + many("1;1\n") + "2;2,5\n", "1=[1] 2=[2.5]"},
+		{loader.Options{ID: columns("id"), Coords: columns("x")},
+			"id;x\n" + many("1;1\n") + "2;2,5\n", "1=[1] 2=[2.5]"},
 	} {
 		d := newDatabase(t)
 		d.mustLoad(c.text, c.options)

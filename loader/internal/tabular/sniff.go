@@ -268,7 +268,8 @@ func (d *delimited) guessSeparator(sample []byte) error {
 // hidesNumbers is 1 for a line that is text as a whole, and has several numbers in it. Otherwise it is 0.
 func hidesNumbers(r *row) int {
 	numbers := 0
-	for piece := range strings.FieldsFuncSeq(r.cells[0], func(r rune) bool { return strings.ContainsRune(" \t,;|:", r) }) {
+	separates := func(r rune) bool { return strings.ContainsRune(" \t,;|:", r) }
+	for piece := range strings.FieldsFuncSeq(r.cells[0], separates) {
 		if r.looks[0] == value.Word && value.LookOf([]byte(piece)) == value.Typed {
 			numbers++
 		}

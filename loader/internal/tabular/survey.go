@@ -149,7 +149,8 @@ func (f *File) Fields(names []string) ([]Field, error) {
 	})
 	if (ambiguous || unsure || absent && f.format.lateColumns) && !f.reader.surveyed {
 		if f.reader.spoiled() {
-			if slices.ContainsFunc(fields, func(field Field) bool { return field.Unsure && field.Kind == value.Times }) {
+			lacksOrder := func(field Field) bool { return field.Unsure && field.Kind == value.Times }
+			if slices.ContainsFunc(fields, lacksOrder) {
 				err = errors.New("its first dates do not show their order; say it with --date-order")
 			}
 			return fields, err

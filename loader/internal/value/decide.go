@@ -161,7 +161,7 @@ func (p *Profile) decideNumbers(f *Format, e Evidence) {
 	}
 	isTimePart := slices.Contains(timeParts, strings.ToLower(strings.TrimRight(e.Name, "_0123456789")))
 	fractions := n[reals+mark] + p.spelt(f)*count(!f.booleans)
-	hasCodes := n[codes] > 0 && !(n[codes] == n[padded] && isTimePart) &&
+	hasCodes := n[codes] > 0 && (n[codes] > n[padded] || !isTimePart) &&
 		(fractions == 0 || p.mostly(n[codes]) || n[quoted] > 0)
 	hasWords := n[numbers+mark]+p.spelt(f) < n[cells]
 	wantsNumbers := e.Factor != nil || e.Target != nil && e.Target.kind != Empty

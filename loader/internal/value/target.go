@@ -56,7 +56,7 @@ func affinityOf(declared string) Kind {
 		return Text
 	case has("BLOB") || declared == "":
 		return Empty
-	case has("REAL") || has("FLOA") || has("DOUB"):
+	case has("REAL") || has("FLOA") || has("DOUB"): //nolint:misspell // as SQLite has it
 		return Real
 	}
 	return Mixed
