@@ -27,7 +27,8 @@ func sniffTOA5(f *File, sample []byte, whole bool) (source, error) {
 	}
 	d, sample := newDelimited(f, sample, whole)
 	d.separator = cmp.Or(d.separator, start[1][0])
-	rows := slices.DeleteFunc(d.rows(sample, headerRows+1), func(r row) bool { return len(r.cells) == 1 && !r.isBody() })
+	isBlank := func(r row) bool { return len(r.cells) == 1 && !r.isBody() }
+	rows := slices.DeleteFunc(d.rows(sample, headerRows+1), isBlank)
 	switch {
 	case len(rows) <= headerRows && !whole:
 		return nil, errSampleTooShort
