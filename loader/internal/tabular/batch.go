@@ -64,8 +64,12 @@ func (b *Batch) ShortNumbers(column int, mark byte, values []float64, stride int
 	text, width := b.text[:cap(b.text)], len(b.Columns)
 	for row := range b.lines {
 		s, ok := b.cells[row*width+column], false
-		if from := int(s.from); s.to-s.from < 16 && from+24 <= len(text) { // so its form is Plain
-			values[row*stride], ok = value.Short((*[24]byte)(text[from:]), uint(s.to-s.from), mark)
+		length, mark := s.to-s.from, mark // the length is more than 16 unless the form is Plain
+		if value.Form(s.to>>formShift) == value.Number {
+			length, mark = length&(1<<formShift-1), '.'
+		}
+		if from := int(s.from); length < 16 && from+24 <= len(text) {
+			values[row*stride], ok = value.Short((*[24]byte)(text[from:]), uint(length), mark)
 		}
 		if !ok {
 			others = append(others, row)

@@ -4,6 +4,7 @@
 package value
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -29,6 +30,23 @@ type Cell struct {
 }
 
 func (c Cell) float() float64 { return math.Float64frombits(binary.LittleEndian.Uint64(c.Bytes)) }
+
+func (c Cell) isNumber() bool { return c.Form >= Binary }
+
+// number reads a cell that is declared to be a number. No decimal mark or other guess has a say in it.
+func (c Cell) number() (s spelling, ok bool) {
+	if c.Form == Binary {
+		return spelling{value: c.float()}, true
+	}
+	if quick, isSimple := parseSimple(c.Bytes, '.'); isSimple {
+		return quick.spelling(), true
+	}
+	integer, err := strconv.ParseInt(string(c.Bytes), 10, 64)
+	s = spelling{integer: integer, isInteger: err == nil}
+	s.code = err != nil && len(bytes.TrimLeft(c.Bytes, "-0123456789")) == 0
+	s.value, err = strconv.ParseFloat(string(c.Bytes), 64)
+	return s, err == nil || math.IsInf(s.value, 0)
+}
 
 // Text is the cell as text.
 func (c Cell) Text() []byte {

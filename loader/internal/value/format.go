@@ -200,12 +200,12 @@ func (f *Format) Number(c Cell) (float64, Status) {
 
 func (f *Format) spelling(c Cell) (s spelling, status Status) {
 	ok := true
-	if len(c.Bytes) == 0 || c.Form != Binary && f.Missing.hasText(c.Bytes) {
+	if len(c.Bytes) == 0 || !c.isNumber() && f.Missing.hasText(c.Bytes) {
 		return s, Absent
-	} else if c.Form == Binary {
-		s.value = c.float()
+	} else if c.isNumber() {
+		s, ok = c.number()
 	} else if quick, isSimple := parseSimple(c.Bytes, f.Mark); isSimple {
-		s = spelling{value: quick.float(), integer: int64(quick.float()), isInteger: quick.decimals == 0}
+		s = quick.spelling()
 		s.code = s.isInteger && quick.whole > 1 && c.Bytes[count(quick.negative)] == '0'
 	} else {
 		s, ok = parseSpelling(c.Bytes, f.Mark)
@@ -240,7 +240,7 @@ func (f *Format) Time(c Cell) (Time, Status) {
 }
 
 func (f *Format) isAbsent(c Cell) bool {
-	if c.Form == Binary || f.Missing != nil && f.Missing.numbers != nil && markerOf(c.Bytes) == noMarker {
+	if c.isNumber() || f.Missing != nil && f.Missing.numbers != nil && markerOf(c.Bytes) == noMarker {
 		_, status := f.spelling(c)
 		return status == Absent
 	}

@@ -29,6 +29,11 @@ func (s simple) float() float64 {
 	return x
 }
 
+func (s simple) spelling() spelling {
+	x := s.float()
+	return spelling{value: x, integer: int64(x), isInteger: s.decimals == 0}
+}
+
 func parseSimple(text []byte, mark byte) (s simple, ok bool) {
 	if len(text) > 0 && text[0] == '-' {
 		s.negative = true
@@ -110,6 +115,9 @@ type spelling struct {
 	grouped, decimal bool // it has thousands separators; it has a decimal mark
 	code             bool // its digits are more than a number keeps: 007, or 25 of them
 }
+
+// isHuge reports whether it is an integer that a real would round.
+func (s spelling) isHuge() bool { return s.isInteger && (s.integer > 1<<53 || s.integer < -1<<53) }
 
 var groupSeparators = []string{",", ".", " ", "'", "\u00a0", "\u202f", "\u2009", "’"}
 

@@ -38,10 +38,12 @@ type Profile struct {
 func (p *Profile) Add(c Cell, missing *Missing) {
 	switch {
 	case len(c.Bytes) == 0:
-	case c.Form == Binary:
-		if x := c.float(); !math.IsNaN(x) && !missing.HasNumber(x) {
+	case c.isNumber():
+		if s, _ := c.number(); !math.IsNaN(s.value) && !missing.HasNumber(s.value) {
 			p.cells++
-			p.addNumber(true, true, true)
+			p.addNumber(true, true, !s.isInteger && !s.code)
+			p.codes += count(s.code)
+			p.huge += count(s.isHuge())
 		}
 	case missing.hasText(c.Bytes) || p.addSimple(c, missing):
 	case markerOf(c.Bytes) != noMarker:
@@ -118,7 +120,7 @@ func (p *Profile) addSpelling(c Cell, missing *Missing) bool {
 	s := read[count(!valid[point])]
 	p.codes += count(s.code || c.Form == String)
 	p.padded += count(s.code && len(c.Bytes) == 2 && c.Form != String)
-	p.huge += count(s.isInteger && (s.integer > 1<<53 || s.integer < -1<<53))
+	p.huge += count(s.isHuge())
 	return true
 }
 

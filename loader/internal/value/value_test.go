@@ -98,3 +98,17 @@ func TestQuickNumbersEqualTheLibrarys(t *testing.T) {
 		t.Errorf("Short read only %d numbers", read)
 	}
 }
+
+func TestADeclaredNumberIsNotReadAsText(t *testing.T) {
+	for _, mark := range []byte{0, '.', ','} {
+		var p Profile
+		for text, want := range map[string]any{"2.125": 2.125, "1e3": 1000.0, "-7": int64(-7), "NaN": nil} {
+			cell := Cell{[]byte(text), Number}
+			p.Add(cell, nil)
+			f, err := p.Decide(Evidence{Mark: mark, FileMark: ',', Elsewhere: &p})
+			if got, _ := f.Typed(cell); err != nil || got != want || p.Mark() != 0 {
+				t.Errorf("%s with the mark %q: got %#v, %v", text, mark, got, err)
+			}
+		}
+	}
+}
