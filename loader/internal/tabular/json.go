@@ -2,11 +2,9 @@ package tabular
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,47 +14,74 @@ import (
 )
 
 // jsonFile is JSON records: one to a line, one after another, in an array, or in
-// an array that is a member of one object. A record's nested objects become
-// columns such as pos.x, and its arrays stay JSON text.
+// a member of each document. A record's nested objects become columns such as
+// pos.x, and its arrays stay JSON text.
 type jsonFile struct {
 	file    *File
+	columns *keyedColumns
 	byLine  bool
 	inArray bool
-	member  *string
-	numbers map[string]int // each key's column; guarded by file.mutex
+	member  string // the dotted path of the records, or ""
 }
+
+// wholeDocument is the --records that makes each document one record.
+const wholeDocument = "."
 
 func looksLikeJSON(sample []byte) bool {
 	compact := bytes.Join(bytes.Fields(sample[:min(len(sample), 256)]), nil)
-	for _, start := range []string{`{"`, "{}", "[{", "[[", "[]"} {
-		if bytes.HasPrefix(compact, []byte(start)) {
-			return true
-		}
+	if startsWith(`{"`, "{}", "[{", "[[", "[]")(compact) {
+		return true
 	}
 	line, _, _ := bytes.Cut(sample, []byte("\n"))
-	return bytes.HasPrefix(line, []byte("[")) && json.Valid(line)
+	return bytes.HasPrefix(line, []byte("[")) && json.Valid([]byte(withoutBareWords(string(line))))
 }
 
-func sniffJSON(f *File, sample []byte, _ bool) (source, error) {
-	sample = bytes.TrimSpace(sample)
-	j := &jsonFile{file: f, numbers: map[string]int{}}
-	firstLine, rest, _ := bytes.Cut(sample, []byte("\n"))
-	j.byLine = len(rest) > 0 && json.Valid(firstLine)
-	if j.byLine {
+func sniffJSON(f *File, sample []byte, whole bool) (source, error) {
+	j := &jsonFile{file: f, columns: newKeyedColumns(f)}
+	f.unit = "record"
+	if f.options.Records != "" && f.options.Records != wholeDocument {
+		j.member = f.options.Records
 		return j, nil
 	}
-	f.unit = "record"
-	j.inArray = bytes.HasPrefix(sample, []byte("["))
-	if first := gjson.ParseBytes(sample); first.IsObject() && len(first.Get("@this").Raw) >= len(sample) {
-		first.ForEach(func(key, member gjson.Result) bool {
-			if member.IsArray() && strings.HasPrefix(strings.TrimSpace(member.Raw[1:]), "{") {
-				j.member, j.inArray = &key.Str, true
-				f.guess(fmt.Sprintf("the records are in the member %q", key.Str), "")
-			}
-			return j.member == nil
-		})
+	longest := whole || len(sample) >= MaxLineBytes
+	sample = bytes.TrimSpace(sample)
+	var first jsonNesting
+	end, ended := first.follow(sample)
+	rest := sample[end:]
+	switch {
+	case ended && len(rest) > 0:
+		endsLine := bytes.HasPrefix(bytes.TrimLeft(rest, " \t\r"), []byte("\n"))
+		j.byLine = endsLine && !bytes.Contains(sample[:end], []byte("\n"))
+		if j.byLine {
+			f.unit = "line"
+		}
+	case !longest && first.depth <= MaxJSONDepth:
+		return j, errSampleTooShort // more documents may follow
+	case f.options.Records == wholeDocument:
+	case bytes.HasPrefix(sample, []byte("[")):
+		j.inArray = true
+	default:
+		return j, j.guessMember(sample)
 	}
 	return j, nil
+}
+
+// guessMember looks for an array of objects in the start of a file's only document.
+func (j *jsonFile) guessMember(sample []byte) error {
+	search := recordSearch{jsonScanner: newJSONScanner(bytes.NewReader(sample))}
+	_ = search.within("", 0) // the sample may end anywhere, and a fault is met again when the file is read
+	if len(search.others) > 1 {
+		return errWhichMember(search.others)
+	}
+	if len(search.others) == 1 {
+		j.member = search.others[0]
+		j.file.guess(fmt.Sprintf("the records are in the member %q", j.member), "--records")
+	}
+	return nil
+}
+
+func errWhichMember(members []string) error {
+	return fmt.Errorf("several members could hold its records; choose one with --records: %.1000q", members)
 }
 
 func (j *jsonFile) chunks(p *pass, yield func(chunk) bool) error {
@@ -70,195 +95,122 @@ func (j *jsonFile) chunks(p *pass, yield func(chunk) bool) error {
 		boundary := func(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }
 		return j.file.cutText(j.file.text(o), 1, '\n', boundary, emit)
 	}
-	return j.decode(j.file.text(o), emit)
+	return ignoreStop(j.cutRecords(newJSONScanner(j.file.text(o)), emit))
 }
 
-// recordLimit stops a decoder from buffering more than one record may take.
-type recordLimit struct {
-	io.Reader
-	decoder *json.Decoder
-	read    int64
-}
-
-func (r *recordLimit) Read(buffer []byte) (int, error) {
-	if r.read-r.decoder.InputOffset() > MaxLineBytes {
-		return 0, errLongLine
-	}
-	n, err := readFull(r.Reader, buffer[:min(len(buffer), chunkBytes)])
-	r.read += int64(n)
-	return n, err
-}
-
-// decode puts records that may span lines on a line each.
-func (j *jsonFile) decode(text io.Reader, emit func(*Batch) bool) error {
-	limited := &recordLimit{Reader: text}
-	decoder := json.NewDecoder(limited)
-	limited.decoder = decoder
-	var record json.RawMessage
+// cutRecords puts records that may span lines on a line each.
+func (j *jsonFile) cutRecords(s *jsonScanner, emit func(*Batch) bool) error {
 	number := int64(1)
 	b := j.file.newBatch(number)
-	err := j.enter(decoder)
-	for ; err == nil && decoder.More(); number++ {
-		err = decoder.Decode(&record)
-		if err != nil {
-			break
+	record := func() error {
+		if err := s.value(&b.text); err != nil {
+			return err
 		}
-		b.text = append(b.text, bytes.ReplaceAll(record, []byte("\n"), nil)...)
 		b.text = append(b.text, '\n')
-		if len(b.text) > chunkBytes {
-			if !emit(b) {
-				return nil
-			}
-			b = j.file.newBatch(number + 1)
+		number++
+		if len(b.text) < chunkBytes {
+			return nil
 		}
+		if !emit(b) {
+			return errStop
+		}
+		b = j.file.newBatch(number)
+		return nil
 	}
-	if err == nil {
-		err = j.leave(decoder)
+	search := recordSearch{jsonScanner: s, wanted: j.member, record: record}
+	document := record
+	if j.inArray {
+		document = func() error { return s.items(record) }
+	} else if j.member != "" {
+		document = func() error { return search.within("", 0) }
 	}
-	if err != nil {
-		return fmt.Errorf("record %d: bad JSON: %w", number, err)
+	if err := s.documents(document); err != nil {
+		return fmt.Errorf("record %d: %w", number, err)
+	}
+	switch {
+	case j.member != "" && !search.found:
+		return fmt.Errorf("--records is %q, but it has no such member; those with records are %.1000q",
+			j.member, search.others)
+	case j.file.options.Records == "" && len(search.others) > 0:
+		return errWhichMember(slices.Insert(search.others, 0, j.member))
 	}
 	emit(b)
 	return nil
 }
 
-// enter moves a decoder to the first record.
-func (j *jsonFile) enter(decoder *json.Decoder) error {
-	if !j.inArray {
-		return nil
-	}
-	_, err := decoder.Token() // opens the array, or the object around it
-	if err != nil || j.member == nil {
-		return err
-	}
-	for {
-		key, err := decoder.Token()
-		if err != nil {
-			return err
-		}
-		if key == *j.member {
-			_, err := decoder.Token()
-			return err
-		}
-		if err := decoder.Decode(new(json.RawMessage)); err != nil {
-			return err
-		}
-	}
-}
-
-// leave checks that the records were all there is.
-func (j *jsonFile) leave(decoder *json.Decoder) error {
-	if j.inArray {
-		if _, err := decoder.Token(); err != nil {
-			return fmt.Errorf("the array is not closed: %w", err)
-		}
-	}
-	if _, err := decoder.Token(); j.member == nil && !errors.Is(err, io.EOF) {
-		return cmp.Or(err, errors.New("more follows the array"))
-	}
-	return nil
-}
-
-// A flattener gathers the cells of records, each of which may bring new columns.
-type flattener struct {
-	batch   *Batch
-	keys    []string
-	numbers map[string]int
-	cells   []keyedCell
-	path    []byte
-	row     int32
-}
-
-type keyedCell struct {
-	row, key int32
-	span
-}
-
 func (j *jsonFile) parse(b *Batch) (*Batch, error) {
 	lines := string(b.text)
 	b.text = b.text[:0]
-	flat := &flattener{batch: b, numbers: map[string]int{}}
+	flat := &flattener{keyedRows: newKeyedRows(b)}
 	line := int32(-1)
 	for record := range strings.Lines(lines) {
 		line++
 		number := b.firstLine + int64(line)
 		last := !strings.HasSuffix(record, "\n")
-		record = strings.TrimSpace(record)
-		switch {
-		case record == "":
-		case isTooDeep(record):
-			return nil, fmt.Errorf("%s %d is nested more than %d deep, which is the limit",
-				b.File.unit, number, MaxJSONDepth)
-		case !gjson.Valid(record):
-			b.addBad(number, fmt.Sprintf("bad JSON: %v", json.Unmarshal([]byte(record), new(any))), last)
-		default:
-			flat.row = int32(b.Len())
-			b.lines = append(b.lines, line)
-			flat.add(gjson.Parse(record), true)
-			if len(flat.keys) > MaxColumns {
-				return nil, errManyColumns
-			}
+		record = strings.TrimSpace(strings.TrimPrefix(record, "\ufeff")) // as in files that were joined
+		if record == "" {
+			continue
+		}
+		if isTooDeep(record) {
+			return nil, fmt.Errorf("%s %d: %w", b.File.unit, number, errTooDeep)
+		}
+		record, err := standardJSON(record)
+		if err != nil {
+			b.addBad(number, fmt.Sprintf("bad JSON: %v", err), last)
+			continue
+		}
+		b.lines = append(b.lines, line)
+		flat.add(gjson.Parse(record), true)
+		if len(flat.keys) > MaxColumns {
+			return nil, errManyColumns
 		}
 	}
 	b.unended = false
-	b.cells = append(b.cells, make([]span, b.Len()*len(flat.keys))...)
-	for _, cell := range flat.cells {
-		b.cells[int(cell.row)*len(flat.keys)+int(cell.key)] = cell.span
-	}
-	var err error
-	b.Columns, err = j.columns(flat.keys)
-	return b, err
+	return flat.finish(j.columns)
 }
 
-func (j *jsonFile) columns(keys []string) (columns []*Column, err error) {
-	j.file.mutex.Lock()
-	defer j.file.mutex.Unlock()
-	added := slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
-		_, known := j.numbers[key]
-		return known
-	})
-	if err := j.file.addColumns(added...); err != nil {
-		return nil, err
-	}
-	for _, key := range added {
-		j.numbers[key] = len(j.numbers)
-	}
-	for _, key := range keys {
-		columns = append(columns, j.file.columns[j.numbers[key]])
-	}
-	return columns, nil
+// A flattener turns records into rows.
+type flattener struct {
+	*keyedRows
+	path []byte
 }
 
 func (f *flattener) add(v gjson.Result, top bool) {
-	if v.IsObject() || top && v.IsArray() {
-		parent, position := len(f.path), 0
-		v.ForEach(func(key, member gjson.Result) bool {
-			position++
-			if parent > 0 {
-				f.path = append(f.path, '.')
-			}
-			f.path = append(f.path, key.Str...)
-			if key.Type != gjson.String {
-				f.path = fmt.Append(f.path, "c", position)
-			}
-			f.add(member, false)
-			f.path = f.path[:parent]
-			return len(f.keys) <= MaxColumns
-		})
+	if !v.IsObject() && (!top || !v.IsArray()) {
+		f.set(f.path, f.cellOf(v))
 		return
 	}
-	key, ok := f.numbers[string(f.path)]
-	if !ok {
-		key = len(f.keys)
-		f.keys = append(f.keys, string(f.path))
-		f.numbers[string(f.path)] = key
-	}
+	parent, position := len(f.path), 0
+	v.ForEach(func(key, member gjson.Result) bool {
+		position++
+		if parent > 0 {
+			f.path = append(f.path, '.')
+		}
+		f.path = append(f.path, key.Str...)
+		if key.Type != gjson.String {
+			f.path = fmt.Append(f.path, "c", position)
+		}
+		f.add(member, false)
+		f.path = f.path[:parent]
+		return len(f.keys) <= MaxColumns
+	})
+}
+
+func (f *flattener) cellOf(v gjson.Result) span {
 	switch v.Type {
 	case gjson.Null:
+		return span{}
+	case gjson.True, gjson.False:
+		return f.addText(booleanText(v.Bool()), value.Number)
 	case gjson.String:
-		f.cells = append(f.cells, keyedCell{f.row, int32(key), f.batch.addText(v.Str, value.String)})
+		return f.addText(v.Str, value.String)
+	case gjson.Number:
+		if math.IsInf(v.Num, 0) {
+			return f.addFloat(v.Num)
+		}
+		return f.addText(v.Raw, value.Number)
 	default:
-		f.cells = append(f.cells, keyedCell{f.row, int32(key), f.batch.addText(v.Raw, value.Plain)})
+		return f.addText(v.Raw, value.String)
 	}
 }
 
@@ -266,19 +218,49 @@ func isTooDeep(record string) bool {
 	if strings.Count(record, "[")+strings.Count(record, "{") <= MaxJSONDepth {
 		return false
 	}
-	depth, quoted := 0, false
-	for i := 0; i < len(record) && depth <= MaxJSONDepth; i++ {
+	var nesting jsonNesting
+	nesting.follow([]byte(record))
+	return nesting.depth > MaxJSONDepth
+}
+
+// standardJSON returns a record as valid JSON, or says why it is none.
+func standardJSON(record string) (string, error) {
+	if gjson.Valid(record) {
+		return record, nil
+	}
+	record = withoutBareWords(record)
+	if gjson.Valid(record) {
+		return record, nil
+	}
+	return "", json.Unmarshal([]byte(record), new(any))
+}
+
+// jsonInfinity is how SQLite writes infinity in JSON.
+const jsonInfinity = "9e999"
+
+// withoutBareWords respells the NaN and Infinity that Python writes, which are not JSON.
+func withoutBareWords(record string) string {
+	var respelt strings.Builder
+	copied, quoted := 0, false
+	respell := func(at int, word, as string) {
+		if strings.HasPrefix(record[at:], word) {
+			respelt.WriteString(record[copied:at])
+			respelt.WriteString(as)
+			copied = at + len(word)
+		}
+	}
+	for i := 0; i < len(record); i = max(i+1, copied) {
 		switch b := record[i]; {
 		case b == '\\':
 			i++
 		case b == '"':
 			quoted = !quoted
 		case quoted:
-		case b == '[' || b == '{':
-			depth++
-		case b == ']' || b == '}':
-			depth--
+		case b == 'N':
+			respell(i, "NaN", "null")
+		case b == 'I':
+			respell(i, "Infinity", jsonInfinity)
 		}
 	}
-	return depth > MaxJSONDepth
+	return respelt.String() + record[copied:]
 }
