@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"example.com/nearish/loader/internal/nmea"
 )
 
 // A fileFormat is a kind of file that can be read. It has one of open and sniff.
@@ -23,14 +25,18 @@ type fileFormat struct {
 	sniff func(f *File, sample []byte, whole bool) (source, error)
 	// lateColumns says that a column may first appear in any row.
 	lateColumns bool
+	// oneKind says that there are no kinds of record for --records to choose among.
+	oneKind bool
 }
 
 // formats is every format. The first is taken when no other matches.
 var formats = []*fileFormat{
 	{name: "csv", sniff: sniffDelimited},
 	{name: "json", matches: looksLikeJSON, sniff: sniffJSON, lateColumns: true},
-	{name: "xlsx", matches: startsWith("PK\x03\x04"), open: openSheet},
-	{name: "parquet", matches: startsWith("PAR1"), open: openParquet},
+	{name: "xlsx", matches: startsWith("PK\x03\x04"), open: openSheet, oneKind: true},
+	{name: "parquet", matches: startsWith("PAR1"), open: openParquet, oneKind: true},
+	{name: "gpx", matches: looksLikeXML, sniff: sniffGPX, lateColumns: true},
+	{name: "nmea", matches: nmea.Detect, sniff: sniffNMEA, oneKind: true},
 }
 
 // refusals are the files that are often given and cannot be read.
@@ -120,10 +126,14 @@ func (f *File) sniff() error {
 	} else {
 		format, found, err = f.sniffText(o, format)
 	}
-	if err == nil {
-		f.format, f.source = format, found
+	if err != nil {
+		return err
 	}
-	return err
+	if format.oneKind && f.options.Records != "" {
+		return fmt.Errorf("--records has no use in %s, which is its --format", format.name)
+	}
+	f.format, f.source = format, found
+	return nil
 }
 
 // sniffText gives a format more and more of the text, until that is enough. named may be nil.
