@@ -13,8 +13,12 @@ import (
 type sheet struct {
 	file *File
 	text strings.Builder
-	ends []uint32 // of each cell in text
+	ends []uint32 // of each cell in text, with its form in the top bits
 	rows []sheetRow
+
+	unsaved         string // the first cell whose formula has no result
+	errors, elapsed bool   // whether it has cells of these sorts
+	numeric         []bool // whether each column has a numeric cell
 }
 
 type sheetRow struct{ number, firstCell, cells int }
@@ -34,10 +38,12 @@ func openSheet(f *File, o *opened) (source, error) {
 		names = append(names, entry.Name)
 	}
 	s, chosen := &sheet{file: f}, ""
+	tried := map[string]bool{}
 	for _, entry := range book.sheets {
-		if !entry.isWanted(f.options.Sheet) {
+		if !entry.isWanted(f.options.Sheet) || tried[entry.part] {
 			continue
 		}
+		tried[entry.part] = true
 		next := &sheet{file: f}
 		if err := book.rows(entry, next.add); err != nil {
 			return nil, err
@@ -57,6 +63,16 @@ func openSheet(f *File, o *opened) (source, error) {
 	if len(names) > 1 && f.options.Sheet == "" {
 		f.guess(fmt.Sprintf("of the sheets %s, the table is in %q", strings.Join(names, ", "), chosen), "--sheet")
 	}
+	if s.unsaved != "" {
+		return nil, fmt.Errorf("the formula in cell %s has no saved result; "+
+			"open the workbook in a spreadsheet program and save it", s.unsaved)
+	}
+	if s.errors {
+		f.guess("cells that hold an error, such as #DIV/0!, are missing", "")
+	}
+	if s.elapsed {
+		f.guess("elapsed times, such as 36:00:00, are numbers of seconds", "")
+	}
 	return s, s.findTable()
 }
 
@@ -68,29 +84,41 @@ func (e sheetEntry) isWanted(name string) bool {
 	return strings.EqualFold(e.Name, name)
 }
 
-func (s *sheet) add(number int, cells []string) error {
-	if number > s.file.options.SkipLines && slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
-		s.rows = append(s.rows, sheetRow{number, len(s.ends), len(cells)})
-		for _, cell := range cells {
-			s.text.WriteString(cell)
-			s.ends = append(s.ends, uint32(s.text.Len()))
-		}
+func (s *sheet) add(number int, cells []sheetCell) error {
+	if number <= s.file.options.SkipLines || len(cells) == 0 {
+		return nil
 	}
-	// A shared string or a far column can make a sheet much larger than its file.
-	if s.text.Len()+4*len(s.ends) > MaxWorkbookBytes {
-		return errLargeWorkbook
+	s.rows = append(s.rows, sheetRow{number, len(s.ends), len(cells)})
+	for column, cell := range cells {
+		// A shared string or a far column can make a sheet much larger than its file.
+		if s.text.Len()+len(cell.text)+4*len(s.ends) >= MaxWorkbookBytes {
+			return errLargeWorkbook
+		}
+		s.text.WriteString(cell.text)
+		s.ends = append(s.ends, uint32(s.text.Len())|uint32(cell.form)<<formShift)
+		s.errors = s.errors || cell.remark == errorCell
+		s.elapsed = s.elapsed || cell.remark == elapsedCell
+		if cell.remark == unsavedCell && s.unsaved == "" {
+			s.unsaved = cellName(column, number)
+		}
 	}
 	return s.file.reader.ctx.Err()
 }
 
-func (s *sheet) cells(r sheetRow) []string {
-	cells, from := make([]string, r.cells), uint32(0)
-	if r.firstCell > 0 {
-		from = s.ends[r.firstCell-1]
+// cell returns the cell at a place in ends.
+func (s *sheet) cell(at int) (string, value.Form) {
+	const offset = 1<<formShift - 1
+	from := uint32(0)
+	if at > 0 {
+		from = s.ends[at-1] & offset
 	}
-	for i, to := range s.ends[r.firstCell:][:r.cells] {
-		cells[i] = s.text.String()[from:to]
-		from = to
+	return s.text.String()[from : s.ends[at]&offset], value.Form(s.ends[at] >> formShift)
+}
+
+func (s *sheet) cells(r sheetRow) []string {
+	cells := make([]string, r.cells)
+	for i := range cells {
+		cells[i], _ = s.cell(r.firstCell + i)
 	}
 	return cells
 }
@@ -102,11 +130,27 @@ func (s *sheet) findTable() error {
 	}
 	l := s.file.findLayout(rows, nil)
 	s.rows = s.rows[l.data:]
-	width := 0
 	for _, r := range s.rows {
-		width = max(width, r.cells)
+		s.numeric = append(s.numeric, make([]bool, max(0, r.cells-len(s.numeric)))...)
+		for column := range r.cells {
+			_, form := s.cell(r.firstCell + column)
+			s.numeric[column] = s.numeric[column] || form == value.Number
+		}
 	}
-	return s.file.adopt(l, rows, width)
+	return s.file.adopt(l, rows, len(s.numeric))
+}
+
+func (s *sheet) addRow(b *Batch, r sheetRow) {
+	for column := range r.cells {
+		text, form := s.cell(r.firstCell + column)
+		// Text among numbers is what the spreadsheet failed to read as one, such as 1,5.
+		if form == value.String && s.numeric[column] {
+			form = value.Plain
+		}
+		b.cells = append(b.cells, b.addText(text, form))
+	}
+	b.cells = append(b.cells, make([]span, len(b.Columns)-r.cells)...)
+	b.lines = append(b.lines, int32(r.number))
 }
 
 func (s *sheet) chunks(_ *pass, yield func(chunk) bool) error {
@@ -115,10 +159,7 @@ func (s *sheet) chunks(_ *pass, yield func(chunk) bool) error {
 			b := s.file.newBatch(0)
 			b.Columns = s.file.columns
 			for _, r := range rows {
-				for _, cell := range append(s.cells(r), make([]string, len(b.Columns)-r.cells)...) {
-					b.cells = append(b.cells, b.addText(cell, value.Plain))
-				}
-				b.lines = append(b.lines, int32(r.number))
+				s.addRow(b, r)
 			}
 			if rows[len(rows)-1] == s.rows[len(s.rows)-1] {
 				b.dropTotal()
