@@ -40,13 +40,16 @@ func pointKindOf(element string) int {
 	return slices.IndexFunc(pointKinds, func(k pointKind) bool { return k.element == element })
 }
 
-// xmlStart matches a declaration or a comment, or a tag that does not look like a column called <DATE>.
-var xmlStart = regexp.MustCompile(`^\s*<(\?xml|!--|(?i:!doctype)|gpx\b|[\pL_][\w:.-]*(\s+[\w:.-]+\s*=|/>|>[^<]*</|>\s*<))`)
+var (
+	xmlStart = regexp.MustCompile(`^\s*<(\?xml|!--|(?i:!doctype)|gpx[\s>])`)
+	tagStart = regexp.MustCompile(`^\s*<[\pL_][\w:.-]*(\s+[\w:.-]+\s*=|/>|>[^<]*</|>\s*<)`)
+)
 
+// looksLikeXML is not misled by a header such as <DATE> <CLOSE>, whose tags never end.
 func looksLikeXML(sample []byte) bool {
 	start := sample[:min(len(sample), 1024)]
-	isMarkup := bytes.Contains(sample, []byte("</")) || bytes.ContainsAny(start, "=!") || bytes.Contains(start, []byte("/>"))
-	return isMarkup && xmlStart.Match(start)
+	return xmlStart.Match(start) ||
+		tagStart.Match(start) && (bytes.Contains(sample, []byte("</")) || bytes.Contains(sample, []byte("/>")))
 }
 
 func sniffGPX(f *File, sample []byte, whole bool) (source, error) {

@@ -102,9 +102,6 @@ func (p *parquetFile) readGroup(
 	contents *io.SectionReader, file *parquet.File, number int, emit func(*parquetRows) bool,
 ) error {
 	group := file.RowGroups()[number]
-	if group.NumRows() == 0 {
-		return nil
-	}
 	readers := make([]leafReader, len(p.schema.leaves))
 	defer func() {
 		for i := range readers {
@@ -113,7 +110,11 @@ func (p *parquetFile) readGroup(
 	}()
 	err := readingParquet(func() error {
 		for i, leaf := range p.schema.leaves {
-			if err := checkPages(contents, &file.Metadata().RowGroups[number].Columns[i].MetaData); err != nil {
+			column := &file.Metadata().RowGroups[number].Columns[i].MetaData
+			if group.NumRows() == 0 && column.NumValues > 0 {
+				return errMoreRows
+			}
+			if err := checkPages(contents, column); err != nil {
 				return err
 			}
 			readers[i] = leafReader{leaf: leaf, pages: group.ColumnChunks()[i].Pages()}
@@ -143,6 +144,8 @@ type parquetRows struct {
 	leaves [][]parquet.Value
 }
 
+var errMoreRows = errors.New("a column has more rows than it should")
+
 var cutRows = sync.Pool{New: func() any { return new(parquetRows) }}
 
 // fill takes at most wanted of the rows that are left in a group.
@@ -161,7 +164,7 @@ func (c *parquetRows) fill(readers []leafReader, wanted int, left int64) (err er
 	for i := range readers {
 		c.leaves[i] = readers[i].take(c.leaves[i][:0], c.rows)
 		if int64(c.rows) == left && readers[i].has(1) {
-			return errors.New("a column has more rows than it should")
+			return errMoreRows
 		}
 	}
 	return nil

@@ -24,7 +24,8 @@ var errLargePage = fmt.Errorf("a page is larger than %d MiB or has more than %d 
 // A thriftGuard reads Thrift, in which Parquet describes itself, and stops at what no writer makes.
 type thriftGuard struct {
 	thriftReader
-	unended int // structs, which bounds their depth
+	// unended counts the structs that are open or still to come in a list, for each field that is open.
+	unended []int
 }
 
 type thriftReader = thrift.Reader
@@ -41,24 +42,33 @@ func (g *thriftGuard) ReadList() (thrift.List, error) {
 	if list.Size > maxFooterList || list.Type == thrift.LIST {
 		return list, errForged
 	}
-	if list.Type == thrift.STRUCT {
-		g.unended += int(list.Size) // each of them ends in a STOP
+	if err == nil && list.Type == thrift.STRUCT && list.Size > 0 {
+		err = g.enter(int(list.Size))
 	}
 	return list, err
 }
 
 func (g *thriftGuard) ReadField() (thrift.Field, error) {
 	field, err := g.thriftReader.ReadField()
-	switch field.Type {
-	case thrift.STRUCT:
-		g.unended++
-	case thrift.STOP:
-		g.unended--
-	}
-	if g.unended > maxFooterList {
-		return field, errForged
+	switch last := len(g.unended) - 1; {
+	case err != nil:
+	case field.Type == thrift.STRUCT:
+		err = g.enter(1)
+	case field.Type == thrift.STOP && last >= 0:
+		g.unended[last]--
+		if g.unended[last] == 0 {
+			g.unended = g.unended[:last]
+		}
 	}
 	return field, err
+}
+
+func (g *thriftGuard) enter(structs int) error {
+	g.unended = append(g.unended, structs)
+	if len(g.unended) > MaxJSONDepth {
+		return errForged
+	}
+	return nil
 }
 
 func (g *thriftGuard) ReadSet() (thrift.Set, error) { return thrift.Set{}, errForged }
