@@ -3,8 +3,10 @@ package tabular
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,9 +29,12 @@ type jsonFile struct {
 // wholeDocument is the --records that makes each document one record.
 const wholeDocument = "."
 
+// jsonAfterRemarks matches records under comments or a Markdown fence, which are no delimited text either.
+var jsonAfterRemarks = regexp.MustCompile("^(\\s*(//|/\\*|#|```).*\n)+[\\s[]*\\{\\s*\"")
+
 func looksLikeJSON(sample []byte) bool {
 	compact := bytes.Join(bytes.Fields(sample[:min(len(sample), 256)]), nil)
-	if startsWith(`{"`, "{}", "[{", "[[", "[]")(compact) {
+	if startsWith(`{"`, "{}", "[{", "[[", "[]")(compact) || jsonAfterRemarks.Match(sample) {
 		return true
 	}
 	line, _, _ := bytes.Cut(sample, []byte("\n"))
@@ -37,6 +42,9 @@ func looksLikeJSON(sample []byte) bool {
 }
 
 func sniffJSON(f *File, sample []byte, whole bool) (source, error) {
+	if jsonAfterRemarks.Match(sample) {
+		return nil, errors.New("it starts with a comment or a Markdown fence, which JSON does not allow")
+	}
 	j := &jsonFile{file: f, columns: newKeyedColumns(f)}
 	f.unit = "record"
 	if f.options.Records != "" && f.options.Records != wholeDocument {

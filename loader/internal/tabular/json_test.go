@@ -28,6 +28,7 @@ var jsonCases = []struct{ records, text, want string }{
 	{"a", `{"a":3}`, "error: neither an array nor an object"},
 	{"", `{"a":[{"x":1}],"n":1`, "error: not closed"},
 	{"", `{"a":[{"x":1} {"x":2}]}`, "error: record 2: bad JSON"},
+	{"", "// made today\n" + `{"x":1}`, "error: starts with a comment"},
 	{"", `[{"x":1},]`, "error: record 2: bad JSON"},
 	{"", `{"a":` + strings.Repeat(`{"a":`, 100), "error: which is the limit"},
 }
@@ -77,7 +78,8 @@ func FuzzJSON(f *testing.F) {
 		if err != nil {
 			return // past a limit
 		}
-		for member, layout := range map[string]string{"": "[\n%[1]s ,%[1]s]", "a.b": `{"a":{"c":[{}],"b":[%[1]s,%[1]s]}}`} {
+		layouts := map[string]string{"": "[\n%[1]s ,%[1]s]", "a.b": `{"a":{"c":[{}],"b":[%[1]s,%[1]s]}}`}
+		for member, layout := range layouts {
 			got, err := fuzzCells(t, Options{Format: "json", Records: member}, fmt.Sprintf(layout, record))
 			if len(got) != 2 || !slices.Equal(got, want) {
 				t.Fatalf("as %s: got %q, %v; want %q", layout, got, err, want)

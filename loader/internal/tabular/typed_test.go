@@ -63,7 +63,8 @@ func checkCells(t *testing.T, options Options, text, want string) {
 	rows, _, err := cellsOf(t, options, strings.NewReader(text))
 	part, wantsError := strings.CutPrefix(want, "error: ")
 	got := strings.Join(rows, " | ")
-	if wantsError && (err == nil || !strings.Contains(err.Error(), part)) || !wantsError && (err != nil || got != want) {
+	isRight := err == nil && got == want || err != nil && wantsError && strings.Contains(err.Error(), part)
+	if !isRight {
 		t.Errorf("%.100q\ngot  %.600s, %v\nwant %.600s", text, got, err, want)
 	}
 }

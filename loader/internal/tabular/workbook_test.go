@@ -11,14 +11,16 @@ import (
 const bookStyles = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[h]:mm"/>
 <numFmt numFmtId="165" formatCode="mmm"/><numFmt numFmtId="166" formatCode="[Red]0.0&quot; days&quot;"/></numFmts>
 <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs><xf numFmtId="0"/><xf numFmtId="46"/><xf numFmtId="164"/>
-<xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="22"/><xf numFmtId="20"/></cellXfs></styleSheet>`
+<xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="22"/><xf numFmtId="20"/>
+<xf numFmtId="49"/></cellXfs></styleSheet>`
 
 // bookOf returns a workbook whose parts have unusual names, with some of them replaced.
 func bookOf(replaced map[string]string) string {
 	parts := map[string]string{
 		"_rels/.rels": `<r><Relationship Type="x/officeDocument" Target="/data/main.xml"/></r>`,
 		"data/_rels/main.xml.rels": `<r><Relationship Id="1" Type="x/worksheet" Target="../My%20Sheet.xml"/>
-			<Relationship Type="x/styles" Target="styles.xml"/><Relationship Type="x/sharedStrings" Target="s.xml"/></r>`,
+			<Relationship Type="x/styles" Target="styles.xml"/>
+			<Relationship Type="x/sharedStrings" Target="s.xml"/></r>`,
 		"data/main.xml":   `<workbook><sheets><sheet name="S" r:id="1"/></sheets></workbook>`,
 		"data/styles.xml": bookStyles,
 		"data/s.xml":      `<sst><si><t>x</t></si><si><r><t>1.</t></r><r><t>10</t></r><rPh><t>no</t></rPh></si></sst>`,
@@ -54,11 +56,13 @@ var cellCases = map[string]string{
 	`<c s="6"><v>0.75</v></c>`:                               "x=<18:00:00>",
 	`<c s="6"><v>1.5</v></c>`:                                "x=<36:00:00>",
 	`<c t="d"><v>2020-01-02T03:04:05</v></c>`:                "x=<2020-01-02T03:04:05>",
+	`<c t="str" s="7"><v>12</v></c>`:                         "x='12'",
+	`<c t="str"><v>0,125</v></c>`:                            "x=<0,125>",
 	`<c t="b"><v>1</v></c>`:                                  "x=1",
 	`<c t="e"><f>1/0</f><v>#DIV/0!</v></c>`:                  "",
 	`<c t="s"><v>1</v></c>`:                                  "x='1.10'",
 	`<c t="s"><v>2</v></c>`:                                  "error: shared string",
-	`<c t="inlineStr"><v>7</v><is><t>a_x000D_b</t></is></c>`: "x='a\rb'",
+	`<c t="inlineStr"><v>7</v><is><t>a_x000D_b</t></is></c>`: "x=<a\rb>",
 	`<c><v>7</v><is><t>seven</t></is></c>`:                   "x=7",
 	`<c><f>1+1</f><v>2</v></c>`:                              "x=2",
 	`<c><f>1-1</f><v>0</v></c>`:                              "x=0",

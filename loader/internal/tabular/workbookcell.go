@@ -61,9 +61,13 @@ func (w *workbook) readCell(x *xmlReader, element xml.StartElement) (sheetCell, 
 		return sheetCell{}, err
 	}
 	kind, stored := attribute(element, "t"), strings.TrimSpace(string(content.value))
+	var style numberStyle
+	if at, _ := strconv.Atoi(attribute(element, "s")); 0 <= at && at < len(w.styles) {
+		style = w.styles[at]
+	}
 	switch {
 	case len(content.text) > 0 && (kind == "inlineStr" || stored == ""):
-		return textCell(unescapeCell(string(content.text))), nil
+		return textCell(unescapeCell(string(content.text)), style), nil
 	case content.hasFormula && w.lacksResult(kind, stored, content.hasValue):
 		return sheetCell{remark: unsavedCell}, nil
 	case stored == "":
@@ -75,9 +79,9 @@ func (w *workbook) readCell(x *xmlReader, element xml.StartElement) (sheetCell, 
 		if err != nil || at < 0 || at >= len(w.strings) {
 			return sheetCell{}, fmt.Errorf("a cell refers to the shared string %.20q, which is not there", stored)
 		}
-		return textCell(w.strings[at]), nil
+		return textCell(w.strings[at], style), nil
 	case "str", "inlineStr":
-		return textCell(unescapeCell(stored)), nil
+		return textCell(unescapeCell(stored), style), nil
 	case "b":
 		return sheetCell{text: booleanText(stored != "0" && stored != "false"), form: value.Number}, nil
 	case "e":
@@ -85,7 +89,6 @@ func (w *workbook) readCell(x *xmlReader, element xml.StartElement) (sheetCell, 
 	case "d": // in ISO 8601
 		return sheetCell{text: stored}, nil
 	}
-	style, _ := strconv.Atoi(attribute(element, "s"))
 	return w.numberCell(stored, style), nil
 }
 
@@ -95,12 +98,16 @@ func (w *workbook) lacksResult(kind, stored string, hasValue bool) bool {
 	return stored == "" && !isEmptyText || stored == "0" && w.uncalculated
 }
 
-func textCell(text string) sheetCell {
-	text = strings.TrimSpace(text)
-	if text == "" {
-		return sheetCell{}
+// textCell is declared text if its style says so, or if it would lose its spelling as a number, as 1.10 would.
+// Other text has no type, since spreadsheets store so whatever they fail to read, such as 1,5.
+func textCell(text string, style numberStyle) sheetCell {
+	cell := sheetCell{text: strings.TrimSpace(text)}
+	x, err := strconv.ParseFloat(cell.text, 64)
+	isRespelt := err == nil && !math.IsNaN(x) && strconv.FormatFloat(x, 'f', -1, 64) != cell.text
+	if cell.text != "" && (style.text || isRespelt) {
+		cell.form = value.String
 	}
-	return sheetCell{text: text, form: value.String}
+	return cell
 }
 
 // cellEscape is how a workbook writes a character that XML cannot hold.
@@ -117,7 +124,7 @@ func unescapeCell(text string) string {
 }
 
 // A numberStyle says what a style shows of a number.
-type numberStyle struct{ date, clock, elapsed bool }
+type numberStyle struct{ date, clock, elapsed, text bool }
 
 // builtInStyle returns a format that has only a number (ECMA-376, part 1, 18.8.30).
 func builtInStyle(id string) numberStyle {
@@ -127,11 +134,13 @@ func builtInStyle(id string) numberStyle {
 		date:    among(14, 17) || n == 22 || among(27, 31) || n == 36 || among(50, 58),
 		clock:   among(18, 22) || among(32, 35) || among(45, 47),
 		elapsed: n == 46,
+		text:    n == 49,
 	}
 }
 
 // styleOf looks for the letters of a time in a number format, outside its literal text.
 func styleOf(code string) (style numberStyle) {
+	style.text = code == "@"
 	hasM := false // which is minutes beside hours or seconds, and otherwise months
 	for code = strings.ToLower(code); code != ""; code = code[min(1, len(code)):] {
 		switch code[0] {
@@ -155,14 +164,14 @@ func styleOf(code string) (style numberStyle) {
 	return style
 }
 
-func (w *workbook) numberCell(stored string, style int) sheetCell {
+func (w *workbook) numberCell(stored string, style numberStyle) sheetCell {
 	const lastDay = 2958466 // of the year 9999
 	x, err := strconv.ParseFloat(stored, 64)
 	if err != nil {
 		return sheetCell{text: stored}
 	}
-	if 0 <= style && style < len(w.styles) && math.Abs(x) < lastDay {
-		if cell, isTime := w.timeCell(x, w.styles[style]); isTime {
+	if math.Abs(x) < lastDay {
+		if cell, isTime := w.timeCell(x, style); isTime {
 			return cell
 		}
 	}
@@ -182,7 +191,7 @@ func (w *workbook) timeCell(days float64, style numberStyle) (cell sheetCell, is
 	switch {
 	case style.elapsed:
 		return sheetCell{scaledText(strconv.FormatInt(milliseconds, 10), 3), value.Number, elapsedCell}, true
-	case style == numberStyle{} || milliseconds < 0:
+	case !style.date && !style.clock || milliseconds < 0:
 		return cell, false
 	case !style.date && day <= leapDayOf1900, day == 0 && !w.from1904:
 		return sheetCell{text: clockText(time.Duration(milliseconds) * time.Millisecond)}, true

@@ -16,10 +16,12 @@ type sheet struct {
 	ends []uint32 // of each cell in text, with its form in the top bits
 	rows []sheetRow
 
-	unsaved         string // the first cell whose formula has no result
-	errors, elapsed bool   // whether it has cells of these sorts
-	numeric         []bool // whether each column has a numeric cell
+	unsaved         string    // the first cell whose formula has no result
+	errors, elapsed bool      // whether it has cells of these sorts
+	forms           []formSet // of each column
 }
+
+type formSet [value.Number + 1]bool
 
 type sheetRow struct{ number, firstCell, cells int }
 
@@ -131,21 +133,28 @@ func (s *sheet) findTable() error {
 	l := s.file.findLayout(rows, nil)
 	s.rows = s.rows[l.data:]
 	for _, r := range s.rows {
-		s.numeric = append(s.numeric, make([]bool, max(0, r.cells-len(s.numeric)))...)
+		s.forms = append(s.forms, make([]formSet, max(0, r.cells-len(s.forms)))...)
 		for column := range r.cells {
 			_, form := s.cell(r.firstCell + column)
-			s.numeric[column] = s.numeric[column] || form == value.Number
+			s.forms[column][form] = true
 		}
 	}
-	return s.file.adopt(l, rows, len(s.numeric))
+	return s.file.adopt(l, rows, len(s.forms))
+}
+
+// ofText is the form of all the text in a column. Among numeric cells, text is a number that was stored amiss.
+func (f formSet) ofText() value.Form {
+	if f[value.String] && !f[value.Number] {
+		return value.String
+	}
+	return value.Plain
 }
 
 func (s *sheet) addRow(b *Batch, r sheetRow) {
 	for column := range r.cells {
 		text, form := s.cell(r.firstCell + column)
-		// Text among numbers is what the spreadsheet failed to read as one, such as 1,5.
-		if form == value.String && s.numeric[column] {
-			form = value.Plain
+		if form != value.Number {
+			form = s.forms[column].ofText()
 		}
 		b.cells = append(b.cells, b.addText(text, form))
 	}
