@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 )
 
 // batchCells is about how many cells a batch has, where bytes are no guide.
@@ -162,7 +163,7 @@ func (c *parquetRows) fill(readers []leafReader, wanted int, left int64) (err er
 	}
 	c.leaves = slices.Grow(c.leaves[:0], len(readers))[:len(readers)]
 	for i := range readers {
-		c.leaves[i] = readers[i].take(c.leaves[i][:0], c.rows)
+		c.leaves[i] = readers[i].take(c.leaves[i], c.rows)
 		if int64(c.rows) == left && readers[i].has(1) {
 			return errMoreRows
 		}
@@ -182,10 +183,14 @@ func (p *parquetFile) batchOf(cut *parquetRows) (*Batch, error) {
 	for column, n := range p.schema.columns {
 		isFlat, values := n.shape == leafShape && !n.repeated, cut.leaves[n.firstLeaf]
 		for row := range cut.rows {
-			if !isFlat {
-				b.cells[row*width+column] = nested.column(b, n)
-			} else if !values[row].IsNull() {
-				b.cells[row*width+column] = n.write(b, values[row])
+			switch cell := &b.cells[row*width+column]; {
+			case !isFlat:
+				*cell = nested.column(b, n)
+			case values[row].IsNull():
+			case n.element.Type.V == format.Double: // the commonest, which is worth doing without a call
+				*cell = b.addFloat(values[row].Double())
+			default:
+				*cell = n.write(b, values[row])
 			}
 			if len(b.text) >= 1<<formShift || len(nested.json) > MaxLineBytes {
 				return nil, fmt.Errorf("row %d: %w", cut.first+int64(row), errLargeValue)

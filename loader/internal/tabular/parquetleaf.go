@@ -116,15 +116,15 @@ func (r *leafReader) failure() error {
 	return r.err
 }
 
-// take moves the values of some gathered rows to the end of into.
-func (r *leafReader) take(into []parquet.Value, rows int) []parquet.Value {
+// take returns the values of some gathered rows, and keeps those that follow in spare.
+func (r *leafReader) take(spare []parquet.Value, rows int) []parquet.Value {
 	count := rows
 	if len(r.ends) > 0 {
 		count = r.ends[rows-1]
 	}
-	into = append(into, r.values[:count]...)
-	r.values = r.values[:copy(r.values, r.values[count:])]
-	return into
+	taken := r.values[:count]
+	r.values = append(spare[:0], r.values[count:]...)
+	return taken
 }
 
 func (r *leafReader) close() {
