@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -13,13 +15,15 @@ import (
 
 // momentsRecipe reads rows that each summarise a cell of samples. Their columns are
 // n, weight, mean_1…, cov_1_1, cov_2_1, cov_2_2…, skew_1…, kurt, low_1… and high_1….
-func momentsRecipe(reader *tabular.Reader, scales scaling) (*recipe, error) {
+// None of them may be among ids.
+func momentsRecipe(reader *tabular.Reader, ids []string, scales scaling) (*recipe, error) {
 	first, err := reader.FirstWithRows()
 	if err != nil {
 		return nil, err
 	}
+	prefix := momentsPrefix(first)
 	dims := 0
-	for first != nil && dims < object.MaxDims && first.Column(fmt.Sprint("mean_", dims+1)) != nil {
+	for first != nil && dims < object.MaxDims && first.Column(fmt.Sprint(prefix, "mean_", dims+1)) != nil {
 		dims++
 	}
 	if dims == 0 {
@@ -34,7 +38,7 @@ func momentsRecipe(reader *tabular.Reader, scales scaling) (*recipe, error) {
 	}
 	r := &recipe{dims: dims, scalesItself: true}
 	add := func(format string, args ...any) {
-		n := coordinate(fmt.Sprintf(format, args...), 1)
+		n := coordinate(prefix+fmt.Sprintf(format, args...), 1)
 		n.low, n.high = -math.MaxFloat64, math.MaxFloat64 // moments are powers of coordinates
 		r.numbers = append(r.numbers, n)
 	}
@@ -54,13 +58,33 @@ func momentsRecipe(reader *tabular.Reader, scales scaling) (*recipe, error) {
 	add("kurt")
 	eachAxis("low_%d")
 	eachAxis("high_%d")
-	r.numbers = append(r.numbers, number{"n", MissingWeight, "a number of samples", 1, 1 << 53})
+	r.numbers = append(r.numbers, number{prefix + "n", MissingWeight, "a number of samples", 1, 1 << 53})
+	for _, id := range ids {
+		c := first.Column(id)
+		if c != nil && slices.ContainsFunc(r.numbers, func(n number) bool { return first.Column(n.column) == c }) {
+			return nil, fmt.Errorf("--id %s is one of the cells' moments; write the cells with the query that "+
+				"nearish warehouse prints for that --id, which keeps the two apart", id)
+		}
+	}
 
 	r.check = func(values []float64) error { return cellOf(values, dims).Check() }
 	r.add = func(b *object.Builder, values []float64) error {
 		return b.AddCell(scaleCell(cellOf(values, dims), factor))
 	}
 	return r, nil
+}
+
+// momentsPrefix returns what starts the names of a file's moments. The warehouse query
+// writes cell_n and so on if an id has one of the usual names. f may be nil.
+func momentsPrefix(f *tabular.File) string {
+	hasAll := func(prefix string) bool {
+		names := strings.Fields("n weight mean_1 cov_1_1 skew_1 kurt low_1 high_1")
+		return !slices.ContainsFunc(names, func(name string) bool { return f.Column(prefix+name) == nil })
+	}
+	if f != nil && hasAll("cell_") && !hasAll("") {
+		return "cell_"
+	}
+	return ""
 }
 
 // scaleCell multiplies a cell's samples by a factor, in the cell's own memory.

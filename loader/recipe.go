@@ -59,7 +59,7 @@ func (r *recipe) weight(values []float64) float64 {
 func newRecipe(o *Options, reader *tabular.Reader, scales scaling) (*recipe, error) {
 	switch {
 	case o.Moments:
-		return momentsRecipe(reader, scales)
+		return momentsRecipe(reader, o.ID, scales)
 	case o.Object != "":
 		r := new(recipe)
 		r.addWeight(o.Weight)

@@ -5,6 +5,7 @@ package warehouse
 import (
 	_ "embed"
 	"fmt"
+	"regexp"
 	"strings"
 	"text/template"
 
@@ -54,6 +55,10 @@ func (q Query) SQL() (string, error) {
 	if len(q.ID) == 0 || len(q.Coords) == 0 || len(q.Coords) > object.MaxDims {
 		return "", fmt.Errorf("want --id, and 1 to %d --coords", object.MaxDims)
 	}
+	prefix, err := q.prefix()
+	if err != nil {
+		return "", err
+	}
 	ids, axes := q.columns(q.ID), q.columns(q.Coords)
 	grid := axes[:min(len(axes), mostGridAxes)]
 	fine := finenesses[len(axes)]
@@ -78,6 +83,7 @@ func (q Query) SQL() (string, error) {
 		"Weight": "1",
 		"ID":     numbered("id", ids),
 		"Cell":   cell,
+		"Prefix": prefix,
 		"Before": "",
 		"After":  "",
 	}
@@ -95,8 +101,37 @@ func (q Query) SQL() (string, error) {
 		data["After"] = "\n) TO '" + folder + "' (FORMAT parquet, PER_THREAD_OUTPUT)"
 	}
 	var text strings.Builder
-	err := template.Must(template.New("cells").Parse(source)).Execute(&text, data)
+	err = template.Must(template.New("cells").Parse(source)).Execute(&text, data)
 	return text.String(), err
+}
+
+var (
+	// load --moments matches a name without its letter case, its spacing and a unit in brackets.
+	ignored     = regexp.MustCompile(`[\s\pZ_.-]|[(\[].*`)
+	momentNames = regexp.MustCompile(`(?i)^(cell)?(n|weight|kurt|(mean|cov|skew|low|high)\d+)$`)
+)
+
+// prefix returns what starts the names of a cell's moments: "cell_" if an id could be taken for one.
+func (q Query) prefix() (string, error) {
+	var plain, prefixed string
+	for _, id := range q.ID {
+		match := momentNames.FindStringSubmatch(ignored.ReplaceAllString(id, ""))
+		switch {
+		case match == nil:
+		case match[1] == "":
+			plain = id
+		default:
+			prefixed = id
+		}
+	}
+	switch {
+	case plain == "":
+		return "", nil
+	case prefixed == "":
+		return "cell_", nil
+	}
+	return "", fmt.Errorf("--id has both %q and %q, which leaves the moments no names; rename one in --from",
+		plain, prefixed)
 }
 
 func (q Query) columns(names []string) (columns []column) {
