@@ -11,6 +11,11 @@ import (
 type File struct {
 	Path string // as given
 
+	// Fingerprint is that of the unpacked file, once a pass has read it.
+	Fingerprint Fingerprint
+	// KnownStarts holds those that the reader looks for and the file starts with, shortest first.
+	KnownStarts []Fingerprint
+
 	reader  *Reader
 	options *Options
 	size    int64       // 0 if it is not known
@@ -22,6 +27,8 @@ type File struct {
 	mutex   sync.Mutex // guards the next two while JSON is parsed
 	columns []*Column
 	names   Names
+
+	folderColumns []*Column
 
 	profiled, hasRows bool
 }

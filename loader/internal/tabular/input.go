@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -60,6 +61,8 @@ func folderFiles(folder string) (files []string, err error) {
 		switch {
 		case err != nil || name == ".":
 			return err
+		case entry.IsDir() && isPartition(entry.Name()) && entry.Name()[0] != '.':
+			// Its key and its value may look like anything.
 		case isData(entry.Name()):
 			if !entry.IsDir() {
 				files = append(files, filepath.Join(folder, name))
@@ -130,38 +133,44 @@ func (f *File) open(p *pass) (*opened, error) {
 		o.closers = append(o.closers, func() { file.Close() })
 	}
 	size := min(bufferBytes, cmp.Or(f.size, bufferBytes))
-	o.Reader = bufio.NewReaderSize(counter{source, p.advance}, int(size))
-	if err := o.unpack(); err != nil {
+	unpacked, err := o.unpack(bufio.NewReaderSize(counter{source, p.advance}, int(size)))
+	if err != nil {
 		o.Close()
 		return nil, err
 	}
+	if o.plain == nil {
+		size = bufferBytes
+	}
+	o.Reader = bufio.NewReaderSize(f.fingerprinted(unpacked), int(size))
 	return o, nil
 }
 
-// unpack makes the file read through gzip or zstd, if it starts as theirs do.
-func (o *opened) unpack() error {
-	var unpacked io.Reader
-	magic, _ := o.Peek(4) // a shorter file matches less
+// unpack reads a file through gzip or zstd, if it starts as theirs do.
+func (o *opened) unpack(packed *bufio.Reader) (io.Reader, error) {
+	magic, _ := packed.Peek(4) // a shorter file matches less
 	switch {
 	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
-		decoder, err := gzip.NewReader(o.Reader)
+		o.plain = nil
+		return gzip.NewReader(packed)
+	case isZstd(magic):
+		decoder, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		unpacked = decoder
-	case bytes.Equal(magic, []byte{0x28, 0xb5, 0x2f, 0xfd}):
-		decoder, err := zstd.NewReader(o.Reader, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return err
-		}
+		o.plain = nil
 		o.closers = append(o.closers, decoder.Close)
-		unpacked = decoder
-	default:
-		return nil
+		return decoder, nil
 	}
-	o.Reader = bufio.NewReaderSize(unpacked, bufferBytes)
-	o.plain = nil
-	return nil
+	return packed, nil
+}
+
+// isZstd knows the magic numbers of a frame and of the sixteen skippable ones (RFC 8878, section 3.1).
+func isZstd(magic []byte) bool {
+	if len(magic) < 4 {
+		return false
+	}
+	number := binary.LittleEndian.Uint32(magic)
+	return number == 0xfd2fb528 || number&^0xf == 0x184d2a50
 }
 
 // text decodes an opened file: as UTF-8, or as its byte-order mark or the options say.

@@ -97,5 +97,8 @@ func fileTasks[T any](
 		})
 		return more
 	})
+	if more && err == nil {
+		err = f.finishFingerprint()
+	}
 	return more, err
 }

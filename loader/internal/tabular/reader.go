@@ -17,7 +17,8 @@ type Reader struct {
 	options Options
 	expect  []string
 	files   []*File
-	size    int64 // of all the files; 0 if it is not known
+	size    int64         // of all the files; 0 if it is not known
+	known   []Fingerprint // to look for, shortest first
 	guesses []Guess
 	closers []io.Closer
 
