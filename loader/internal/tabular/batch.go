@@ -86,10 +86,11 @@ func (b *Batch) BadCell(row, column int, problem string) *BadRowError {
 	if !utf8.Valid(text) {
 		problem = notUTF8
 	}
+	lastColumn := len(b.Columns) - len(b.File.folderColumns) - 1
 	return &BadRowError{
 		Place:   b.Place(row),
 		Problem: fmt.Sprintf("column %q: %.*q %s", b.Columns[column].Name, longest, text, problem),
-		Ending:  cutShortIf(b.unended && row == b.Len()-1 && column == len(b.Columns)-1 && isUnfinished(text)),
+		Ending:  cutShortIf(b.unended && row == b.Len()-1 && column == lastColumn && isUnfinished(text)),
 	}
 }
 

@@ -61,8 +61,9 @@ func (f *File) isAmong(c *Column, names []string) bool {
 
 // Column returns the column that a user means by a name, or nil.
 func (f *File) Column(name string) *Column {
-	if i, err := find(f.columns, name); err == nil {
-		return f.columns[i]
+	columns := f.allColumns()
+	if i, err := find(columns, name); err == nil {
+		return columns[i]
 	}
 	return nil
 }

@@ -120,10 +120,11 @@ func (f *File) sniff() error {
 	} else {
 		format, found, err = f.sniffText(o, format)
 	}
-	if err == nil {
-		f.format, f.source = format, found
+	if err != nil {
+		return err
 	}
-	return err
+	f.format, f.source = format, found
+	return f.addFolders()
 }
 
 // sniffText gives a format more and more of the text, until that is enough. named may be nil.

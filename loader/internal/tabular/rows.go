@@ -28,7 +28,7 @@ func (r *Reader) Table(keep func(*Column) bool) (*Table, error) {
 	var formats [][]value.Format
 	names := Names{}
 	for _, f := range r.files {
-		columns := slices.DeleteFunc(slices.Clone(f.columns), func(c *Column) bool {
+		columns := slices.DeleteFunc(f.allColumns(), func(c *Column) bool {
 			return c.written == "" && c.profile.IsEmpty() || keep != nil && !keep(c)
 		})
 		slices.SortStableFunc(columns, func(a, b *Column) int { return cmp.Compare(a.rank, b.rank) })

@@ -74,7 +74,7 @@ func (r *Reader) survey() error {
 	r.everywhere = map[string]*value.Profile{}
 	for _, f := range r.files {
 		f.profiled = true
-		for _, c := range f.columns {
+		for _, c := range f.allColumns() {
 			if totals[c] != nil {
 				c.profile = *totals[c]
 			}
@@ -136,10 +136,11 @@ func (f *File) fields(names []string) (fields []Field, err error) {
 }
 
 func (f *File) field(name string) (Field, error) {
-	i, err := find(f.columns, name)
+	columns := f.allColumns()
+	i, err := find(columns, name)
 	switch {
 	case err == nil:
-		return f.decide(f.columns[i])
+		return f.decide(columns[i])
 	case name == FileColumn:
 		return Field{Format: value.Format{Kind: value.Text}}, nil
 	}
@@ -210,7 +211,7 @@ func (r *Reader) CheckRules() error {
 		for _, name := range names {
 			var err error
 			found := slices.ContainsFunc(r.files, func(f *File) bool {
-				_, err = find(f.columns, name)
+				_, err = find(f.allColumns(), name)
 				return err == nil
 			})
 			if !found {
