@@ -17,16 +17,14 @@ type contents struct {
 	some    object.Object // which shows the table's space; zero if it has no objects
 	dims    []int         // of its objects: places may have 2 or 3
 	scaling scaling
-	// origin is the entry in the catalogue that gave the factors of a table of format 1, if one did.
-	origin *schema.Table
-	// doubt, if set, says why the factors of such a table are not known.
+	origin  origin
+	// doubt, if set, says why the factors of a table of format 1 are not known.
 	doubt error
 }
 
 // readContents looks at the first objects of a table. Reading them all would make a small
 // append to a large table slow, and each one that is pooled into is checked then.
-// stated is as for findOrigin.
-func readContents(ctx context.Context, conn *sqlx.Conn, table string, stated scaling) (c contents, err error) {
+func readContents(ctx context.Context, conn *sqlx.Conn, table string) (c contents, err error) {
 	var first []object.Object
 	query := "SELECT obj FROM main." + schema.Quote(table) + " WHERE obj IS NOT NULL LIMIT 100"
 	if err := conn.SelectContext(ctx, &first, query); err != nil {
@@ -39,19 +37,20 @@ func readContents(ctx context.Context, conn *sqlx.Conn, table string, stated sca
 			c.some = o
 		}
 	}
+	c.origin, err = findOrigin(ctx, conn, table)
+	if err != nil {
+		return c, err
+	}
 	factors, known := c.some.Space().Scales()
 	c.scaling.factors = factors
 	if known {
 		return c, nil
 	}
 	c.scaling.format1 = c.some.Space()
-	c.origin, err = findOrigin(ctx, conn, table, c.some.Dims(), stated)
+	c.scaling.factors, err = c.origin.format1Factors(ctx, conn, c.some.Dims())
 	if errors.Is(err, errScalesLost) {
 		c.doubt = err
 		return c, nil
-	}
-	if c.origin != nil {
-		c.scaling.factors = c.origin.Scales
 	}
 	return c, err
 }

@@ -3,7 +3,6 @@
 package loader
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,7 +17,7 @@ import (
 type Common struct {
 	Table   string
 	Append  bool // add to the table if it exists
-	Replace bool // drop the table if it exists
+	Replace bool // make the table anew if it exists, with its indexes, triggers and constraints
 	SkipBad bool // leave out rows that cannot be read, instead of stopping
 
 	AllowRepeat       bool // append content that the table already has
@@ -69,11 +68,6 @@ func (c *Common) check() error {
 		return errors.New("--append and --replace contradict each other")
 	}
 	return nil
-}
-
-// open returns a reader of the files. expect names columns that they should have.
-func (c *Common) open(ctx context.Context, paths, expect []string) (*tabular.Reader, error) {
-	return tabular.Open(ctx, paths, c.Stdin, tabular.Options(c.Reading), expect)
 }
 
 // Suggest returns the one of names that a misspelt name was probably meant to be, or "".

@@ -13,113 +13,133 @@ import (
 	"example.com/nearish/schema"
 )
 
-// Only the catalogue has the scales of a table of format 1, and it has them under the name
-// that the table was loaded with. SQL may since have given the table another name, or the
-// name to another table. So an entry is believed only if no other could be the table's.
+// A catalogue of version 1 has each entry under the name that its table was loaded with. SQL may
+// since have given the table another name, or the name to another table. So such an entry is
+// believed only if no other could be the table's. The next load ties it to the table for good.
 
-var errScalesLost = errors.New("its objects are of format 1, which does not record scales")
-
-// A candidate is an entry of the catalogue, and the signs of whether it is that of some table.
-type candidate struct {
-	Name    string
-	Samples int64 // that its loads used
-	// Displaced says that no table has its name, or that this table and the one in question
-	// were made in another order than their entries.
-	Displaced bool
-	entry     *schema.Table
+// An origin is what the catalogue has on a table.
+type origin struct {
+	entry *schema.Table // nil if it has none, or there is no telling which
+	old   bool          // entry is from version 1
+	// possible holds the entries from version 1 that may be the table's.
+	possible []schema.Table
 }
 
-func (c candidate) scaling() scaling { return scaling{factors: c.entry.Scales} }
-
-// findOrigin returns the entry that has the scales of a table of format 1, or nil if nothing
-// suggests that it has any. If several could be the one, the factors that the user has stated
-// choose among them. It fails with errScalesLost if it cannot tell.
-func findOrigin(ctx context.Context, conn *sqlx.Conn, table string, dims int, stated scaling) (*schema.Table, error) {
-	all, err := candidates(ctx, conn, table, dims)
+func findOrigin(ctx context.Context, conn *sqlx.Conn, table string) (o origin, err error) {
+	o.entry, err = schema.Lookup(ctx, conn, table)
+	if o.entry != nil || err != nil {
+		return o, err
+	}
+	all, err := schema.Unmarked(ctx, conn)
 	if err != nil {
-		return nil, err
+		return o, err
 	}
-	loaded, err := madeByLoad(ctx, conn, table)
-	if err != nil {
-		return nil, err
+	if loaded, err := madeByLoad(ctx, conn, table); !loaded || err != nil {
+		return o, err
 	}
-	if !loaded {
-		if slices.ContainsFunc(all, func(c candidate) bool { return c.scaling().scales() }) {
-			return nil, scalesLost("SQL made it, perhaps from a scaled table", all)
-		}
-		return nil, nil
-	}
-	own := slices.IndexFunc(all, func(c candidate) bool { return strings.EqualFold(c.Name, table) })
-	var possible []candidate
-	if own >= 0 {
-		possible = append(possible, all[own])
-	}
-	for _, c := range all {
-		if c.Displaced {
-			possible = append(possible, c)
+	own := slices.IndexFunc(all, func(e schema.OldEntry) bool { return strings.EqualFold(e.Name, table) })
+	var possible []schema.OldEntry
+	for i, e := range all {
+		outOfOrder := own >= 0 && (e.Made < all[own].Made) != (i < own)
+		if i == own || e.Made == 0 || outOfOrder {
+			possible = append(possible, e)
+			o.possible = append(o.possible, e.Table)
 		}
 	}
-	if own >= 0 && (len(possible) == 1 || unanimous(all)) {
-		return all[own].entry, nil
+	if len(possible) == 0 {
+		return o, nil
+	}
+	if own >= 0 && len(possible) == 1 {
+		return oldOrigin(o.possible), nil
 	}
 	samples, err := countSamples(ctx, conn, table)
 	if err != nil {
-		return nil, err
+		return o, err
 	}
-	fitting := slices.DeleteFunc(slices.Clone(possible), func(c candidate) bool { return c.Samples != samples })
-	if len(fitting) > 0 && unanimous(fitting) {
-		return fitting[0].entry, nil
-	}
-	for _, c := range slices.Concat(fitting, possible) {
-		if stated.factors != nil && stated.sameFactors(c.scaling()) {
-			return c.entry, nil
+	var fitting []schema.Table
+	for _, e := range possible {
+		if e.Samples == samples {
+			fitting = append(fitting, e.Table)
 		}
 	}
-	return nil, scalesLost("tables have been renamed or dropped since it was loaded", possible)
+	if fitting != nil {
+		return oldOrigin(fitting), nil
+	}
+	if own < 0 { // it may be a table that the catalogue never had
+		o.possible = nil
+	}
+	return o, nil
 }
 
-func unanimous(some []candidate) bool {
-	return !slices.ContainsFunc(some, func(c candidate) bool { return !c.scaling().sameFactors(some[0].scaling()) })
+func oldOrigin(possible []schema.Table) origin {
+	if len(possible) == 1 {
+		return origin{entry: &possible[0], old: true, possible: possible}
+	}
+	return origin{possible: possible}
 }
 
-func scalesLost(cause string, possible []candidate) error {
-	for _, c := range possible {
-		cause += fmt.Sprintf("; %q was loaded with --scale %v", c.Name, c.scaling())
+// adopt ties an entry from version 1 to its table.
+func (o origin) adopt(ctx context.Context, conn *sqlx.Conn, table string) error {
+	if !o.old {
+		return nil
 	}
-	return fmt.Errorf("%w, and %s", errScalesLost, cause)
+	return schema.Adopt(ctx, conn, table, o.entry.Name)
 }
 
-// candidates returns the entries that could be those of objects in dims dimensions.
-func candidates(ctx context.Context, conn *sqlx.Conn, table string, dims int) (all []candidate, err error) {
-	if version, err := schema.Version(ctx, conn); version == 0 || err != nil {
-		return nil, err
+var errScalesLost = errors.New("its objects are of format 1, which does not record scales")
+
+// format1Factors returns the scales of a table of format 1, which only the catalogue has. It fails
+// with errScalesLost if it cannot tell.
+func (o origin) format1Factors(ctx context.Context, conn *sqlx.Conn, dims int) ([]float64, error) {
+	if o.entry != nil && o.entry.ScalesUnrecorded {
+		return o.entry.Scales, nil
 	}
-	// A renamed table keeps its rowid in sqlite_schema.
-	const query = `WITH loads AS (
-			SELECT t.name, ifnull(sum(rows_read - rows_skipped), 0) AS samples, min(s.rowid) AS entered,
-				(SELECT rowid FROM main.sqlite_schema WHERE type = 'table' AND t.name = name) AS made
-			FROM main.nearish_tables AS t LEFT JOIN main.nearish_sources AS s ON table_name = t.name
-			WHERE json_array_length(scales) IN (0, ?2) GROUP BY t.name)
-		SELECT c.name, c.samples,
-			c.made IS NULL OR ifnull((c.made < own.made) != (c.entered < own.entered), 0) AS displaced
-		FROM loads AS c LEFT JOIN loads AS own ON own.name = ?1 ORDER BY c.entered`
-	if err := conn.SelectContext(ctx, &all, query, table, dims); err != nil {
-		return nil, err
-	}
-	for i := range all {
-		all[i].entry, err = schema.Lookup(ctx, conn, all[i].Name)
+	cause := "tables have been renamed or dropped since it was loaded"
+	possible := slices.Clone(o.possible)
+	var factors []float64
+	if possible == nil {
+		cause = "its objects may be those of a scaled table"
+		var err error
+		possible, err = format1Entries(ctx, conn)
 		if err != nil {
 			return nil, err
 		}
 	}
-	return all, nil
+	otherDims := func(t schema.Table) bool { return len(t.Scales) > 0 && len(t.Scales) != dims }
+	possible = slices.DeleteFunc(possible, otherDims)
+	if o.possible != nil && len(possible) > 0 {
+		factors = possible[0].Scales
+	}
+	agreed := true
+	for _, t := range possible {
+		loaded := scaling{factors: t.Scales}
+		agreed = agreed && loaded.sameFactors(scaling{factors: factors})
+		cause += fmt.Sprintf("; %q was loaded with --scale %v", t.Name, loaded)
+	}
+	if !agreed {
+		return nil, fmt.Errorf("%w, and %s", errScalesLost, cause)
+	}
+	return factors, nil
 }
 
-// madeByLoad reports whether a table is declared as a load declares one.
+// format1Entries returns every entry whose objects may be of format 1.
+func format1Entries(ctx context.Context, conn *sqlx.Conn) ([]schema.Table, error) {
+	entries, err := schema.UnrecordedScales(ctx, conn)
+	if err != nil {
+		return nil, err
+	}
+	old, err := schema.Unmarked(ctx, conn)
+	for _, e := range old {
+		entries = append(entries, e.Table)
+	}
+	return entries, err
+}
+
+// madeByLoad reports whether a table is declared as a load declares one, and has no mark.
 func madeByLoad(ctx context.Context, conn *sqlx.Conn, table string) (loaded bool, err error) {
-	const query = `SELECT count(*) > 0 FROM main.sqlite_schema
-		WHERE name = ? COLLATE NOCASE AND sql GLOB '*("id" *NOT NULL PRIMARY KEY, *"obj" BLOB*'`
-	err = conn.GetContext(ctx, &loaded, query, table)
+	const query = `SELECT total(type = 'table' AND sql GLOB '*("id" *NOT NULL*, *"obj" BLOB*') > total(name GLOB ?)
+		FROM main.sqlite_schema WHERE tbl_name = ? COLLATE NOCASE`
+	err = conn.GetContext(ctx, &loaded, query, schema.MarkPrefix+"*", table)
 	return loaded, err
 }
 

@@ -66,7 +66,7 @@ func (p *plan) askedScaling(ctx context.Context) (scaling, error) {
 	if p.ScaleLike == "" {
 		return p.statedScaling()
 	}
-	like, err := readContents(ctx, p.target.conn, p.ScaleLike, scaling{})
+	like, err := readContents(ctx, p.target.conn, p.ScaleLike)
 	switch {
 	case err != nil:
 		return scaling{}, fmt.Errorf("--scale-like: %w", err)
@@ -87,25 +87,19 @@ func (p *plan) inspect(ctx context.Context) (state tableState, err error) {
 	if err != nil || !state.appending {
 		return state, err
 	}
-	state.contents, err = readContents(ctx, p.target.conn, p.Table, p.asked)
+	state.contents, err = readContents(ctx, p.target.conn, p.Table)
 	if err != nil {
 		return state, err
 	}
-	recorded := state.origin
-	if recorded == nil {
-		recorded, err = schema.Lookup(ctx, p.target.conn, p.Table)
-		if err != nil {
-			return state, err
-		}
-	}
-	if recorded != nil {
+	if recorded := state.origin.entry; recorded != nil {
 		if err := p.agree(state.entry, *recorded); err != nil {
 			return state, err
 		}
 		state.entry = *recorded
+		state.entry.Name = p.Table
 		state.recorded = true
 	}
-	if err := p.settleScaling(ctx, &state); err != nil {
+	if err := p.settleScaling(&state); err != nil {
 		return state, err
 	}
 	if len(p.idColumns) == 0 {
@@ -115,7 +109,7 @@ func (p *plan) inspect(ctx context.Context) (state tableState, err error) {
 }
 
 // settleScaling puts new rows on the scales of the old.
-func (p *plan) settleScaling(ctx context.Context, state *tableState) (err error) {
+func (p *plan) settleScaling(state *tableState) error {
 	asks := p.asked.factors != nil
 	switch {
 	case state.some.IsZero() && (asks || !state.recorded):
@@ -123,8 +117,6 @@ func (p *plan) settleScaling(ctx context.Context, state *tableState) (err error)
 		return nil
 	case state.some.IsZero(): // a loaded table that was emptied goes on as it began
 		state.scaling.factors = state.entry.Scales
-		state.settled, err = madeByLoad(ctx, p.target.conn, p.Table)
-		return err
 	case state.doubt != nil && !asks:
 		return fmt.Errorf("the scales of table %q are not known: %w; give its factors with --scale, or --scale 1 "+
 			"if it has none", p.Table, state.doubt)
@@ -137,6 +129,34 @@ func (p *plan) settleScaling(ctx context.Context, state *tableState) (err error)
 	}
 	state.settled = true
 	return nil
+}
+
+// open returns a reader of the files. expect names columns that they should have.
+func (p *plan) open(ctx context.Context, paths, expect []string) (*tabular.Reader, error) {
+	return p.target.open(ctx, paths, expect)
+}
+
+// fill readies the table for some columns, has insert write the objects, and records the load.
+// It is for the transaction in which now was found. The objects have the scales used.
+func (p *plan) fill(
+	ctx context.Context, now tableState, columns []column, counted *tally, used scaling, insert func() error,
+) error {
+	conn := p.target.conn
+	if err := now.origin.adopt(ctx, conn, p.Table); err != nil {
+		return err
+	}
+	if err := p.target.fill(ctx, columns, now.appending, insert); err != nil {
+		return err
+	}
+	sources, err := p.target.newSources(ctx, counted, p.selection())
+	if err != nil {
+		return err
+	}
+	if !now.recorded || used.unrecorded() {
+		now.entry.Scales = used.factors
+	}
+	now.entry.ScalesUnrecorded = used.unrecorded()
+	return schema.Record(ctx, conn, now.entry, sources)
 }
 
 // entry is what the catalogue would record of a new table, but for its scales.
@@ -156,6 +176,11 @@ func (p *plan) agree(wanted, recorded schema.Table) error {
 	differs := func(flag string, was any) error {
 		return fmt.Errorf("table %q was loaded with %s %v, and --append must match", p.Table, flag, was)
 	}
+	renamed := func(flag string, now, was []string) error {
+		return fmt.Errorf("table %q was loaded with %s %v and not %v; if those columns mean the same, "+
+			"use --allow-other-columns", p.Table, flag, was, now)
+	}
+	hasAxes := len(wanted.Axes) > 0 && len(recorded.Axes) > 0
 	switch {
 	case holdsFixes(recorded) && !holdsFixes(wanted):
 		return differs("--time", strings.TrimSuffix(recorded.IDColumns[len(recorded.IDColumns)-1], fixesMark))
@@ -163,12 +188,29 @@ func (p *plan) agree(wanted, recorded schema.Table) error {
 		return differs("no", "--time")
 	case !sameRoles(wanted.IDColumns, recorded.IDColumns) || !sameBucket(wanted.IDColumns, recorded.IDColumns):
 		return differs("an id made of", recorded.IDColumns)
-	case len(wanted.Axes) > 0 && len(recorded.Axes) > 0 && !sameRoles(wanted.Axes, recorded.Axes):
+	case hasAxes && !sameRoles(wanted.Axes, recorded.Axes):
 		return differs("--coords", recorded.Axes)
 	case wanted.KeepSamples && !recorded.KeepSamples:
 		return differs("no", "--keep-samples")
+	case p.AllowOtherColumns:
+		return nil
+	case !slices.Equal(folded(idSources(wanted)), folded(idSources(recorded))):
+		return renamed("--id", wanted.IDColumns, recorded.IDColumns)
+	case hasAxes && !slices.Equal(folded(wanted.Axes), folded(recorded.Axes)):
+		return renamed("--coords", wanted.Axes, recorded.Axes)
 	}
 	return nil
+}
+
+// idSources returns the columns of an entry's id, without the bucket's period.
+func idSources(entry schema.Table) []string {
+	names := slices.Clone(entry.IDColumns)
+	if last := len(names) - 1; last >= 0 {
+		if b, err := parseBucket(names[last]); err == nil {
+			names[last] = b.column
+		}
+	}
+	return names
 }
 
 // sameRoles allows a column to have been renamed, but not to have moved.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
@@ -81,7 +80,15 @@ func (s store) transact(ctx context.Context, write func() error) (err error) {
 			return err
 		}
 	}
-	tidy := func(sql string) { _, _ = s.conn.ExecContext(context.WithoutCancel(ctx), sql) }
+	tidy := func(sql string) { s.tidy(ctx, sql) }
+	if s.options.Replace {
+		// Dropping the table would delete the rows that refer to it. replace checks the keys itself.
+		restore, err := s.setPragma(ctx, "foreign_keys", 0)
+		if err != nil {
+			return err
+		}
+		defer restore()
+	}
 	if pages == 0 {
 		tidy("PRAGMA main.page_size = 16384") // wastes less room on 720-byte rows
 	} else if mode != "wal" {
@@ -105,45 +112,83 @@ func (s store) transact(ctx context.Context, write func() error) (err error) {
 	return err
 }
 
-// prepare makes the table, or gives it the columns that it lacks. It renames
-// columns as an existing table spells them.
-func (s store) prepare(ctx context.Context, columns []column, appending bool) error {
-	if appending {
-		return s.extend(ctx, columns)
+// tidy runs SQL even after a cancellation, where a failure would leave nothing to do.
+func (s store) tidy(ctx context.Context, sql string) {
+	_, _ = s.conn.ExecContext(context.WithoutCancel(ctx), sql)
+}
+
+// setPragma changes a setting of the connection until restore is called.
+func (s store) setPragma(ctx context.Context, name string, setting int) (restore func(), err error) {
+	var was int
+	if err := s.conn.GetContext(ctx, &was, "PRAGMA "+name); err != nil {
+		return nil, err
 	}
-	if err := schema.Forget(ctx, s.conn, s.options.Table); err != nil {
+	_, err = s.conn.ExecContext(ctx, fmt.Sprintf("PRAGMA %s = %d", name, setting))
+	return func() { s.tidy(ctx, fmt.Sprintf("PRAGMA %s = %d", name, was)) }, err
+}
+
+// fillImported is fill for an Import, whose insert counts its rows. It records their files.
+func (s store) fillImported(ctx context.Context, columns []column, counted *tally, insert func() error) error {
+	appending, err := s.appending(ctx)
+	if err != nil {
 		return err
 	}
-	create := fmt.Sprintf("DROP TABLE IF EXISTS %s; CREATE TABLE %[1]s (%s)", s.name(), definitions(columns))
-	_, err := s.conn.ExecContext(ctx, create)
+	if appending && !s.options.AllowOtherColumns {
+		if err := s.checkSameColumns(ctx, columns); err != nil {
+			return err
+		}
+	}
+	if err := s.fill(ctx, columns, appending, insert); err != nil {
+		return err
+	}
+	sources, err := s.newSources(ctx, counted, s.options.selection())
+	if err != nil {
+		return err
+	}
+	return schema.AddSources(ctx, s.conn, s.options.Table, sources)
+}
+
+// fill makes, replaces or extends the table, and has insert write its rows. Before that, it
+// renames columns as a table that is kept spells them.
+func (s store) fill(ctx context.Context, columns []column, appending bool, insert func() error) error {
+	kind, err := schema.Kind(ctx, s.conn, s.options.Table)
+	switch {
+	case err != nil:
+		return err
+	case appending:
+		err = s.resume(ctx, columns)
+	case kind == "":
+		err = s.create(ctx, columns)
+	case kind == "table":
+		return s.replace(ctx, columns, insert)
+	default:
+		err = fmt.Errorf("--replace overwrites only a table; drop the %s %q first", kind, s.options.Table)
+	}
+	if err != nil {
+		return err
+	}
+	return insert()
+}
+
+func (s store) create(ctx context.Context, columns []column) error {
+	create := fmt.Sprintf("CREATE TABLE %s (%s)", s.name(), definitions(columns))
+	if _, err := s.conn.ExecContext(ctx, create); err != nil {
+		return err
+	}
+	_, err := schema.Mark(ctx, s.conn, s.options.Table) // while there are no rows to scan
 	return err
 }
 
-func (s store) extend(ctx context.Context, columns []column) error {
-	type declared struct{ Name, Type string }
-	var existing []declared
-	const query = "SELECT name, upper(type) AS type FROM pragma_table_info(?, 'main')"
-	if err := s.conn.SelectContext(ctx, &existing, query, s.options.Table); err != nil {
+// resume readies the table for more rows. One that has been emptied no longer holds any file.
+func (s store) resume(ctx context.Context, columns []column) error {
+	var hasRows bool
+	if err := s.conn.GetContext(ctx, &hasRows, "SELECT EXISTS (SELECT 1 FROM "+s.name()+")"); err != nil {
 		return err
 	}
-	for i, c := range columns {
-		at := slices.IndexFunc(existing, func(d declared) bool { return strings.EqualFold(d.Name, c.name) })
-		if at < 0 {
-			folded := tabular.Fold(c.name)
-			at = slices.IndexFunc(existing, func(d declared) bool { return tabular.Fold(d.Name) == folded })
+	if !hasRows {
+		if err := schema.ForgetSources(ctx, s.conn, s.options.Table); err != nil {
+			return err
 		}
-		if at < 0 {
-			if _, err := s.conn.ExecContext(ctx, "ALTER TABLE "+s.name()+" ADD COLUMN "+c.definition()); err != nil {
-				return fmt.Errorf("adding column %q to table %q: %w", c.name, s.options.Table, err)
-			}
-			continue
-		}
-		if old := existing[at].Type; (old == "INTEGER" || old == "REAL") && c.kind >= value.Mixed {
-			return fmt.Errorf("column %q of table %q is %s, which could change the text of the new rows; "+
-				"load all the files together with --replace", c.name, s.options.Table, old)
-		}
-		columns[i].name = existing[at].Name
-		existing = slices.Delete(existing, at, at+1)
 	}
-	return nil
+	return s.extend(ctx, columns)
 }

@@ -17,6 +17,7 @@ type tally struct {
 
 	counts  Report // only its RowsRead and Skipped
 	sources []schema.Source
+	files   []*tabular.File // of each source
 }
 
 func newTally(options *Common) *tally {
@@ -45,7 +46,8 @@ func (t *tally) add(b *tabular.Batch, skips []Skip) error {
 			return err
 		}
 	}
-	if len(t.sources) == 0 || t.sources[len(t.sources)-1].Path != b.File.Path {
+	if len(t.files) == 0 || t.files[len(t.files)-1] != b.File {
+		t.files = append(t.files, b.File)
 		t.sources = append(t.sources, schema.Source{Path: b.File.Path})
 	}
 	rows := int64(b.Len() + len(b.Bad))

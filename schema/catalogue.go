@@ -18,23 +18,28 @@ type Table struct {
 	Axes        []string  // the columns of the coordinates, if the objects were made from some
 	Scales      []float64 // what each of Axes was multiplied by
 	KeepSamples bool
+	// ScalesUnrecorded says that the objects do not hold their scales, as in format 1.
+	// The entry then outlives its table, whose objects may have been copied.
+	ScalesUnrecorded bool
 }
 
-// A Source is a file that went into a table.
-type Source struct {
-	Table, Path           string
-	RowsRead, RowsSkipped int64
+const entryColumns = "id_columns, axes, scales, keep_samples"
+
+// fields returns where a name and entryColumns are scanned to.
+func (t *Table) fields() []any {
+	return []any{&t.Name, asList(&t.IDColumns), asList(&t.Axes), asList(&t.Scales), &t.KeepSamples}
 }
 
-// Lookup returns a table's entry, or nil if it has none.
+// Lookup returns the entry of the table that has a name now, or nil if it has none.
+// For entries from version 1, see Unmarked.
 func Lookup(ctx context.Context, conn *sqlx.Conn, name string) (*Table, error) {
-	if version, err := Version(ctx, conn); version == 0 || err != nil {
+	if version, err := Version(ctx, conn); version < marksVersion || err != nil {
 		return nil, err
 	}
-	const query = "SELECT name, id_columns, axes, scales, keep_samples FROM main.nearish_tables WHERE name = ?"
+	const query = "SELECT owner, " + entryColumns + ", scales_unrecorded FROM main.nearish_tables " +
+		"JOIN " + marks + " USING (mark) WHERE owner = ?"
 	t := new(Table)
-	row := conn.QueryRowContext(ctx, query, name)
-	err := row.Scan(&t.Name, asList(&t.IDColumns), asList(&t.Axes), asList(&t.Scales), &t.KeepSamples)
+	err := conn.QueryRowContext(ctx, query, name).Scan(append(t.fields(), &t.ScalesUnrecorded)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
@@ -44,35 +49,16 @@ func Lookup(ctx context.Context, conn *sqlx.Conn, name string) (*Table, error) {
 // Record writes a table's entry and adds to its sources. It first creates the catalogue
 // or brings it up to date. Call it inside the transaction that writes the table.
 func Record(ctx context.Context, conn *sqlx.Conn, t Table, sources []Source) error {
-	const (
-		addTable = `INSERT OR REPLACE INTO main.nearish_tables (name, id_columns, axes, scales, keep_samples)
-			VALUES (?, ?, ?, ?, ?)`
-		addSource = "INSERT INTO main.nearish_sources (table_name, path, rows_read, rows_skipped) VALUES (?, ?, ?, ?)"
-	)
-	if err := migrate(ctx, conn); err != nil {
+	mark, err := Mark(ctx, conn, t.Name)
+	if mark == "" || err != nil {
 		return err
 	}
-	_, err := conn.ExecContext(ctx, addTable,
-		t.Name, asList(&t.IDColumns), asList(&t.Axes), asList(&t.Scales), t.KeepSamples)
-	if err != nil {
+	const add = "INSERT OR REPLACE INTO main.nearish_tables (name, " + entryColumns + ", scales_unrecorded, mark) " +
+		"VALUES (?, ?, ?, ?, ?, ?, ?)"
+	if _, err := conn.ExecContext(ctx, add, append(t.fields(), t.ScalesUnrecorded, mark)...); err != nil {
 		return err
 	}
-	for _, s := range sources {
-		if _, err := conn.ExecContext(ctx, addSource, s.Table, s.Path, s.RowsRead, s.RowsSkipped); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Forget removes whatever the catalogue has on a table.
-func Forget(ctx context.Context, conn *sqlx.Conn, name string) error {
-	if version, err := Version(ctx, conn); version == 0 || err != nil {
-		return err
-	}
-	_, err := conn.ExecContext(ctx,
-		"DELETE FROM main.nearish_tables WHERE name = ?1; DELETE FROM main.nearish_sources WHERE table_name = ?1", name)
-	return err
+	return AddSources(ctx, conn, t.Name, sources)
 }
 
 // A list is stored as a JSON array.

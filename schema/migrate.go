@@ -69,9 +69,16 @@ func migrate(ctx context.Context, conn *sqlx.Conn) error {
 
 // Exists reports whether the main database has a table, view or index of that name.
 func Exists(ctx context.Context, db sqlx.QueryerContext, name string) (exists bool, err error) {
-	err = sqlx.GetContext(ctx, db, &exists,
-		"SELECT count(*) > 0 FROM main.sqlite_schema WHERE type != 'trigger' AND name = ? COLLATE NOCASE", name)
-	return exists, err
+	kind, err := Kind(ctx, db, name)
+	return kind != "", err
+}
+
+// Kind returns "table", "virtual table", "view" or "index" for what has a name in the main database, or "".
+func Kind(ctx context.Context, db sqlx.QueryerContext, name string) (kind string, err error) {
+	const query = `SELECT ifnull(max(iif(sql LIKE 'CREATE VIRTUAL %', 'virtual table', type)), '')
+		FROM main.sqlite_schema WHERE type != 'trigger' AND name = ? COLLATE NOCASE`
+	err = sqlx.GetContext(ctx, db, &kind, query, name)
+	return kind, err
 }
 
 // Quote makes any name an SQL identifier.

@@ -27,11 +27,11 @@ func open(t *testing.T) *sqlx.Conn {
 func TestTheCatalogueLeavesTheApplicationAlone(t *testing.T) {
 	db := open(t)
 	sqlx.MustExecContext(t.Context(), db,
-		"CREATE TABLE mine (x); INSERT INTO mine VALUES (7); PRAGMA user_version = 42")
+		"CREATE TABLE Days (x); CREATE TABLE mine (x); INSERT INTO mine VALUES (7); PRAGMA user_version = 42")
 	want := schema.Table{
 		Name: "Days", IDColumns: []string{"a", `"b`}, Axes: []string{"x"}, Scales: []float64{0.1}, KeepSamples: true,
 	}
-	sources := []schema.Source{{Table: "Days", Path: "f.csv", RowsRead: 3}}
+	sources := []schema.Source{{Path: "f.csv", RowsRead: 3}}
 	for range 2 {
 		if err := schema.Record(t.Context(), db, want, sources); err != nil {
 			t.Fatal(err)
@@ -46,16 +46,15 @@ func TestTheCatalogueLeavesTheApplicationAlone(t *testing.T) {
 	if err != nil || state != "7 42 2" {
 		t.Errorf("got %q, %v; want the row 7, user_version 42 and 2 sources", state, err)
 	}
-	if err := schema.Forget(t.Context(), db, "DAYS"); err != nil {
-		t.Fatal(err)
-	}
+	sqlx.MustExecContext(t.Context(), db, "DROP TABLE days; CREATE TABLE days (x)")
 	if got, err := schema.Lookup(t.Context(), db, "days"); got != nil || err != nil {
-		t.Errorf("after Forget: got %+v, %v", got, err)
+		t.Errorf("for a new table of the name: got %+v, %v", got, err)
 	}
 }
 
 func TestANewerFileIsRefused(t *testing.T) {
 	db := open(t)
+	sqlx.MustExecContext(t.Context(), db, "CREATE TABLE t (x)")
 	table := schema.Table{Name: "t"}
 	if err := schema.Record(t.Context(), db, table, nil); err != nil {
 		t.Fatal(err)

@@ -115,7 +115,7 @@ func TestAnAppendTakesTheScalesOfTheObjects(t *testing.T) {
 		w.load(twoSamples, "u --coords x --scale 7")
 		w.load(twoSamples, "fresh --coords x")
 		w.expect(change, "")
-		w.load(twoObjects, "u --coords x --append")
+		w.load(twoObjects, "u --coords x --append --allow-repeat")
 		w.expect(allSpreads+"u", want)
 	}
 }
@@ -138,7 +138,7 @@ func TestATableOfFormat1IsScaledOnceOrRefused(t *testing.T) {
 	} {
 		w := releasedWorkbench(t)
 		w.expect(c.change+"; VACUUM", "")
-		flags := c.table + " --coords x --append "
+		flags := c.table + " --coords x --append --allow-repeat "
 		if c.needs != "" {
 			w.refuse(twoObjects, flags, "give its factors with --scale")
 		}
@@ -166,7 +166,7 @@ func TestHeightsAreNeitherLostNorOutOfRange(t *testing.T) {
 	w := newWorkbench(t)
 	w.load("id,lat,lon,h\n1,50,5,100\n", "a"+raised)
 	w.load("id,lat,lon,h\n1,50,5,100\n", "b"+level)
-	w.expect("ALTER TABLE a RENAME TO raised; ALTER TABLE b RENAME TO level", "")
+	w.expect("CREATE TABLE raised AS SELECT * FROM a; CREATE TABLE level AS SELECT * FROM b", "")
 	for _, row := range []string{"1,50,5,7\n", "2,50,5,7\n"} {
 		w.refuse("id,lat,lon,h\n"+row, "raised --append"+level, "have heights and the new ones have none")
 		w.refuse("id,lat,lon,h\n"+row, "level --append"+raised, "have no heights and the new ones have")

@@ -19,7 +19,7 @@ func TestAKilledLoadIsAllOrNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const objects, samples = 20_000, 10
 	write(t, "fixes.csv", nearish(t, "generate", "--objects", fmt.Sprint(objects), "--samples", fmt.Sprint(samples)))
-	load := strings.Fields("load k.db fixes.csv --table t --id id --coords x,y --append")
+	load := strings.Fields("load k.db fixes.csv --table t --id id --coords x,y --append --allow-repeat")
 	start := time.Now()
 	nearish(t, load...)
 	usual, rng := 2*time.Since(start), rand.New(rand.NewPCG(1, 1))

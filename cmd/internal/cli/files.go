@@ -29,6 +29,7 @@ func addReadingFlags(cmd *cobra.Command, c *loader.Common) {
 	flags.StringArrayVar(&o.Missing, "missing", nil,
 		"a `value` that stands for missing, or COLUMNS=VALUE; may be repeated")
 	flags.BoolVar(&c.SkipBad, "skip-bad", false, "leave out rows that cannot be read, instead of stopping")
+	flags.BoolVar(&c.AllowRepeat, "allow-repeat", false, "take content that the table, or another file, already has")
 	flags.StringVar(&o.Format, "format", "", "csv (any delimited text), json, xlsx, parquet, gpx, nmea or toa5")
 	flags.StringVar(&o.Encoding, "encoding", "",
 		"such as windows-1252 (default: UTF-8, or what a byte-order mark says)")
@@ -59,8 +60,7 @@ func writeTable(cmd *cobra.Command, within host, c *loader.Common, write tableWr
 	flags.SortFlags = false
 	flags.StringVar(&c.Table, "table", "", "the `name` of the table to write")
 	flags.BoolVar(&c.Append, "append", false, "add to the table if it exists")
-	flags.BoolVar(&c.Replace, "replace", false, "overwrite the table if it exists")
-	flags.BoolVar(&c.AllowRepeat, "allow-repeat", false, "--append may add content that the table already has")
+	flags.BoolVar(&c.Replace, "replace", false, "overwrite the table if it exists, keeping its indexes and triggers")
 	flags.BoolVar(&c.AllowOtherColumns, "allow-other-columns", false, "--append may add other columns than the table's")
 	flags.BoolVar(&listSkipped, "list-skipped", false, "print each row that is left out, and why")
 	addReadingFlags(cmd, c)
