@@ -19,7 +19,7 @@ func Import(ctx context.Context, conn *sqlx.Conn, paths []string, options Common
 	if _, err := target.appending(ctx); err != nil {
 		return nil, err
 	}
-	reader, err := options.open(ctx, paths, nil)
+	reader, err := target.open(ctx, paths, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -33,18 +33,12 @@ func Import(ctx context.Context, conn *sqlx.Conn, paths []string, options Common
 	}
 	columns := columnsOf(table)
 	counted := newTally(&options)
-	err = target.transact(ctx, func() error { return copyRows(ctx, target, table, columns, counted) })
+	insert := func() error { return copyRows(target, table, columns, counted) }
+	err = target.transact(ctx, func() error { return target.fillImported(ctx, columns, counted, insert) })
 	return counted.report(columns, reader.Guesses()), err
 }
 
-func copyRows(ctx context.Context, target store, table *tabular.Table, columns []column, counted *tally) error {
-	appending, err := target.appending(ctx)
-	if err != nil {
-		return err
-	}
-	if err := target.prepare(ctx, columns, appending); err != nil {
-		return err
-	}
+func copyRows(target store, table *tabular.Table, columns []column, counted *tally) error {
 	for rows, err := range table.Rows() {
 		if err != nil {
 			return err

@@ -9,7 +9,6 @@ import (
 
 	"example.com/nearish/core/object"
 	"example.com/nearish/loader/internal/tabular"
-	"example.com/nearish/schema"
 )
 
 // A writer puts a gathering's objects in the table. A row is the id, the parts of the id
@@ -71,20 +70,7 @@ func (w *writer) writeTable(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.target.prepare(ctx, w.columns, now.appending); err != nil {
-		return err
-	}
-	if err := w.writeObjects(ctx, now); err != nil {
-		return err
-	}
-	if !now.recorded {
-		now.entry.Scales = g.scaling.factors
-	}
-	// A renamed table of format 1 is known by the samples of its first name.
-	for i := range g.tally.sources {
-		g.tally.sources[i].Table = now.entry.Name
-	}
-	return schema.Record(ctx, p.target.conn, now.entry, g.tally.sources)
+	return p.fill(ctx, now, w.columns, g.tally, g.scaling, func() error { return w.writeObjects(ctx, now) })
 }
 
 // idLayout returns the column of the ids and, if they are made of several, those of their parts.
