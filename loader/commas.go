@@ -18,7 +18,7 @@ func (o *Options) RejoinNames(ctx context.Context, paths []string) {
 	if !slices.ContainsFunc(pieces, startsWithSpace) || slices.ContainsFunc(paths, isPipe) {
 		return
 	}
-	reader, err := o.open(ctx, paths, nil)
+	reader, err := tabular.Open(ctx, paths, nil, tabular.Options(o.Reading), nil)
 	if err != nil {
 		return
 	}

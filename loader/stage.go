@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"example.com/nearish/core/object"
+	"example.com/nearish/loader/internal/value"
 )
 
 // A stage is a temporary table on one connection, in which expressions see a batch at a time.
@@ -17,15 +19,46 @@ type stage struct {
 	*expressions
 	conn   *sqlx.Conn
 	insert *bulk
+	// problem is the first that a collation has met, which cannot fail.
+	problem error
 }
 
 func (st *stage) create(ctx context.Context) error {
-	create := fmt.Sprintf("CREATE TABLE %s (%s)", stagingTable, definitions(st.columns))
+	columns := slices.Clone(st.columns)
+	for i, c := range columns {
+		if c.kind != value.Times {
+			continue
+		}
+		collation := fmt.Sprint("nearish_time_", i)
+		columns[i].declaration = "TEXT COLLATE " + collation
+		if err := st.compareAsTimes(collation, st.table.Format(i)); err != nil {
+			return err
+		}
+	}
+	create := fmt.Sprintf("CREATE TABLE %s (%s)", stagingTable, definitions(columns))
 	if _, err := st.conn.ExecContext(ctx, create); err != nil {
 		return err
 	}
 	_, err := st.conn.ExecContext(ctx, st.query, 0)
 	return err
+}
+
+// compareAsTimes adds a collation for a column of times, so that it does not matter how a literal is spelt.
+func (st *stage) compareAsTimes(name string, format *value.Format) error {
+	type collator interface {
+		AddCollation(name string, compare func(a, b []byte) int) error
+	}
+	return st.conn.Raw(func(raw any) error {
+		conn, ok := raw.(collator)
+		if !ok {
+			return errors.New("they need a connection of the nearish driver")
+		}
+		return conn.AddCollation(name, func(a, b []byte) int {
+			order, err := format.CompareTimes(a, b)
+			st.problem = cmp.Or(st.problem, err)
+			return order
+		})
+	})
 }
 
 func (st *stage) drop() {
@@ -47,6 +80,9 @@ func (st *stage) evaluate(ctx context.Context, s *samples, values []any) error {
 	// An error ends the query, so it belongs to the first row that has not come.
 	for from := 0; ; {
 		next, err := st.readFrom(ctx, s, from)
+		if st.problem != nil {
+			return explainSQL(st.problem, nil)
+		}
 		if err == nil || !strings.HasPrefix(err.Error(), plainErrorPrefix) {
 			return err
 		}

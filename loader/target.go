@@ -20,9 +20,12 @@ func followTable(ctx context.Context, target store, reader *tabular.Reader, own 
 	if err := target.conn.SelectContext(ctx, &columns, list, target.options.Table); err != nil {
 		return err
 	}
+	isOwn := func(name string) bool {
+		return slices.ContainsFunc(own, func(other string) bool { return tabular.Fold(other) == tabular.Fold(name) })
+	}
 	var targets []tabular.Target
 	for _, c := range columns {
-		if slices.Contains(own, strings.ToLower(c.Name)) {
+		if isOwn(c.Name) {
 			continue
 		}
 		// The + keeps the driver from parsing what a DATETIME column holds.
@@ -33,7 +36,7 @@ func followTable(ctx context.Context, target store, reader *tabular.Reader, own 
 			return err
 		}
 		name := c.Name
-		if stem := strings.TrimSuffix(name, "_2"); slices.Contains(own, strings.ToLower(stem)) {
+		if stem := strings.TrimSuffix(name, "_2"); isOwn(stem) {
 			name = stem
 		}
 		targets = append(targets, tabular.Target{Name: name, Target: value.NewTarget(c.Type, samples)})

@@ -10,7 +10,6 @@ import (
 	"example.com/nearish/core/object"
 	"example.com/nearish/loader/internal/tabular"
 	"example.com/nearish/loader/internal/value"
-	"example.com/nearish/schema"
 )
 
 // A writer puts a gathering's objects in the table. A row is the id, the parts of the id if it has
@@ -72,20 +71,7 @@ func (w *writer) writeTable(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.target.prepare(ctx, w.columns, now.appending); err != nil {
-		return err
-	}
-	if err := w.writeObjects(ctx, now); err != nil {
-		return err
-	}
-	if !now.recorded {
-		now.entry.Scales = g.scaling.factors
-	}
-	// A renamed table of format 1 is known by the samples of its first name.
-	for i := range g.tally.sources {
-		g.tally.sources[i].Table = now.entry.Name
-	}
-	return schema.Record(ctx, p.target.conn, now.entry, g.tally.sources)
+	return p.fill(ctx, now, w.columns, g.tally, g.scaling, func() error { return w.writeObjects(ctx, now) })
 }
 
 // idLayout returns the column of the ids and, if they are made of several, those of their parts.
@@ -118,11 +104,13 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) (err error)
 		}
 		defer func() { err = errors.Join(err, existing.close(ctx)) }()
 	}
-	restore, err := target.enlargeCache(ctx, w.hotBytes(table))
-	if err != nil {
-		return err
+	if hot := w.hotBytes(table); hot > usualCacheBytes {
+		restore, err := target.setPragma(ctx, "main.cache_size", -int(hot>>10)) // a negative size is in KiB
+		if err != nil {
+			return err
+		}
+		defer restore()
 	}
-	defer restore()
 	inserts := newInsert(target.conn, target.name(), w.columns)
 	defer inserts.close()
 	for rows, err := range w.rows(ctx) {
@@ -147,6 +135,8 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) (err error)
 	return nil
 }
 
+const usualCacheBytes = 2 << 20
+
 // hotBytes is about how much of the database the rows jump about in: the index of their ids,
 // unless those are the table's key, and on an append the rows that it has.
 func (w *writer) hotBytes(table tableState) int64 {
@@ -161,20 +151,4 @@ func (w *writer) hotBytes(table tableState) int64 {
 		return 0
 	}
 	return min(2*int64(len(ids.text)+entryBytes*ids.len()), most)
-}
-
-// enlargeCache lets SQLite keep at least some bytes of the database in memory, until restore is called.
-func (s store) enlargeCache(ctx context.Context, bytes int64) (restore func(), err error) {
-	var before, pageBytes int64
-	const query = "SELECT * FROM pragma_cache_size, pragma_page_size"
-	if err := s.conn.QueryRowContext(ctx, query).Scan(&before, &pageBytes); err != nil {
-		return nil, err
-	}
-	set := func(size int64) {
-		_, _ = s.conn.ExecContext(context.WithoutCancel(ctx), fmt.Sprint("PRAGMA main.cache_size = ", size))
-	}
-	if bytes > max(before*pageBytes, -before<<10) { // a negative size is in KiB
-		set(bytes / pageBytes)
-	}
-	return func() { set(before) }, nil
 }

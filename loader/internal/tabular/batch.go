@@ -8,7 +8,9 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+	"unsafe"
 
+	"example.com/nearish/loader/internal/decimals"
 	"example.com/nearish/loader/internal/value"
 )
 
@@ -58,24 +60,22 @@ func (b *Batch) Cell(row, column int) value.Cell {
 	return value.Cell{Bytes: b.text[s.from : s.to&(1<<formShift-1)], Form: value.Form(s.to >> formShift)}
 }
 
-// ShortNumbers sets every stride-th of values to the cell of a column in each row,
-// and appends to others the rows whose cell value.Short does not read.
-func (b *Batch) ShortNumbers(column int, mark byte, values []float64, stride int, others []int) []int {
-	text, width := b.text[:cap(b.text)], len(b.Columns)
-	for row := range b.lines {
-		s, ok := b.cells[row*width+column], false
-		length, mark := s.to-s.from, mark // the length is more than 16 unless the form is Plain
-		if value.Form(s.to>>formShift) == value.Number {
-			length, mark = length&(1<<formShift-1), '.'
-		}
-		if from := int(s.from); length < 16 && from+24 <= len(text) {
-			values[row*stride], ok = value.Short((*[24]byte)(text[from:]), uint(length), mark)
-		}
-		if !ok {
-			others = append(others, row)
-		}
+// shortNumbers sets every stride-th of values to the cell of a column in each row, or to NaN where that
+// is more than a plain decimal.
+func (b *Batch) shortNumbers(column int, mark byte, values []float64, stride int) {
+	if b.Len() == 0 {
+		return
 	}
-	return others
+	spans := unsafe.Slice((*[2]uint32)(unsafe.Pointer(&b.cells[0])), len(b.cells)) // a span is just such a pair
+	cells := decimals.Column{Text: b.text, Spans: spans[column:], Stride: len(b.Columns), Len: b.Len(), Mark: mark}
+	row := 0
+	for row < b.Len()-1 && len(b.Cell(row, column).Bytes) == 0 {
+		row++
+	}
+	if b.Cell(row, column).Form == value.Number { // as the others then mostly are
+		cells.Flags, cells.Mark = uint32(value.Number)<<formShift, '.'
+	}
+	cells.Read(values, stride)
 }
 
 // Place says where a row is.
@@ -90,10 +90,11 @@ func (b *Batch) BadCell(row, column int, problem string) *BadRowError {
 	if !utf8.Valid(text) {
 		problem = notUTF8
 	}
+	lastColumn := len(b.Columns) - len(b.File.folderColumns) - 1
 	return &BadRowError{
 		Place:   b.Place(row),
 		Problem: fmt.Sprintf("column %q: %.*q %s", b.Columns[column].Name, longest, text, problem),
-		Ending:  cutShortIf(b.unended && row == b.Len()-1 && column == len(b.Columns)-1 && isUnfinished(text)),
+		Ending:  cutShortIf(b.unended && row == b.Len()-1 && column == lastColumn && isUnfinished(text)),
 	}
 }
 

@@ -95,8 +95,9 @@ func (f *File) hasName(name string) bool {
 
 // Column returns the column that a user means by a name, or nil.
 func (f *File) Column(name string) *Column {
-	if i, err := find(f.columns, name); err == nil {
-		return f.columns[i]
+	columns := f.allColumns()
+	if i, err := find(columns, name); err == nil {
+		return columns[i]
 	}
 	return nil
 }

@@ -16,8 +16,8 @@ import (
 // An Excerpt holds the first row of each group of a reader's rows, in the columns that are
 // constant within every group. It drops a column as soon as that varies.
 type Excerpt struct {
-	reader         *Reader
-	wanted, insist func(*File, *Column) bool
+	reader *Reader
+	wanted func(*File, *Column) bool
 
 	groups   int
 	repeats  bool // some group has had a second row
@@ -47,10 +47,10 @@ type strand struct {
 	varied map[int32]bool
 }
 
-// NewExcerpt returns an empty excerpt of the wanted columns. Those that insist names stay
+// NewExcerpt returns an empty excerpt of the wanted columns. Those that have a Target stay
 // although they vary, and are missing in the groups where they do.
-func (r *Reader) NewExcerpt(wanted, insist func(*File, *Column) bool) *Excerpt {
-	return &Excerpt{reader: r, wanted: wanted, insist: insist, strandOf: map[*Column]*strand{}}
+func (r *Reader) NewExcerpt(wanted func(*File, *Column) bool) *Excerpt {
+	return &Excerpt{reader: r, wanted: wanted, strandOf: map[*Column]*strand{}}
 }
 
 // Add adds some rows of a batch, each to its group. Groups are numbered as they first come.
@@ -95,15 +95,15 @@ func (e *Excerpt) meet(b *Batch) {
 		if at >= 0 {
 			e.strandOf[c] = free[at]
 		} else {
-			e.strandOf[c] = e.startStrand(b.File, c)
+			e.strandOf[c] = e.startStrand(c)
 		}
 		e.strandOf[c].columns[b.File] = c
 	}
 }
 
-func (e *Excerpt) startStrand(f *File, c *Column) *strand {
+func (e *Excerpt) startStrand(c *Column) *strand {
 	s := &strand{columns: map[*File]*Column{}, first: c, length: e.groups}
-	if e.insist(f, c) {
+	if e.reader.targetOf(c) != nil {
 		s.varied = map[int32]bool{}
 	}
 	for range e.groups {
@@ -205,7 +205,7 @@ func (e *Excerpt) profilesOf(s *strand) map[*Column]*value.Profile {
 		}
 		profile := new(value.Profile)
 		for group := start.group; group < end; group++ {
-			profile.Add(s.at(group), c.missing)
+			profile.Add(s.at(group), c.stated.Missing)
 		}
 		profiles[c] = profile
 	}
@@ -217,7 +217,7 @@ func (e *Excerpt) profilesOf(s *strand) map[*Column]*value.Profile {
 func (e *Excerpt) checkReadable(s *strand) error {
 	problem := s.unreadable
 	for f, c := range s.columns {
-		_, err := f.decide(c)
+		_, err := f.decide(c, e.reader.targetOf(c))
 		problem = cmp.Or(problem, f.fail(cmp.Or(c.checkName(), err)))
 	}
 	if problem == nil || !e.repeats || s.varied != nil {

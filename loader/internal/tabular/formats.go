@@ -134,7 +134,7 @@ func (f *File) sniff() error {
 		return fmt.Errorf("--records has no use in %s, which is its --format", format.name)
 	}
 	f.format, f.source = format, found
-	return nil
+	return f.addFolders()
 }
 
 // sniffText gives a format more and more of the text, until that is enough. named may be nil.

@@ -33,7 +33,7 @@ func (r *Reader) tableOf(keep func(*Column) bool) (*Table, error) {
 	var formats [][]value.Format
 	names := Names{}
 	for _, f := range r.files {
-		columns := slices.DeleteFunc(slices.Clone(f.columns), func(c *Column) bool {
+		columns := slices.DeleteFunc(f.allColumns(), func(c *Column) bool {
 			return c.written == "" && c.profile.IsEmpty() || keep != nil && !keep(c)
 		})
 		slices.SortStableFunc(columns, func(a, b *Column) int { return cmp.Compare(a.rank, b.rank) })
@@ -73,6 +73,16 @@ func (r *Reader) tableOf(keep func(*Column) bool) (*Table, error) {
 		}
 	}
 	return t, nil
+}
+
+// Format is how a column of the table is read, in the first file that has it.
+func (t *Table) Format(column int) *value.Format {
+	for _, f := range t.reader.files {
+		if fields := t.fields[f]; column < len(fields) && fields[column].Column != nil {
+			return &fields[column].Format
+		}
+	}
+	return nil
 }
 
 // match returns the position among known of each of a file's columns, or -1: by

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -80,7 +81,7 @@ func (r *Reader) adopt(totals map[*Column]*value.Profile) {
 	r.everywhere = map[string]*value.Profile{}
 	for _, f := range r.files {
 		f.profiled = true
-		for _, c := range f.columns {
+		for _, c := range f.allColumns() {
 			if totals[c] != nil {
 				c.profile = *totals[c]
 			}
@@ -101,39 +102,28 @@ type Field struct {
 // Position is where the field is in a batch, or -1 if it is not there.
 func (f *Field) Position(b *Batch) int { return slices.Index(b.Columns, f.Column) }
 
-// Numbers sets every stride-th of values to the field's number in each row of a batch, in which it
-// has a position. It appends to others the rows that have none, for which Number says why.
-func (f *Field) Numbers(b *Batch, position int, values []float64, stride int, others []int) []int {
-	start := len(others)
-	if f.Missing == nil && f.Factor == nil {
-		others = b.ShortNumbers(position, f.Mark, values, stride, others)
-	} else {
-		others = f.adjustedShortNumbers(b, position, values, stride, others)
-	}
-	unread := others[:start]
-	for _, row := range others[start:] {
-		x, status := f.Number(b.Cell(row, position))
-		values[row*stride] = x
-		if status != value.OK {
-			unread = append(unread, row)
+// Numbers sets every stride-th of values to the field's number in each row of a batch, in which it has a
+// position. It appends to others the rows that have none from low to high, for which Number says why.
+func (f *Field) Numbers(b *Batch, position int, values []float64, stride int, low, high float64, others []int) []int {
+	b.shortNumbers(position, f.Mark, values, stride)
+	if f.Missing != nil || f.Factor != nil {
+		for row := range b.Len() {
+			x := &values[row*stride]
+			if math.IsNaN(*x) || f.Missing.HasNumber(*x) {
+				*x = math.NaN()
+			} else {
+				*x = f.Factor.Times(*x)
+			}
 		}
 	}
-	return unread
-}
-
-// adjustedShortNumbers is Batch.ShortNumbers with the factor, and with missing numbers among the others.
-func (f *Field) adjustedShortNumbers(b *Batch, position int, values []float64, stride int, others []int) []int {
-	start := len(others)
-	others = b.ShortNumbers(position, f.Mark, values, stride, others)
-	long := others[start:]
 	for row := range b.Len() {
-		switch x := &values[row*stride]; {
-		case len(long) > 0 && long[0] == row:
-			long = long[1:]
-		case f.Missing.HasNumber(*x):
+		if x := values[row*stride]; low <= x && x <= high {
+			continue
+		}
+		x, status := f.Number(b.Cell(row, position))
+		values[row*stride] = x
+		if status != value.OK || x < low || x > high {
 			others = append(others, row)
-		default:
-			*x = f.Factor.Times(*x)
 		}
 	}
 	return others
@@ -191,10 +181,11 @@ func (f *File) fields(names []string) (fields []Field, err error) {
 }
 
 func (f *File) field(name string) (Field, error) {
-	i, err := find(f.columns, name)
+	columns := f.allColumns()
+	i, err := find(columns, name)
 	switch {
 	case err == nil:
-		return f.decide(f.columns[i], nil)
+		return f.decide(columns[i], nil)
 	case name == FileColumn:
 		return Field{Format: value.Format{Kind: value.Text}}, nil
 	}
@@ -281,7 +272,7 @@ func (r *Reader) CheckRules() error {
 		for _, name := range names {
 			var err error
 			found := slices.ContainsFunc(r.files, func(f *File) bool {
-				_, err = find(f.columns, name)
+				_, err = find(f.allColumns(), name)
 				return err == nil
 			})
 			if !found {

@@ -16,6 +16,9 @@ type Target struct {
 // AppendTo makes some columns decide how those of their names are read, in any later Table.
 func (r *Reader) AppendTo(targets []Target) { r.targets = targets }
 
+// HasTarget reports whether the table that is appended to has a column.
+func (r *Reader) HasTarget(c *Column) bool { return r.targetOf(c) != nil }
+
 // targetOf returns nil for a column that is new to the table.
 func (r *Reader) targetOf(c *Column) *value.Target {
 	at := slices.IndexFunc(r.targets, func(t Target) bool { return strings.EqualFold(t.Name, c.Name) })

@@ -2,9 +2,7 @@ package value
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
-	"math/bits"
 	"strconv"
 )
 
@@ -52,59 +50,6 @@ func parseSimple(text []byte, mark byte) (s simple, ok bool) {
 		}
 	}
 	return s, s.whole > 0 && s.whole+s.decimals < len(powers)
-}
-
-// Short reads the first n bytes of text, where n < 16, if they are a simple number with up
-// to seven digits on each side of its mark. It works on eight bytes at once, and by
-// arithmetic alone, so that no branch depends on the number. Words are little-endian:
-// the first byte of the text is the lowest.
-func Short(text *[24]byte, n uint, mark byte) (x float64, ok bool) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080 // ones·b has b in every byte
-
-	// Of all bytes, only 0 borrows from bit 8 when 1 is taken from it.
-	sign := (uint(text[0]^'-') - 1) >> 8 & 1
-	n -= sign
-	word := binary.LittleEndian.Uint64(text[sign:])
-
-	// marks has a zero byte wherever the mark is. Of all bytes b, only 0 has its top bit set in
-	// (b − 1) &^ b. Its borrow may flag bytes above it, but only the lowest flag is used.
-	// A flag at byte n stands for the end of a number that has no mark.
-	marks := word ^ ones*uint64(mark)
-	flags := (marks-ones)&^marks&highs | 0x80<<(8*n)
-	whole := uint(bits.TrailingZeros64(flags)) >> 3
-
-	// The rest is the mark and the decimals, or nothing. −rest has its top bit set unless rest is 0.
-	rest := n - whole
-	decimals := rest - (-rest)>>(bits.UintSize-1)
-
-	// XOR with '0' turns a digit into its value, and any other byte into more than 9. Each side's
-	// digits then move to the top of a word, which leaves leading zeros below them. The
-	// decimals move in two steps, so that when there are none all 64 bits are shifted out.
-	before := (word ^ ones*'0') << ((64 - 8*whole) & 63)
-	after := binary.LittleEndian.Uint64(text[(sign+whole+1)&15:])
-	after = (after ^ ones*'0') << ((56 - 8*decimals) & 63) << 8
-
-	// 0x76 + 10 = 0x80, so a byte above 9 has its top bit set before or after adding 0x76.
-	notDigits := (before | (before + ones*0x76) | after | (after + ones*0x76)) & highs
-	// whole must be from 1 to 7 and decimals at most 7: then none of these has a bit above its third.
-	tooLong := uint64((whole-1)|whole|decimals) >> 3
-
-	// The numerator is an integer below 10¹⁴, so this is exact as for any simple number.
-	scale := powers[decimals&7]
-	x = (float64(eightDigits(before))*scale + float64(eightDigits(after))) / scale
-	return math.Float64frombits(math.Float64bits(x) | uint64(sign)<<63), notDigits|tooLong == 0
-}
-
-// eightDigits returns the number whose decimal digits are the bytes of word, the first lowest.
-//
-// Take lanes of w bits that each hold k digits, with a in one and b in the next above it.
-// Multiplying by 10ᵏ·2ʷ + 1 puts 10ᵏ·a + b in b's lane, where it fits without a carry. The shift
-// brings that down to a's lane, and the mask keeps every second one. So each step
-// doubles w and k: from 8 lanes of one digit, to one of eight.
-func eightDigits(word uint64) int64 {
-	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return int64(word * (10000<<32 + 1) >> 32)
 }
 
 // A spelling is a number in any usual form.

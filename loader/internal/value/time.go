@@ -129,16 +129,6 @@ func (t *Time) inUTC() Time {
 	return moved
 }
 
-// Instant reads a literal as a time, in any spelling that a cell may have. One without a zone is
-// in UTC. order is that of the column which it is compared with, and matters only for such as 03/04/2020.
-func Instant(literal []byte, order Order) (instant time.Time, ok bool) {
-	t, ok := parseDigits(literal)
-	if !ok {
-		t, _, ok = parseTime(literal, order)
-	}
-	return t.UTC(), ok
-}
-
 // hasDigitsOfTime reports whether text has the length and the century of YYYYMMDDhh[mm[ss]].
 func hasDigitsOfTime(text []byte) bool {
 	n := len(text)

@@ -103,18 +103,15 @@ func TestQuickNumbersEqualTheLibrarys(t *testing.T) {
 		}
 		n := rng.IntN(16)
 		want, err := strconv.ParseFloat(string(text[:n]), 64)
-		if got, ok := Short(&text, uint(n), '.'); ok {
+		if got, ok := parseSimple(text[:n], '.'); ok {
 			read++
-			if err != nil || got != want {
-				t.Fatalf("Short(%q) = %v; want %v, %v", text[:n], got, want, err)
+			if err != nil || got.float() != want {
+				t.Fatalf("parseSimple(%q) = %v; want %v, %v", text[:n], got, want, err)
 			}
-		}
-		if got, ok := parseSimple(text[:n], '.'); ok && (err != nil || got.float() != want) {
-			t.Fatalf("parseSimple(%q) = %v; want %v, %v", text[:n], got, want, err)
 		}
 	}
 	if read < 50_000 {
-		t.Errorf("Short read only %d numbers", read)
+		t.Errorf("parseSimple read only %d numbers", read)
 	}
 }
 
@@ -138,7 +135,7 @@ func TestStoredTimesSortAsTheirInstants(t *testing.T) {
 		instant := time.Unix(1635638399+rng.Int64N(3), rng.Int64N(4)*[]int64{1, 5e7, 25e7}[rng.IntN(3)])
 		layout := []string{time.RFC3339Nano, "2 Jan 2006 15:04:05.000000000 -0700"}[rng.IntN(2)]
 		written := instant.In(time.FixedZone("", 1800*(rng.IntN(48)-24))).Format(layout)
-		if read, ok := Instant([]byte(written), DayFirst); !ok || !read.Equal(instant) {
+		if read, ok, _ := new(Format).literal([]byte(written)); !ok || !read.UTC().Equal(instant) {
 			t.Fatalf("%s is read as %v", written, read)
 		}
 		stored, _ := (&Format{Kind: Times}).Typed(Cell{Bytes: []byte(written)})
