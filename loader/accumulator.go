@@ -121,7 +121,7 @@ type maker struct {
 // prefetch touches the memory of some objects that have one row each, so that their cache misses overlap.
 func (m *maker) prefetch(numbers []int32) {
 	for _, number := range numbers {
-		m.touched += uint64(m.ids.keys[number]) + m.blocks[blockOf(number)].touch(int(number)%blockObjects, m.pages.width)
+		m.touched += m.blocks[blockOf(number)].touch(int(number)%blockObjects, m.pages.width)
 	}
 }
 

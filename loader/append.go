@@ -25,7 +25,7 @@ type existingObjects struct {
 // passingIndex is made for the length of an append, if the table's ids have no index.
 const passingIndex = schema.Prefix + "appending"
 
-func openExisting(ctx context.Context, w *writer, table tableState) (*existingObjects, error) {
+func openExisting(ctx context.Context, w *writer, table tableState, onConflict string) (*existingObjects, error) {
 	target := w.plan.target
 	e := &existingObjects{target: target, table: table, width: len(w.columns), others: len(w.others)}
 	e.read = newBulk(target.conn, "SELECT new.column1, old.obj, quote(old.id) FROM (VALUES ",
@@ -36,7 +36,7 @@ func openExisting(ctx context.Context, w *writer, table tableState) (*existingOb
 	for i, c := range w.columns[e.width-1-e.others : e.width-1] {
 		changes += fmt.Sprintf(", %s = iif(old.%[1]s = new.column%d, old.%[1]s, NULL)", schema.Quote(c.name), i+2)
 	}
-	e.update = newBulk(target.conn, "UPDATE "+target.name()+" AS old SET "+changes+" FROM (VALUES ",
+	e.update = newBulk(target.conn, "UPDATE "+onConflict+" "+target.name()+" AS old SET "+changes+" FROM (VALUES ",
 		") AS new WHERE old.id = new.column1", e.others+2)
 	return e, e.ensureIndex(ctx)
 }

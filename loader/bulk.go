@@ -29,13 +29,28 @@ func newBulk(conn *sqlx.Conn, before, after string, width int) *bulk {
 	return &bulk{conn: conn, before: before, after: after, width: width, statements: map[int]driver.Stmt{}}
 }
 
-// newInsert returns what adds rows to a table.
-func newInsert(conn *sqlx.Conn, table string, columns []column) *bulk {
+// newInsert returns what adds rows to a table. onConflict is as store.onConflict gives it.
+func newInsert(conn *sqlx.Conn, onConflict, table string, columns []column) *bulk {
 	var names []string
 	for _, c := range columns {
 		names = append(names, schema.Quote(c.name))
 	}
-	return newBulk(conn, fmt.Sprintf("INSERT INTO %s (%s) VALUES ", table, strings.Join(names, ",")), "", len(columns))
+	start := fmt.Sprintf("INSERT %s INTO %s (%s) VALUES ", onConflict, table, strings.Join(names, ","))
+	return newBulk(conn, start, "", len(columns))
+}
+
+// orFail spares SQLite from copying each page that a statement changes, in case it has to undo that
+// statement alone. Any failure here undoes the whole transaction.
+const orFail = "OR FAIL"
+
+// onConflict returns orFail, or nothing if that would overrule a choice of the table or its triggers.
+func (s store) onConflict(ctx context.Context) (string, error) {
+	const query = `SELECT iif(count(*), '', ?2) FROM (
+			SELECT * FROM main.sqlite_schema UNION ALL SELECT * FROM temp.sqlite_schema)
+		WHERE tbl_name = ?1 COLLATE NOCASE AND (type = 'trigger' OR sql LIKE '%conflict%')`
+	var clause string
+	err := s.conn.GetContext(ctx, &clause, query, s.options.Table, orFail)
+	return clause, err
 }
 
 // run runs the statement for some rows, whose values come one after another.

@@ -73,7 +73,7 @@ func newExpressions(ctx context.Context, conn *sqlx.Conn, reader *tabular.Reader
 
 // addScratchStages gives each core a connection of its own.
 func (e *expressions) addScratchStages(ctx context.Context) (err error) {
-	e.scratch, err = sqlx.Open("nearish", ":memory:")
+	e.scratch, err = sqlx.Open("nearish", ":memory:?_pragma=temp_store(memory)&_pragma=temp.journal_mode(off)")
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (e *expressions) addScratchStages(ctx context.Context) (err error) {
 }
 
 func (e *expressions) addStage(ctx context.Context, conn *sqlx.Conn) error {
-	s := &stage{expressions: e, conn: conn, insert: newInsert(conn, stagingTable, e.columns)}
+	s := &stage{expressions: e, conn: conn, insert: newInsert(conn, orFail, stagingTable, e.columns)}
 	e.stages = append(e.stages, s)
 	return s.create(ctx)
 }

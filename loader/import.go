@@ -39,13 +39,17 @@ func Import(ctx context.Context, conn *sqlx.Conn, paths []string, options Common
 	}
 	columns := columnsOf(table)
 	counted := newTally(&options)
-	insert := func() error { return copyRows(target, table, columns, counted) }
+	insert := func() error { return copyRows(ctx, target, table, columns, counted) }
 	err = target.transact(ctx, func() error { return target.fillImported(ctx, columns, counted, insert) })
 	return counted.report(columns, reader.Guesses()), err
 }
 
-func copyRows(target store, table *tabular.Table, columns []column, counted *tally) error {
-	inserts := newInsert(target.conn, target.name(), columns)
+func copyRows(ctx context.Context, target store, table *tabular.Table, columns []column, counted *tally) error {
+	onConflict, err := target.onConflict(ctx)
+	if err != nil {
+		return err
+	}
+	inserts := newInsert(target.conn, onConflict, target.name(), columns)
 	defer inserts.close()
 	for rows, err := range table.Rows() {
 		if err != nil {

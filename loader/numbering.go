@@ -87,68 +87,101 @@ func (l *idList) all() iter.Seq[string] {
 // is reports whether the id of some number is that of a key.
 func (l *idList) is(number int32, k key, text []byte) bool {
 	own := l.keys[number]
-	if k.isShort() || own.isShort() {
+	if k&own&longBit == 0 {
 		return own == k
 	}
+	return l.isLong(own, k, text)
+}
+
+func (l *idList) isLong(own, k key, text []byte) bool {
 	return bytes.Equal(own.longIn(l.text), k.longIn(text))
 }
 
 // A numbering numbers ids in the order in which they first come.
 type numbering struct {
 	ids *idList
-	// byHash has a short key as it is, and a long one as its hash or, if that is taken, the next that is free.
-	byHash map[uint64]int32
-	seed   maphash.Seed
+	// slots is a hash table, at most half full. It is not a map, so that the slots of many keys
+	// can be fetched at once: with many ids, waiting for them is most of the time.
+	slots []slot
+	seed  maphash.Seed
 	// Files are mostly grouped by id or cycle through the ids. So what followed each
 	// id the last time is a guess that saves a lookup.
-	next   []int32
-	latest int32
+	next    []int32
+	latest  int32
+	touched uint32 // of no meaning
+}
+
+// A slot is free while its hash is 0.
+type slot struct {
+	hash   uint32
+	number int32
 }
 
 func newNumbering(ids *idList) *numbering {
-	return &numbering{ids: ids, byHash: map[uint64]int32{}, seed: maphash.MakeSeed()}
+	return &numbering{ids: ids, slots: make([]slot, 1<<10), seed: maphash.MakeSeed()}
 }
 
 // number sets the number of each key, whose id is in text if it is long.
 func (n *numbering) number(numbers []int32, keys []key, text []byte) {
-	latest := n.latest
+	const lookAhead = 32
+	latest, fetched := n.latest, 0
 	for i, k := range keys {
-		if len(n.next) > 0 && k.isShort() && n.ids.keys[n.next[latest]] == k {
+		if len(n.next) > 0 && n.ids.is(n.next[latest], k, text) {
 			latest = n.next[latest]
-		} else {
-			latest = n.after(latest, k, text)
+			numbers[i] = latest
+			continue
 		}
-		numbers[i] = latest
+		if i >= fetched {
+			fetched = min(i+lookAhead, len(keys))
+			n.fetch(keys[i:fetched], text)
+		}
+		numbers[i] = n.lookUp(k, text)
+		n.next[latest] = numbers[i]
+		latest = numbers[i]
 	}
 	n.latest = latest
 }
 
-// after returns the number of a key that follows the id of some number.
-func (n *numbering) after(before int32, k key, text []byte) int32 {
-	if len(n.next) > 0 && n.ids.is(n.next[before], k, text) {
-		return n.next[before]
+func (n *numbering) hash(k key, text []byte) uint32 {
+	if k.isShort() {
+		return uint32(maphash.Comparable(n.seed, k)) | 1<<31
 	}
-	number := n.lookUp(k, text)
-	n.next[before] = number
-	return number
+	return uint32(maphash.Bytes(n.seed, k.longIn(text))) | 1<<31
+}
+
+func (n *numbering) fetch(keys []key, text []byte) {
+	for _, k := range keys {
+		n.touched += n.slots[int(n.hash(k, text))&(len(n.slots)-1)].hash
+	}
 }
 
 func (n *numbering) lookUp(k key, text []byte) int32 {
-	hash := uint64(k)
-	if !k.isShort() {
-		hash = maphash.Bytes(n.seed, k.longIn(text)) | longBit
-	}
-	for ; ; hash = (hash + 1) | longBit {
-		number, taken := n.byHash[hash]
-		if !taken {
-			break
-		}
-		if k.isShort() || n.ids.is(number, k, text) {
-			return number
+	hash, mask := n.hash(k, text), len(n.slots)-1
+	for at := int(hash) & mask; n.slots[at].hash != 0; at = (at + 1) & mask {
+		if s := n.slots[at]; s.hash == hash && n.ids.is(s.number, k, text) {
+			return s.number
 		}
 	}
 	number := n.ids.add(k, text)
-	n.byHash[hash] = number
 	n.next = append(n.next, number)
+	n.put(slot{hash, number})
+	if 2*len(n.next) > len(n.slots) {
+		old := n.slots
+		n.slots = make([]slot, 2*len(old))
+		for _, s := range old {
+			if s.hash != 0 {
+				n.put(s)
+			}
+		}
+	}
 	return number
+}
+
+func (n *numbering) put(s slot) {
+	mask := len(n.slots) - 1
+	at := int(s.hash) & mask
+	for n.slots[at].hash != 0 {
+		at = (at + 1) & mask
+	}
+	n.slots[at] = s
 }

@@ -1,8 +1,9 @@
 package loader
 
 import (
-	"bytes"
+	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"example.com/nearish/core/arena"
 )
@@ -136,23 +137,40 @@ func (r *ownRows) set(b *rowBuffer, owner uint8, width int) {
 }
 
 func (r *ownRows) take(p *page, owner uint8, width, before int) {
-	values, places := r.values, r.places
-	for row := 0; row < len(p.owners); row++ {
-		if p.owners[row] != owner {
-			ahead := bytes.IndexByte(p.owners[row:], owner)
-			if ahead < 0 {
-				break
+	from := len(r.places)
+	r.places = appendPlaces(r.places, p.owners, owner)
+	rows, at := r.places[from:], len(r.values)
+	r.values = slices.Grow(r.values, len(rows)*width)[:at+len(rows)*width]
+	for k := range min(width, len(r.values)-at) {
+		values, scale := r.values[at+k:], p.packed.scale
+		if scale == 0 {
+			for i, row := range rows {
+				values[i*width] = p.plain[row*width+k]
 			}
-			row += ahead
-		}
-		places = append(places, before+row)
-		if p.packed.scale == 0 {
-			values = append(values, p.plain[row*width:][:width]...)
 			continue
 		}
-		for _, n := range p.packed.values[row*width:][:width] {
-			values = append(values, float64(n)/p.packed.scale)
+		for i, row := range rows {
+			values[i*width] = float64(p.packed.values[row*width+k]) / scale
 		}
 	}
-	r.values, r.places = values, places
+	for i := range rows {
+		rows[i] += before
+	}
+}
+
+// appendPlaces appends the places of one owner among those of a page. It tests eight at once:
+// a byte under 0x80 leaves the top bit of 0x80 set, when taken from it, only if it is 0.
+func appendPlaces(places []int, owners []uint8, owner uint8) []int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	from, wanted := len(places), ones*uint64(owner)
+	for at := 0; at < len(owners); at += 8 {
+		others := binary.LittleEndian.Uint64(owners[at:at+8]) ^ wanted
+		for same := (highs - others) & highs; same != 0; same &= same - 1 {
+			places = append(places, at+bits.TrailingZeros64(same)/8)
+		}
+	}
+	for len(places) > from && places[len(places)-1] >= len(owners) { // from the page's spare room
+		places = places[:len(places)-1]
+	}
+	return places
 }

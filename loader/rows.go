@@ -21,23 +21,32 @@ type newRows struct {
 // rows makes all the table's rows, on all cores, in the order in which they are quickest to insert.
 func (w *writer) rows(ctx context.Context) iter.Seq2[newRows, error] {
 	const mostValues = 1 << 12 // to a task
-	order := w.order()
+	order, sortedIDs := w.order()
 	size := 1 + min(mostValues/len(w.columns), len(order)/64, 512)
 	return parallel.Ordered(ctx, parallel.Spans(len(order), size), func() parallel.Worker[parallel.Span, newRows] {
 		m := &maker{accumulator: &w.gathered.accumulator}
 		return func(_ context.Context, span parallel.Span) (newRows, error) {
-			return w.rowsOf(m, order[span.From:span.To])
+			numbers := order[span.From:span.To]
+			rows, err := w.rowsOf(m, numbers)
+			for i, number := range numbers {
+				if row := rows.values[i*len(w.columns):]; sortedIDs != nil {
+					row[0] = sortedIDs[span.From+i]
+				} else {
+					w.appendID(row[:0], m.ids.at(number))
+				}
+			}
+			return rows, err
 		}
 	})
 }
 
+// rowsOf returns the rows of some objects, but for their ids.
 func (w *writer) rowsOf(m *maker, numbers []int32) (rows newRows, err error) {
 	width := len(w.columns)
 	rows.values = make([]any, len(numbers)*width)
 	rows.objects = make([]object.Object, len(numbers))
 	m.prefetch(numbers)
 	for i, number := range numbers {
-		w.appendID(rows.values[i*width:i*width], m.ids.at(number))
 		rows.objects[i], err = m.finish(number)
 		if err != nil {
 			return rows, err
@@ -60,31 +69,32 @@ func (w *writer) rowsOf(m *maker, numbers []int32) (rows newRows, err error) {
 	return rows, nil
 }
 
-// order returns the numbers of the objects. SQLite keeps a table whose key is an integer in the order
-// of that key, and filling its pages one after another is many times faster than jumping about.
-func (w *writer) order() []int32 {
+// order returns the numbers of the objects and, if they are in the order of integer ids, those. SQLite
+// keeps such a table in that order, and filling its pages one after another is many times faster.
+func (w *writer) order() (numbers []int32, sortedIDs []int64) {
 	type keyed struct {
 		id     int64
 		number int32
 	}
 	ids := &w.gathered.ids
-	order := make([]int32, ids.len())
-	for number := range order {
-		order[number] = int32(number)
+	numbers = make([]int32, ids.len())
+	for number := range numbers {
+		numbers[number] = int32(number)
 	}
 	if w.time != nil || len(w.plan.idColumns) == 0 || w.columns[0].kind != value.Integer {
-		return order
+		return numbers, nil
 	}
-	all := make([]keyed, len(order))
-	for _, number := range order {
+	all := make([]keyed, len(numbers))
+	for _, number := range numbers {
 		id, _ := strconv.ParseInt(ids.at(number), 10, 64) // which the column's kind says it can
 		all[number] = keyed{id, number}
 	}
 	slices.SortFunc(all, func(a, b keyed) int { return cmp.Compare(a.id, b.id) })
+	sortedIDs = make([]int64, len(all))
 	for i := range all {
-		order[i] = all[i].number
+		numbers[i], sortedIDs[i] = all[i].number, all[i].id
 	}
-	return order
+	return numbers, sortedIDs
 }
 
 // appendID appends the values of an id, of its parts and of a fix's time.

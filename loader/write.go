@@ -96,9 +96,13 @@ func idLayout(names []string, ids iter.Seq[string]) (id column, parts []column) 
 
 func (w *writer) writeObjects(ctx context.Context, table tableState) (err error) {
 	target := w.plan.target
+	onConflict, err := target.onConflict(ctx)
+	if err != nil {
+		return err
+	}
 	var existing *existingObjects
 	if table.appending && w.time == nil {
-		existing, err = openExisting(ctx, w, table)
+		existing, err = openExisting(ctx, w, table, onConflict)
 		if err != nil {
 			return err
 		}
@@ -111,7 +115,7 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) (err error)
 		}
 		defer restore()
 	}
-	inserts := newInsert(target.conn, target.name(), w.columns)
+	inserts := newInsert(target.conn, onConflict, target.name(), w.columns)
 	defer inserts.close()
 	for rows, err := range w.rows(ctx) {
 		if err != nil {

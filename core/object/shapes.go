@@ -42,17 +42,20 @@ func Box(center Object, halfWidths ...float64) (Object, error) {
 }
 
 func upright(center Object, profile shape.Profile, what string, sizes []float64) (Object, error) {
-	if len(sizes) == 1 {
-		sizes = slices.Repeat(sizes, center.Dims())
+	dims := len(sizes)
+	if dims == 1 {
+		dims = center.Dims()
 	}
-	s, err := newSpread(center, profile, len(sizes))
+	s, err := newSpread(center, profile, dims)
 	if err != nil {
 		return Object{}, err
 	}
 	if err := record.CheckSizes(what, sizes...); err != nil {
 		return Object{}, err
 	}
-	copy(s.local.Sizes(), sizes)
+	for k := range dims {
+		s.local.Sizes()[k] = sizes[k%len(sizes)]
+	}
 	return s.object()
 }
 

@@ -39,11 +39,8 @@ func (r *Reader) tableOf(keep func(*Column) bool) (*Table, error) {
 		slices.SortStableFunc(columns, func(a, b *Column) int { return cmp.Compare(a.rank, b.rank) })
 		positions := match(first, columns)
 		for i, c := range columns {
-			field, err := f.decide(c, r.targetOf(c))
-			if err == nil && field.Kind == value.Times && c.stated.Kind == value.Empty {
-				err = r.everywhere[Fold(c.Name)].CheckZones(c.Name)
-			}
-			if err := cmp.Or(c.checkName(), err); err != nil {
+			field, err := f.storedField(c)
+			if err != nil {
 				return nil, f.fail(err)
 			}
 			at := positions[i]
@@ -73,6 +70,15 @@ func (r *Reader) tableOf(keep func(*Column) bool) (*Table, error) {
 		}
 	}
 	return t, nil
+}
+
+// storedField decides how to read a column that goes into a table.
+func (f *File) storedField(c *Column) (Field, error) {
+	field, err := f.decide(c, f.reader.targetOf(c))
+	if err == nil && field.Kind == value.Times && c.stated.Kind == value.Empty {
+		err = f.reader.everywhere[Fold(c.Name)].CheckZones(c.Name)
+	}
+	return field, cmp.Or(c.checkName(), err)
 }
 
 // Format is how a column of the table is read, in the first file that has it.
