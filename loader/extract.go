@@ -31,6 +31,9 @@ func newExtractor(f *tabular.File, p *plan, r *recipe) (*extractor, error) {
 		}
 	}
 	ids := len(p.idColumns)
+	if p.LatLon {
+		fields[ids].Hemispheres, fields[ids+1].Hemispheres = "NS", "EW"
+	}
 	return &extractor{recipe: r, ids: fields[:ids], numbers: fields[ids:], bucket: p.bucket, timed: p.Time != ""}, nil
 }
 
@@ -78,22 +81,14 @@ func (e *extractor) extractNumber(s *samples, i int) {
 		s.leaveOut(row, skipOf(b.BadCell(row, position, problem+" name it with --missing if it stands for no value")))
 	}
 	values := s.values[min(i, len(s.values)):]
-	s.slow = b.ShortNumbers(position, field.Mark, values, width, s.slow[:0])
+	s.slow = field.Numbers(b, position, values, width, n.low, n.high, s.slow[:0])
 	for _, row := range s.slow {
-		x, status := field.Number(b.Cell(row, position))
-		values[row*width] = x
-		switch status {
+		switch _, status := field.Number(b.Cell(row, position)); status {
 		case value.Absent:
 			s.skip(row, n.missing, field.Column.Name)
 		case value.Bad:
 			refuse(row, "is not a number; check --decimal, or")
-		}
-	}
-	for row := range b.Len() {
-		x := values[row*width]
-		if field.Missing.HasNumber(x) {
-			s.skip(row, n.missing, field.Column.Name)
-		} else if x < n.low || x > n.high {
+		default:
 			refuse(row, "is not "+n.want+";")
 		}
 	}
@@ -153,8 +148,8 @@ func (e *extractor) appendID(s *samples, row int, positions []int) {
 		case status == value.Absent:
 			s.skip(row, MissingID, field.Column.Name)
 		case status == value.Bad:
-			const problem = "is not a time; check --date-order or, for plain numbers, " +
-				"give --bucket a width without a unit"
+			const problem = "is not a time; check --date-order (ymd reads 2022090106), say --type COLUMN=integer " +
+				"for a count since 1970 or, for plain numbers, give --bucket a width without a unit"
 			s.leaveOut(row, skipOf(b.BadCell(row, position, problem)))
 		case last > 0:
 			s.ids = escapeID(s.ids, from)

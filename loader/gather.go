@@ -29,7 +29,7 @@ func gather(ctx context.Context, p *plan, in *input) (*gathering, error) {
 	g := &gathering{
 		accumulator: newAccumulator(r, scales, p.table.entry.KeepSamples),
 		tally:       newTally(&p.Common),
-		others:      in.reader.NewExcerpt(p.mayKeep, p.tableHas),
+		others:      in.reader.NewExcerpt(in.mayKeep),
 	}
 	known := newNumbering(&g.ids)
 	lastID := p.table.lastID

@@ -16,14 +16,20 @@ func Import(ctx context.Context, conn *sqlx.Conn, paths []string, options Common
 		return nil, err
 	}
 	target := store{conn, &options}
-	if _, err := target.appending(ctx); err != nil {
+	appending, err := target.appending(ctx)
+	if err != nil {
 		return nil, err
 	}
-	reader, err := options.open(ctx, paths, nil)
+	reader, err := target.open(ctx, paths, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
+	if appending {
+		if err := followTable(ctx, target, reader); err != nil {
+			return nil, err
+		}
+	}
 	table, err := reader.Table(nil)
 	if err != nil {
 		return nil, err
@@ -33,19 +39,17 @@ func Import(ctx context.Context, conn *sqlx.Conn, paths []string, options Common
 	}
 	columns := columnsOf(table)
 	counted := newTally(&options)
-	err = target.transact(ctx, func() error { return copyRows(ctx, target, table, columns, counted) })
+	insert := func() error { return copyRows(ctx, target, table, columns, counted) }
+	err = target.transact(ctx, func() error { return target.fillImported(ctx, columns, counted, insert) })
 	return counted.report(columns, reader.Guesses()), err
 }
 
 func copyRows(ctx context.Context, target store, table *tabular.Table, columns []column, counted *tally) error {
-	appending, err := target.appending(ctx)
+	onConflict, err := target.onConflict(ctx)
 	if err != nil {
 		return err
 	}
-	if err := target.prepare(ctx, columns, appending); err != nil {
-		return err
-	}
-	inserts := newInsert(target.conn, target.name(), columns)
+	inserts := newInsert(target.conn, onConflict, target.name(), columns)
 	defer inserts.close()
 	for rows, err := range table.Rows() {
 		if err != nil {
@@ -58,6 +62,11 @@ func copyRows(ctx context.Context, target store, table *tabular.Table, columns [
 		if err := inserts.run(values); err != nil {
 			return err
 		}
+	}
+	counts := &counted.counts
+	nothingToAppend := target.options.Append && counts.RowsRead == 0
+	if counts.RowsRead == counts.RowsSkipped() && !nothingToAppend {
+		return errors.New("no row can be used: " + counts.Summary())
 	}
 	return nil
 }

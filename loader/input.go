@@ -29,7 +29,30 @@ func openInput(ctx context.Context, p *plan, paths []string) (*input, error) {
 			return nil, err
 		}
 	}
+	if p.table.appending {
+		own := []string{"id", "obj"}
+		if p.Time != "" {
+			own = append(own, timeName)
+		} else if len(p.idColumns) > 1 {
+			own = append(own, p.idColumns...)
+		}
+		if err := followTable(ctx, p.target, reader, own...); err != nil {
+			in.close()
+			return nil, err
+		}
+	}
 	return in, nil
+}
+
+// mayKeep reports whether a column of a file is to stay in the table, if it is constant within every object.
+func (in *input) mayKeep(f *tabular.File, c *tabular.Column) bool {
+	p := in.plan
+	is := func(name string) bool { return f.Column(name) == c }
+	if p.Moments || slices.ContainsFunc(p.ID, is) || p.Time != "" && is(p.Time) {
+		return false
+	}
+	// A table of pooled rows lacks the columns that varied, and a few more rows need not show that they do.
+	return p.table.some.Count() <= 1 || p.AllowOtherColumns || in.reader.HasTarget(c)
 }
 
 func (in *input) close() {

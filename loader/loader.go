@@ -3,7 +3,6 @@
 package loader
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,7 +17,7 @@ import (
 type Common struct {
 	Table   string
 	Append  bool // add to the table if it exists
-	Replace bool // drop the table if it exists
+	Replace bool // make the table anew if it exists, with its indexes, triggers and constraints
 	SkipBad bool // leave out rows that cannot be read, instead of stopping
 
 	AllowRepeat       bool // append content that the table already has
@@ -33,7 +32,7 @@ type Common struct {
 
 // Reading overrules what would be guessed of the files. The zero value guesses everything.
 type Reading struct {
-	Format    string // csv, json, xlsx or parquet
+	Format    string // csv, json, toa5, xlsx, parquet, gpx or nmea
 	Encoding  string // a WHATWG name, such as windows-1252
 	Separator string // one character, or comma, semicolon, tab, bar or space
 	Decimal   string // point or comma
@@ -48,7 +47,7 @@ type Reading struct {
 	Records   string // which to read: a member of a JSON document, or a kind of record in a log or a GPX file
 	// Missing holds values that stand for missing, as VALUE or COLUMNS=VALUE.
 	Missing []string
-	// Types holds COLUMNS=TYPE, where TYPE is integer, real, time or text.
+	// Types holds COLUMNS=TYPE, where TYPE is integer, real, degrees, time or text.
 	Types []string
 	// Factors holds COLUMNS=FACTOR: the numbers in those columns are multiplied by it.
 	Factors []string
@@ -69,11 +68,6 @@ func (c *Common) check() error {
 		return errors.New("--append and --replace contradict each other")
 	}
 	return nil
-}
-
-// open returns a reader of the files. expect names columns that they should have.
-func (c *Common) open(ctx context.Context, paths, expect []string) (*tabular.Reader, error) {
-	return tabular.Open(ctx, paths, c.Stdin, tabular.Options(c.Reading), expect)
 }
 
 // Suggest returns the one of names that a misspelt name was probably meant to be, or "".

@@ -17,10 +17,12 @@ type Reader struct {
 	options Options
 	expect  []string
 	files   []*File
-	size    int64 // of all the files; 0 if it is not known
+	size    int64         // of all the files; 0 if it is not known
+	known   []Fingerprint // to look for, shortest first
 	guesses []Guess
 	closers []io.Closer
 
+	targets    []Target
 	surveyed   bool
 	everywhere map[string]*value.Profile // of each column over all files, by its folded name
 }

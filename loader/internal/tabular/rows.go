@@ -33,14 +33,14 @@ func (r *Reader) tableOf(keep func(*Column) bool) (*Table, error) {
 	var formats [][]value.Format
 	names := Names{}
 	for _, f := range r.files {
-		columns := slices.DeleteFunc(slices.Clone(f.columns), func(c *Column) bool {
+		columns := slices.DeleteFunc(f.allColumns(), func(c *Column) bool {
 			return c.written == "" && c.profile.IsEmpty() || keep != nil && !keep(c)
 		})
 		slices.SortStableFunc(columns, func(a, b *Column) int { return cmp.Compare(a.rank, b.rank) })
 		positions := match(first, columns)
 		for i, c := range columns {
-			field, err := f.decide(c)
-			if err := cmp.Or(c.checkName(), err); err != nil {
+			field, err := f.storedField(c)
+			if err != nil {
 				return nil, f.fail(err)
 			}
 			at := positions[i]
@@ -70,6 +70,25 @@ func (r *Reader) tableOf(keep func(*Column) bool) (*Table, error) {
 		}
 	}
 	return t, nil
+}
+
+// storedField decides how to read a column that goes into a table.
+func (f *File) storedField(c *Column) (Field, error) {
+	field, err := f.decide(c, f.reader.targetOf(c))
+	if err == nil && field.Kind == value.Times && c.stated.Kind == value.Empty {
+		err = f.reader.everywhere[Fold(c.Name)].CheckZones(c.Name)
+	}
+	return field, cmp.Or(c.checkName(), err)
+}
+
+// Format is how a column of the table is read, in the first file that has it.
+func (t *Table) Format(column int) *value.Format {
+	for _, f := range t.reader.files {
+		if fields := t.fields[f]; column < len(fields) && fields[column].Column != nil {
+			return &fields[column].Format
+		}
+	}
+	return nil
 }
 
 // match returns the position among known of each of a file's columns, or -1: by

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -17,7 +18,7 @@ func profilesOf(b *Batch, rows int) []value.Profile {
 	profiles := make([]value.Profile, len(b.Columns))
 	for row := range min(rows, b.Len()) {
 		for i, c := range b.Columns {
-			profiles[i].Add(b.Cell(row, i), c.missing)
+			profiles[i].Add(b.Cell(row, i), c.stated.Missing)
 		}
 	}
 	return profiles
@@ -80,7 +81,7 @@ func (r *Reader) adopt(totals map[*Column]*value.Profile) {
 	r.everywhere = map[string]*value.Profile{}
 	for _, f := range r.files {
 		f.profiled = true
-		for _, c := range f.columns {
+		for _, c := range f.allColumns() {
 			if totals[c] != nil {
 				c.profile = *totals[c]
 			}
@@ -101,6 +102,33 @@ type Field struct {
 // Position is where the field is in a batch, or -1 if it is not there.
 func (f *Field) Position(b *Batch) int { return slices.Index(b.Columns, f.Column) }
 
+// Numbers sets every stride-th of values to the field's number in each row of a batch, in which it has a
+// position. It appends to others the rows that have none from low to high, for which Number says why.
+func (f *Field) Numbers(b *Batch, position int, values []float64, stride int, low, high float64, others []int) []int {
+	b.shortNumbers(position, f.Mark, values, stride)
+	if f.Missing != nil || f.Factor != nil {
+		for row := range b.Len() {
+			x := &values[row*stride]
+			if math.IsNaN(*x) || f.Missing.HasNumber(*x) {
+				*x = math.NaN()
+			} else {
+				*x = f.Factor.Times(*x)
+			}
+		}
+	}
+	for row := range b.Len() {
+		if x := values[row*stride]; low <= x && x <= high {
+			continue
+		}
+		x, status := f.Number(b.Cell(row, position))
+		values[row*stride] = x
+		if status != value.OK || x < low || x > high {
+			others = append(others, row)
+		}
+	}
+	return others
+}
+
 // Fields finds some columns and decides their formats, from the file's first rows
 // or, if those leave a doubt, from all the rows of all the files. It is for the
 // prepare function of Each. A file without rows has nil fields.
@@ -111,10 +139,16 @@ func (f *File) Fields(names []string) ([]Field, error) {
 	fields, err := f.fields(names)
 	_, ambiguous := errors.AsType[*value.AmbiguousError](err)
 	_, absent := errors.AsType[*NoColumnError](err)
-	unsure := slices.ContainsFunc(fields, func(field Field) bool { return field.Unsure })
+	unsure := slices.ContainsFunc(fields, func(field Field) bool {
+		return field.Unsure || field.MarkUnseen && f.mayHaveDecimalCommas()
+	})
 	if (ambiguous || unsure || absent && f.format.lateColumns) && !f.reader.surveyed {
 		if f.reader.spoiled() {
-			return nil, cmp.Or(err, errors.New("its first dates do not show their order; say it with --date-order"))
+			lacksOrder := func(field Field) bool { return field.Unsure && field.Kind == value.Times }
+			if slices.ContainsFunc(fields, lacksOrder) {
+				err = errors.New("its first dates do not show their order; say it with --date-order")
+			}
+			return fields, err
 		}
 		if err := f.reader.survey(); err != nil {
 			return nil, err
@@ -122,6 +156,12 @@ func (f *File) Fields(names []string) ([]Field, error) {
 		return f.fields(names)
 	}
 	return fields, err
+}
+
+// mayHaveDecimalCommas reports whether the file's separator is one that goes with them.
+func (f *File) mayHaveDecimalCommas() bool {
+	d, ok := f.source.(*delimited)
+	return ok && (d.separator == ';' || d.separator == '\t')
 }
 
 // spoiled reports whether a pipe has been read that cannot be read again.
@@ -141,25 +181,27 @@ func (f *File) fields(names []string) (fields []Field, err error) {
 }
 
 func (f *File) field(name string) (Field, error) {
-	i, err := find(f.columns, name)
+	columns := f.allColumns()
+	i, err := find(columns, name)
 	switch {
 	case err == nil:
-		return f.decide(f.columns[i])
+		return f.decide(columns[i], nil)
 	case name == FileColumn:
 		return Field{Format: value.Format{Kind: value.Text}}, nil
 	}
 	return Field{}, err
 }
 
-func (f *File) decide(c *Column) (Field, error) {
+func (f *File) decide(c *Column, target *value.Target) (Field, error) {
 	evidence := value.Evidence{
-		Name:      c.Name,
-		Missing:   c.missing,
-		Kind:      c.kind,
-		Mark:      f.options.decimalMark(),
-		Order:     f.options.DateOrder,
-		FileMark:  f.mark(),
-		Elsewhere: cmp.Or(f.reader.everywhere[Fold(c.Name)], &c.profile),
+		Name:        c.Name,
+		Stated:      c.stated,
+		Target:      target,
+		Mark:        f.options.decimalMark(),
+		Order:       f.options.DateOrder,
+		FileMark:    f.mark(),
+		FileMarkers: f.markers(),
+		Elsewhere:   cmp.Or(f.reader.everywhere[Fold(c.Name)], &c.profile),
 	}
 	format, err := c.profile.Decide(evidence)
 	if err != nil {
@@ -171,12 +213,14 @@ func (f *File) decide(c *Column) (Field, error) {
 	if format.Grouped && f.options.Decimal == "" {
 		f.guess(fmt.Sprintf("the numbers in %q separate their thousands", c.Name), "--decimal")
 	}
-	if format.OrderMatters && f.options.DateOrder == "" {
+	if format.OrderGuessed && f.options.DateOrder == "" {
 		order := value.OrderNames[format.Order]
 		f.guess(fmt.Sprintf("the times in %q are in the order %s", c.Name, order), "--date-order")
 	}
-	if format.Marker != "" {
+	if format.IsMarker(value.Cell{Bytes: []byte(format.Marker)}) {
 		f.guess(fmt.Sprintf("%s is a missing value", format.Marker), "--type COLUMN=text")
+	} else if format.Marker != "" && c.stated.Kind == value.Empty {
+		f.guess(fmt.Sprintf("%s in %q is text, and not a missing value", format.Marker, c.Name), "--missing")
 	}
 	return Field{c, format}, nil
 }
@@ -193,6 +237,16 @@ func (f *File) mark() (agreed byte) {
 	return agreed
 }
 
+// markers are the spellings of missing that stand among the file's numbers.
+func (f *File) markers() (markers []string) {
+	for _, c := range f.columns {
+		if marker := c.profile.Marker(); marker != "" && !slices.Contains(markers, marker) {
+			markers = append(markers, marker)
+		}
+	}
+	return markers
+}
+
 // FirstWithRows returns the first file that has any rows, or nil.
 func (r *Reader) FirstWithRows() (*File, error) {
 	for _, f := range r.files {
@@ -207,15 +261,18 @@ func (r *Reader) FirstWithRows() (*File, error) {
 	return nil, nil
 }
 
-// CheckRules returns an error if a column that --missing or --type names is in no
-// file. It is for after the files have been read.
+// CheckRules returns an error if a column that --missing, --type or --factor names is
+// in no file. It is for after the files have been read.
 func (r *Reader) CheckRules() error {
-	for _, rule := range slices.Concat(r.options.Missing, r.options.Types) {
+	for _, rule := range slices.Concat(r.options.Missing, r.options.Types, r.options.Factors) {
 		names, _ := splitRule(rule)
+		for _, f := range r.files {
+			names = f.Rejoin(names)
+		}
 		for _, name := range names {
 			var err error
 			found := slices.ContainsFunc(r.files, func(f *File) bool {
-				_, err = find(f.columns, name)
+				_, err = find(f.allColumns(), name)
 				return err == nil
 			})
 			if !found {
