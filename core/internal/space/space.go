@@ -38,6 +38,14 @@ type Tag struct {
 	Units    Units
 }
 
+// Valid reports whether there is such a space.
+func (t Tag) Valid() bool {
+	if t.Curved() {
+		return int(t.Geometry) < len(surfaces) && t.Axes == 3 && t.Units == Real
+	}
+	return 1 <= t.Axes && t.Axes <= moments.MaxDims && !t.Heights && t.Units <= Unknown
+}
+
 // A Space is where an object is. Spaces can be compared with ==.
 type Space struct {
 	Tag

@@ -18,6 +18,7 @@ type call struct {
 	function *Function
 	conn     *glue.Conn
 	params   *param.List
+	provider *source.Provider // of a scalar function
 
 	// A table function has a call for each statement that uses it.
 	sources *source.Statement

@@ -52,6 +52,7 @@ var Topics = []struct {
 	{"Squared distance", squaredFunctions},
 	{"Plain distance", plainFunctions},
 	{"Searching", searchFunctions},
+	{"A stored index", indexFunctions},
 	{"Joining", joinFunctions},
 	{"Mining", miningFunctions},
 }
@@ -85,7 +86,7 @@ func Register(conn *glue.Conn, sources *source.Provider) error {
 			}
 		}
 	}
-	return nil
+	return followFunction.register(conn, sources)
 }
 
 func (f *Function) register(conn *glue.Conn, sources *source.Provider) error {
@@ -93,6 +94,7 @@ func (f *Function) register(conn *glue.Conn, sources *source.Provider) error {
 		return conn.AddTable(f.Name, f.newTable(conn, sources))
 	}
 	c := f.newCall(conn, sources.Centers())
+	c.provider = sources
 	if f.aggregate != nil {
 		return conn.AddAggregate(f.Name, f.aggregate(c))
 	}

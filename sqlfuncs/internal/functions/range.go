@@ -20,6 +20,11 @@ func distRange(c *call) tableBody {
 			return nil, err
 		}
 		name := source.Name{Table: table.Value}
+		if stored, err := c.sources.Stored(name); err != nil {
+			return nil, err
+		} else if stored != nil {
+			return storedRange(c, stored, q.Value, criterion)
+		}
 		reader, err := c.sources.ScanIfCheaper(name)
 		if err != nil {
 			return nil, err

@@ -61,11 +61,19 @@ func distKNN(c *call) tableBody {
 	q := param.Object.Required(c.params, "q")
 	k := param.Count.Optional(c.params, "k", math.MaxInt32)
 	p := param.Threshold.Optional(c.params, "p", 0.5)
-	return onSource(c, table, func(s *source.Source) (rows, error) {
+	inMemory := onSource(c, table, func(s *source.Source) (rows, error) {
 		hits := search.KNN(c.context(), s.Index, q.Value, k.Value, p.Value, s.CompareIDs)
 		var ranked *batchRows[search.Hit]
 		rank := func(_ *search.Hit, out glue.Result) { out.Int(ranked.number()) }
 		ranked = streamed(hits, hitID(s), rank, hitValue)
 		return ranked, nil
 	})
+	return func() (rows, error) {
+		if stored, err := c.sources.Stored(source.Name{Table: table.Value}); err != nil {
+			return nil, err
+		} else if stored != nil {
+			return storedKNN(c, stored, q.Value, k.Value, p.Value)
+		}
+		return inMemory()
+	}
 }

@@ -9,18 +9,23 @@ import (
 // rests on the pre-update hook, which SQLite does not offer to an extension.
 type ChangeLog struct {
 	clock  uint64
-	stamps map[string]*uint64 // each table's latest change, whatever its schema
-	unseen uint64             // the latest change that may have been to any table
+	tables map[string]*tableLog // whatever their schema
+	unseen uint64               // the latest change that may have been to any table
 
 	// Changes come in runs, so this saves a look-up for most rows.
 	lastTable string
-	lastStamp *uint64
+	last      *tableLog
+}
+
+type tableLog struct {
+	stamp uint64  // of its latest change
+	rows  []int64 // the latest that was changed at each depth of triggers
 }
 
 // LogChanges must come before any statement is prepared: without a hook, SQLite
 // compiles a DELETE of all rows to something that no later hook sees.
 func (c *Conn) LogChanges() *ChangeLog {
-	c.changes.stamps = map[string]*uint64{}
+	c.changes.tables = map[string]*tableLog{}
 	sqlite3.Xsqlite3_preupdate_hook(c.tls, c.db, callback(noteChange), c.handle)
 	return &c.changes
 }
@@ -41,11 +46,16 @@ func noteChange(tls *libc.TLS, handle, db uintptr, op int32, schema, table uintp
 	c := conns.get(handle)
 	log := &c.changes
 	name := bytesAt(table, int32(libc.Xstrlen(tls, table)))
-	if log.lastStamp == nil || log.lastTable != string(name) {
+	if log.last == nil || log.lastTable != string(name) {
 		log.turnTo(string(name))
 	}
 	log.clock++
-	*log.lastStamp = log.clock
+	log.last.stamp = log.clock
+	depth := int(sqlite3.Xsqlite3_preupdate_depth(tls, db))
+	for len(log.last.rows) <= depth {
+		log.last.rows = append(log.last.rows, newID)
+	}
+	log.last.rows[depth] = newID
 	if next := c.preUpdateHook; next.function != 0 {
 		goFunc[preUpdateFunc](next.function)(tls, next.argument, db, op, schema, table, oldID, newID)
 	}
@@ -58,11 +68,11 @@ func (l *ChangeLog) NoteUnseen() {
 }
 
 func (l *ChangeLog) turnTo(table string) {
-	if l.stamps[table] == nil {
-		l.stamps[table] = new(uint64)
+	if l.tables[table] == nil {
+		l.tables[table] = new(tableLog)
 	}
 	l.lastTable = table
-	l.lastStamp = l.stamps[table]
+	l.last = l.tables[table]
 }
 
 // Clock moves on with each row that the connection changes, rolled back or not.
@@ -72,9 +82,18 @@ func (l *ChangeLog) Clock() uint64 { return l.clock }
 // names since the Clock showed a time.
 func (l *ChangeLog) ChangedSince(clock uint64, tables []string) bool {
 	for _, table := range tables {
-		if stamp := l.stamps[table]; stamp != nil && *stamp > clock {
+		if log := l.tables[table]; log != nil && log.stamp > clock {
 			return true
 		}
 	}
 	return l.unseen > clock
+}
+
+// Unfinished returns some rowids of a table, among which are all that have been
+// changed and whose triggers have yet to finish.
+func (l *ChangeLog) Unfinished(table string) []int64 {
+	if log := l.tables[table]; log != nil {
+		return log.rows
+	}
+	return nil
 }

@@ -27,12 +27,18 @@ var (
 	groups    handles[Aggregate]
 )
 
-// A Trait is something that SQLite must know about a function.
+// A Trait is something that SQLite must know about a function: the flags in which it differs from most.
 type Trait int32
 
-// GivesSubtypes keeps SQLite from taking the function's result from an index, which has
-// no subtypes, when it is an argument of another.
-const GivesSubtypes Trait = sqlite3.SQLITE_RESULT_SUBTYPE
+const (
+	// GivesSubtypes keeps SQLite from taking the function's result from an index, which has
+	// no subtypes, when it is an argument of another.
+	GivesSubtypes Trait = sqlite3.SQLITE_RESULT_SUBTYPE
+	// Writes is for a function that changes the database. It cannot stand in an index.
+	Writes Trait = sqlite3.SQLITE_DETERMINISTIC
+	// Direct keeps a function out of views and triggers too.
+	Direct Trait = sqlite3.SQLITE_DIRECTONLY | sqlite3.SQLITE_INNOCUOUS
+)
 
 // AddScalar registers a function of any number of arguments.
 func (c *Conn) AddScalar(name string, scalar Scalar, traits ...Trait) error {
@@ -51,7 +57,7 @@ func (c *Conn) AddAggregate(name string, newGroup func() Aggregate) error {
 func (c *Conn) addFunction(name string, f *function, scalar, step, finish uintptr) error {
 	// Deterministic and innocuous functions may stand in indexes, views and triggers.
 	const common = sqlite3.SQLITE_UTF8 | sqlite3.SQLITE_DETERMINISTIC | sqlite3.SQLITE_INNOCUOUS
-	flags := common | sqlite3.SQLITE_SUBTYPE | int32(f.traits)
+	flags := (common | sqlite3.SQLITE_SUBTYPE) ^ int32(f.traits)
 	cName := cString(c.tls, name)
 	defer sqlite3.Xsqlite3_free(c.tls, cName)
 	handle := functions.add(f)

@@ -22,6 +22,9 @@ func atEndOfParse(tls *libc.TLS, parse, function, argument uintptr) uintptr
 //go:linkname findTable modernc.org/sqlite/lib._sqlite3FindTable
 func findTable(tls *libc.TLS, db, name, schema uintptr) uintptr
 
+//go:linkname findIndex modernc.org/sqlite/lib._sqlite3FindIndex
+func findIndex(tls *libc.TLS, db, name, schema uintptr) uintptr
+
 //go:linkname deriveColumns modernc.org/sqlite/lib._sqlite3ViewGetColumnNames
 func deriveColumns(tls *libc.TLS, parse, table uintptr) (errors int32)
 

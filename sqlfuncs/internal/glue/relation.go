@@ -40,6 +40,13 @@ var untyped = ColumnType{sqlite3.SQLITE_AFF_BLOB, Binary}
 type Relation struct {
 	conn    *Conn
 	address uintptr
+	id      string // the column that goes by that name, if that is another
+}
+
+// WithID returns the same relation, for which Type takes id to mean some column.
+func (r Relation) WithID(column string) Relation {
+	r.id = column
+	return r
 }
 
 // Find returns what a name means in a schema or, if that is empty, in a statement.
@@ -54,7 +61,7 @@ func (c *Conn) Find(schema, name string) Relation {
 		return Relation{}
 	}
 	if address := findTable(c.tls, c.db, cName, cSchema); address != 0 {
-		return Relation{c, address}
+		return Relation{conn: c, address: address}
 	}
 	return Relation{}
 }
@@ -66,6 +73,9 @@ func (r Relation) Exists() bool { return r.address != 0 }
 func (r Relation) Type(column string) ColumnType {
 	if !r.Exists() || !r.hasColumns() {
 		return untyped
+	}
+	if column == "id" && r.id != "" {
+		column = r.id
 	}
 	tls := r.conn.tls
 	name := cString(tls, column)

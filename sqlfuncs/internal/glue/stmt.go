@@ -105,6 +105,14 @@ func (s *Stmt) Bind(i int, cell *Cell) error {
 	return s.conn.check(code)
 }
 
+// BindInt sets parameter i to an integer.
+func (s *Stmt) BindInt(i int, n int64) {
+	sqlite3.Xsqlite3_bind_int64(s.conn.tls, s.handle, int32(i+1), n)
+}
+
+// Reset ends a run of the statement, so that it can be bound and run again.
+func (s *Stmt) Reset() { sqlite3.Xsqlite3_reset(s.conn.tls, s.handle) }
+
 // Step moves to the next row and reports whether there is one.
 func (s *Stmt) Step() (bool, error) {
 	if s.handle == 0 {

@@ -60,3 +60,11 @@ var Count Type[int] = func(into *Arg[int]) reader {
 		return err
 	}
 }
+
+// Rowid is any integer.
+var Rowid Type[int64] = func(into *Arg[int64]) reader {
+	return func(v glue.Value) error {
+		into.Value = v.Int()
+		return nil
+	}
+}

@@ -10,6 +10,9 @@ type Changes interface {
 	// ChangedSince reports whether a table of one of these names, in any schema,
 	// may have changed since the Clock showed a time.
 	ChangedSince(clock uint64, tables []string) bool
+	// Unfinished returns some rowids of a table, among which are all that have been
+	// changed and whose triggers have yet to finish.
+	Unfinished(table string) []int64
 }
 
 // freshness tells whether what a query gave is still true. It stops being so in

@@ -4,6 +4,7 @@ import (
 	"example.com/nearish/core/object"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
+	"example.com/nearish/sqlfuncs/internal/stored"
 )
 
 // A Provider finds the sources of one connection, and keeps their indexes from
@@ -12,6 +13,7 @@ type Provider struct {
 	conn      *glue.Conn
 	centers   sqlvalue.Centers
 	cache     cache
+	stored    *stored.Catalogue
 	freshness freshness
 	reading   []string // the sources being read, innermost last
 	parked    map[uint64]any
@@ -21,6 +23,7 @@ type Provider struct {
 func NewProvider(conn *glue.Conn, changes Changes, budget int64) *Provider {
 	return &Provider{
 		conn:      conn,
+		stored:    stored.NewCatalogue(conn),
 		cache:     cache{budget: budget},
 		freshness: freshness{conn: conn, changes: changes},
 	}
@@ -33,6 +36,7 @@ func (p *Provider) Centers() *sqlvalue.Centers { return &p.centers }
 // committed or undone, so that a later transaction may keep what rests on them.
 func (p *Provider) Settle() {
 	p.freshness.settle()
+	p.stored.Settle()
 	p.parked = nil
 }
 
@@ -54,6 +58,7 @@ func (p *Provider) Unpark(site uint64) any {
 func (p *Provider) Close() {
 	p.cache.entries = nil
 	p.freshness.close()
+	p.stored.Close()
 }
 
 // Kept names the sources whose indexes are in memory, the most recently used last.

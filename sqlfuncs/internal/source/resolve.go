@@ -1,11 +1,13 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/stored"
 )
 
 // The columns of the query that reads a source.
@@ -15,11 +17,14 @@ const (
 	groupColumn
 )
 
-func (n Name) columns() []string {
+// columns returns those that a name reads of a relation. A stored index says which are its id and obj.
+func (n Name) columns(r glue.Relation) []string {
+	id, obj := stored.Columns(r)
+	columns := []string{idColumn: cmp.Or(id, "id"), objColumn: cmp.Or(obj, "obj")}
 	if n.Grouped {
-		return []string{idColumn: "id", objColumn: "obj", groupColumn: n.By}
+		columns = append(columns, n.By)
 	}
-	return []string{idColumn: "id", objColumn: "obj"}
+	return columns
 }
 
 // A relation is one meaning of a source's name.
@@ -54,8 +59,8 @@ func meanings(conn *glue.Conn, name string) []relation {
 // prepare compiles the query that reads a source. SQLite has one code for every
 // fault in a statement, so a failure is told apart by asking simpler questions.
 func prepare(conn *glue.Conn, name Name) (stmt *glue.Stmt, query string, err error) {
-	columns := name.columns()
 	for _, r := range meanings(conn, name.Table) {
+		columns := name.columns(conn.Find(r.schema, r.table))
 		query = r.selecting(columns...)
 		stmt, err = conn.Query(query)
 		if err == nil {
@@ -65,7 +70,7 @@ func prepare(conn *glue.Conn, name Name) (stmt *glue.Stmt, query string, err err
 			continue
 		}
 		if column, ok := r.missingColumn(conn, columns); ok {
-			err = fmt.Errorf("source %q has no such column: %s (every source needs id and obj)", name.Table, column)
+			err = fmt.Errorf("source %q has no such column: %s (a source needs id and obj, or a stored index)", name.Table, column)
 		}
 		break
 	}

@@ -7,6 +7,7 @@ import (
 
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/sqltext"
+	"example.com/nearish/sqlfuncs/internal/stored"
 )
 
 // Locate returns what a source's name means in a view or trigger of a schema or, if that
@@ -17,7 +18,8 @@ func (p *Provider) Locate(schema, name string) glue.Relation {
 			r.schema = schema
 		}
 		if found := p.conn.Find(r.schema, r.table); found.Exists() {
-			return found
+			id, _ := stored.Columns(found)
+			return found.WithID(id)
 		}
 	}
 	return glue.Relation{}

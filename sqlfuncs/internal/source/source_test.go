@@ -26,7 +26,7 @@ func TestANameGivesItsTableOrTheCause(t *testing.T) {
 		"CREATE TABLE other.broken (id, obj)",
 		`CREATE VIEW "other.broken" AS SELECT id, obj FROM gone`,
 	)
-	const needs = " (every source needs id and obj)"
+	const needs = " (a source needs id and obj, or a stored index)"
 	for name, want := range map[source.Name]string{
 		{Table: "OTHER.T"}:                       "",
 		{Table: "t", By: "rowid", Grouped: true}: "",
@@ -99,3 +99,5 @@ func TestAnIndexIsKeptUntilItsHostReportsAChange(t *testing.T) {
 		}
 	}
 }
+
+func (rowCount) Unfinished(string) []int64 { return nil }

@@ -1,0 +1,130 @@
+package paged
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"example.com/nearish/core/distance"
+	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/internal/space"
+	memory "example.com/nearish/core/internal/tree"
+	"example.com/nearish/core/object"
+)
+
+// Objects returns the object that a row has now, or the zero Object. It must not use the Index.
+type Objects func(row int64) (object.Object, error)
+
+// A view is a tree, and a query in the space where it meets the tree's objects.
+type view struct {
+	root  int64
+	axes  int
+	probe memory.Probe
+	// blind says that the objects have to be scaled to meet the query, so that their places tell nothing.
+	blind bool
+}
+
+// squaredGap is the least squared distance from the query's centre to one in an entry.
+func (v *view) squaredGap(l layout, e entry) float64 {
+	if v.blind {
+		return 0
+	}
+	return kd.SquaredGap(v.probe.Center, v.probe.Center, l.low(e), l.high(e))
+}
+
+// views returns those that have each object once between them. It fails if pairing q with every object would.
+func (ix *Index) views(ctx context.Context, q object.Object, c *distance.Criterion, objects Objects) ([]view, error) {
+	if err := ix.readHead(); err != nil {
+		return nil, err
+	}
+	var views []view
+	reach := new(memory.ReachOf(c))
+	for _, t := range ix.trees {
+		if t.root == 0 {
+			continue
+		}
+		common, unmet := space.Meet(t.space, record.Record(q).Space())
+		if unmet != nil || c.Method() != distance.Auto {
+			if err := ix.tryOne(ctx, t, q, c.Method(), objects); err != nil {
+				return nil, err
+			}
+		}
+		if unmet != nil || t.space.Heights && common.Heights == (t.traits&levelled != 0) {
+			continue
+		}
+		moved, err := record.Record(q).In(common)
+		if err != nil {
+			return nil, err
+		}
+		blind := !common.Curved() && t.space.MapTo(common) != nil
+		views = append(views, view{t.root, int(t.space.Axes), memory.NewProbe(object.Object(moved), reach), blind})
+	}
+	return views, nil
+}
+
+// tryOne pairs q with one object of a tree, if it still has any.
+func (ix *Index) tryOne(ctx context.Context, t tree, q object.Object, method distance.Method, objects Objects) error {
+	tried := false
+	return ix.descend(ctx, t.root, t.layout(anyLevel), func(l layout, e entry) (bool, error) {
+		if tried || l.level > 0 {
+			return !tried, nil
+		}
+		o, err := objects(e.target())
+		if err != nil || o.IsZero() {
+			return false, err
+		}
+		tried = true
+		return false, new(distance.Pair).Set(q, o, method)
+	})
+}
+
+// descend calls visit with each entry of a node, and goes on under those for which that returns true.
+func (ix *Index) descend(ctx context.Context, page int64, l layout, visit func(layout, entry) (bool, error)) error {
+	n := ix.spareNode()
+	defer func() { ix.nodes = ix.nodes[:len(ix.nodes)-1] }()
+	if err := cmp.Or(n.read(ix.pages, page, l), ctx.Err()); err != nil {
+		return err
+	}
+	for e := range slices.Chunk(n.entries, n.words()) {
+		enter, err := visit(n.layout, e)
+		if enter && n.level > 0 && err == nil {
+			err = ix.descend(ctx, entry(e).target(), layout{n.axes, n.level - 1}, visit)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Range returns, in no order, every row whose object may meet a criterion with q.
+func (ix *Index) Range(ctx context.Context, q object.Object, c *distance.Criterion, objects Objects) ([]int64, error) {
+	views, err := ix.views(ctx, q, c, objects)
+	if err != nil {
+		return nil, err
+	}
+	var rows []int64
+	for _, v := range views {
+		// That of the last entry to be entered on each level, which holds for all under it and is quicker to test.
+		var reaches [mostLevels + 2]float64
+		err := ix.descend(ctx, v.root, layout{v.axes, anyLevel}, func(l layout, e entry) (bool, error) {
+			gap := v.squaredGap(l, e)
+			if above := reaches[l.level+1]; above > 0 && gap > above {
+				return false, nil
+			}
+			reaches[l.level] = v.probe.SquaredReach(new(l.extent(e)))
+			if gap > reaches[l.level] {
+				return false, nil
+			}
+			if l.level == 0 {
+				rows = append(rows, e.target())
+			}
+			return true, nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
