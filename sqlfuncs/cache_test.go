@@ -88,11 +88,13 @@ func TestTheIndexIsNeverStale(t *testing.T) {
 	}
 }
 
-const indexEqualsScan = `SELECT
+// The second call of a statement has an index, whether or not the first has.
+const indexEqualsScan = `SELECT min(
 	(SELECT group_concat(id || ':' || radius)
-		FROM (SELECT * FROM dist_knn(?1, '[0]', 999) ORDER BY id, radius)) IS
+		FROM (SELECT * FROM dist_knn(?1, '[0]', column1) ORDER BY id, radius)) IS
 	(SELECT group_concat(id || ':' || radius)
-		FROM (SELECT id, dist_center(obj, 1) AS radius FROM %s ORDER BY id, radius))`
+		FROM (SELECT id, dist_center(obj, 1) AS radius FROM %s ORDER BY id, radius)))
+	FROM (VALUES (998), (999))`
 
 // churn changes things at random, and compares the index with a scan in one statement.
 func churn(t *testing.T, conn *sqlx.Conn, rng *rand.Rand) {
@@ -156,6 +158,7 @@ func TestWhatTheCacheKeeps(t *testing.T) {
 		{"SELECT * FROM dist_range('t', '[1]', 1, 1)", "t"},
 		{"INSERT INTO log SELECT id FROM dist_knn('t', '[1]', 1)", "t"},
 		{"SELECT 1 FROM dist_knn('chance', '[1]', 1), dist_knn('clock', '[1]', 1), dist_knn('big', '[1]', 1)", "t"},
+		{"SELECT * FROM dist_knn('u', '[1]', 1)", "t"},
 		{"SELECT * FROM dist_knn('u', '[1]', 1)", "u"},
 		{"BEGIN; DELETE FROM u; SELECT * FROM dist_knn('u', '[1]', 1); ROLLBACK", ""},
 	} {

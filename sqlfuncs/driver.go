@@ -28,8 +28,8 @@ import (
 // DriverName is the name to give sql.Open.
 const DriverName = "nearish"
 
-// DefaultIndexMemory is how many bytes of indexes a connection keeps between
-// statements, unless the parameter _index_memory says otherwise.
+// DefaultIndexMemory is how many bytes of indexes the connections of one sql.DB keep
+// between them, unless the parameter _index_memory says otherwise.
 const DefaultIndexMemory = 2 << 30
 
 func init() {

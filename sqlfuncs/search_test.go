@@ -12,7 +12,7 @@ import (
 )
 
 func TestRangeAndKNNEqualPlainSQL(t *testing.T) {
-	db := open(t, ":memory:")
+	db := open(t, ":memory:?_index_memory=0")
 	rng := rand.New(rand.NewPCG(3, 3))
 	db.SetMaxOpenConns(1)
 	methods := slices.DeleteFunc(distance.Methods(), distance.Method.NeedsSamples)
@@ -28,16 +28,28 @@ func TestRangeAndKNNEqualPlainSQL(t *testing.T) {
 	}
 }
 
-// checkRangeAndKNN compares the searches of table l with plain SQL.
+// checkRangeAndKNN compares the searches of table l with plain SQL. If the database keeps no index, both ways
+// are tried: a statement that only reads scans, and one that writes has an index.
 func checkRangeAndKNN(t *testing.T, db *sqlx.DB, q object.Object, r, p float64, k int, method distance.Method) {
 	t.Helper()
 	want := mustQuery(t, db, "SELECT id, dist_prob_within(obj, ?, ?, ?) AS prob FROM l WHERE prob >= ?",
 		q, r, method.String(), p)
-	expect(t, db, "SELECT * FROM dist_range('l', ?, ?, ?, ?)", want, q, r, p, method.String())
+	expectBothWays(t, db, "SELECT * FROM dist_range('l', ?, ?, ?, ?)", want, q, r, p, method.String())
 
 	want = mustQuery(t, db, `SELECT id, row_number() OVER (ORDER BY radius, id), radius
 		FROM (SELECT id, dist_radius(obj, ?, ?) AS radius FROM l LIMIT -1) LIMIT ?`, q, p, k)
-	expect(t, db, "SELECT * FROM dist_knn('l', ?, ?, ?)", want, q, k, p)
+	expectBothWays(t, db, "SELECT * FROM dist_knn('l', ?, ?, ?)", want, q, k, p)
+}
+
+// writing makes a statement that writes, and gives the rows of a query.
+func writing(sql string) string {
+	return "DROP TABLE IF EXISTS temp.found; CREATE TEMP TABLE found AS " + sql + "; SELECT * FROM found"
+}
+
+func expectBothWays(t *testing.T, db *sqlx.DB, sql, want string, args ...any) {
+	t.Helper()
+	expect(t, db, sql, want, args...)
+	expect(t, db, writing(sql), want, args...)
 }
 
 func TestArgumentsMayBeCorrelated(t *testing.T) {

@@ -168,7 +168,7 @@ func TestSearchesOfMixedSpacesEqualPlainSQL(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			db := open(t, ":memory:")
+			db := open(t, ":memory:?_index_memory=0")
 			db.SetMaxOpenConns(1)
 			rng := rand.New(rand.NewPCG(7, 7))
 			objects := mix(t, rng, 48)

@@ -14,11 +14,19 @@ type Arena[T float64 | int32] struct {
 // largestBlock is in values. Blocks grow toward it, so a small job stays small.
 const largestBlock = 1 << 22
 
+// Reserve starts a block of exactly n values.
+func (a *Arena[T]) Reserve(n int) {
+	a.free = make([]T, n)
+	warm(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(a.free))), n*int(unsafe.Sizeof(T(0)))))
+}
+
+// Spare is how many values are left in the latest block.
+func (a *Arena[T]) Spare() int { return len(a.free) }
+
 // Take returns n zeros.
 func (a *Arena[T]) Take(n int) []T {
 	if n > len(a.free) {
-		a.free = make([]T, max(n, min(a.taken, largestBlock)))
-		warm(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(a.free))), len(a.free)*int(unsafe.Sizeof(T(0)))))
+		a.Reserve(max(n, min(a.taken, largestBlock)))
 	}
 	room := a.free[:n:n]
 	a.free, a.taken = a.free[n:], a.taken+n

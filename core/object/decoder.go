@@ -43,3 +43,9 @@ func (a *Arena) Decode(data []byte) (Object, error) {
 	r, err := codec.Decode(data, &a.memory)
 	return Object(r), err
 }
+
+// Reserve makes room for objects whose Sizes add up to so many bytes.
+func (a *Arena) Reserve(bytes int) { a.memory.Reserve(bytes / record.WordBytes) }
+
+// Spare is how many bytes the arena has taken and not used.
+func (a *Arena) Spare() int { return a.memory.Spare() * record.WordBytes }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/object"
 )
@@ -41,6 +42,11 @@ func NewGroupedIndex(ctx context.Context, objects []object.Object, names []strin
 
 // Objects returns a copy of the list of indexed objects, by row.
 func (ix *Index) Objects() []object.Object { return slices.Clone(ix.inner().Objects()) }
+
+// Holds reports whether a row has exactly this object.
+func (ix *Index) Holds(row int32, o object.Object) bool {
+	return record.Record(ix.inner().Objects()[row]).Equal(record.Record(o))
+}
 
 // Bytes is about how much memory the index takes, beside its objects' own.
 func (ix *Index) Bytes() int64 { return ix.inner().Bytes() }

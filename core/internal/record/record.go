@@ -104,6 +104,14 @@ func NewIn(in space.Space, h Header) Record {
 // IsZero reports whether r is the zero Record.
 func (r Record) IsZero() bool { return r.words == nil }
 
+// Clone returns the same record in memory of its own.
+func (r Record) Clone() Record { return Record{slices.Clone(r.words)} }
+
+// Equal reports whether two records are the same in every bit that counts.
+func (r Record) Equal(other Record) bool {
+	return *r.Header() == *other.Header() && bytes.Equal(r.Contents(), other.Contents())
+}
+
 // Size is the record's memory in bytes.
 func (r Record) Size() int { return len(r.words) * WordBytes }
 

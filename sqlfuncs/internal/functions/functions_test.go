@@ -11,7 +11,7 @@ import (
 // host returns a connection that has the functions, without the driver.
 func host(t *testing.T) gluetest.Conn {
 	conn := gluetest.Open(t, ":memory:")
-	sources := source.NewProvider(conn.Conn, conn.LogChanges(), 1<<20)
+	sources := source.NewProvider(conn.Conn, conn.LogChanges(), source.NewBudget(1<<20))
 	t.Cleanup(sources.Close)
 	if err := functions.Register(conn.Conn, sources); err != nil {
 		t.Fatal(err)

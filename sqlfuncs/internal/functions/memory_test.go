@@ -25,7 +25,7 @@ func TestAStatementDoesNotRepeatACall(t *testing.T) {
 		})
 	}}
 	conn := gluetest.Open(t, ":memory:")
-	sources := source.NewProvider(conn.Conn, conn.LogChanges(), 1<<20)
+	sources := source.NewProvider(conn.Conn, conn.LogChanges(), source.NewBudget(1<<20))
 	defer sources.Close()
 	if err := numbers.register(conn.Conn, sources); err != nil {
 		t.Fatal(err)

@@ -1,13 +1,10 @@
 package functions
 
 import (
-	"example.com/nearish/core/distance"
-	"example.com/nearish/core/object"
 	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/param"
 	"example.com/nearish/sqlfuncs/internal/source"
-	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
 func distRange(c *call) tableBody {
@@ -20,12 +17,13 @@ func distRange(c *call) tableBody {
 			return nil, err
 		}
 		name := source.Name{Table: table.Value}
-		reader, err := c.sources.ScanIfCheaper(name)
+		scan, err := c.sources.ScanIfCheaper(name)
 		if err != nil {
 			return nil, err
 		}
-		if reader != nil {
-			return scanRange(c, reader, q.Value, criterion)
+		if scan != nil {
+			hits, err := scan.Range(q.Value, criterion, c.readsProb())
+			return listed(hits, scannedID, scannedValue), err
 		}
 		s, err := c.sources.Indexed(name)
 		if err != nil {
@@ -36,68 +34,6 @@ func distRange(c *call) tableBody {
 	}
 }
 
-// A rangeScan is dist_range without an index.
-type rangeScan struct {
-	reader    *source.Reader
-	q         object.Object
-	criterion distance.Criterion
-	wantProb  bool
-	pair      distance.Pair
-	hit       [1]scannedHit
-}
+func scannedID(hit *source.Hit, out glue.Result) { hit.ID.Write(out) }
 
-type scannedHit struct {
-	id   sqlvalue.Datum
-	prob float64
-}
-
-var scannedColumns = []column[scannedHit]{
-	func(hit *scannedHit, out glue.Result) { hit.id.Write(out) },
-	func(hit *scannedHit, out glue.Result) { out.Float(hit.prob) },
-}
-
-func scanRange(c *call, reader *source.Reader, q object.Object, criterion distance.Criterion) (rows, error) {
-	scan := &rangeScan{reader: reader, q: q, criterion: criterion, wantProb: c.readsProb()}
-	scan.pair.Context = c.context()
-	if c.conn.Writing() {
-		return scan.collect()
-	}
-	pull := func() ([]scannedHit, error, bool) {
-		more, err := scan.next()
-		return scan.hit[:], err, more
-	}
-	return &batchRows[scannedHit]{columns: scannedColumns, at: -1, pull: pull, stop: reader.Close}, nil
-}
-
-func (s *rangeScan) next() (bool, error) {
-	for {
-		o, err := s.reader.Next()
-		if err != nil || o.IsZero() {
-			return false, err
-		}
-		if err := s.pair.Set(s.q, o, s.criterion.Method()); err != nil {
-			return false, sqlvalue.WithEarthHint(err, s.q, o)
-		}
-		prob, found := s.criterion.Test(&s.pair, s.wantProb)
-		if err := s.pair.Context.Err(); err != nil {
-			return false, err
-		}
-		if found {
-			s.hit[0] = scannedHit{id: s.reader.ID(), prob: prob}
-			return true, nil
-		}
-	}
-}
-
-// collect finishes the scan, so that it does not meet rows which the transaction writes while it is read.
-func (s *rangeScan) collect() (rows, error) {
-	defer s.reader.Close()
-	var hits []scannedHit
-	for {
-		more, err := s.next()
-		if !more {
-			return listed(hits, scannedColumns...), err
-		}
-		hits = append(hits, s.hit[0])
-	}
-}
+func scannedValue(hit *source.Hit, out glue.Result) { out.Float(hit.Value) }

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"iter"
 	"math"
 
 	"example.com/nearish/core/distance"
@@ -61,11 +62,26 @@ func distKNN(c *call) tableBody {
 	q := param.Object.Required(c.params, "q")
 	k := param.Count.Optional(c.params, "k", math.MaxInt32)
 	p := param.Threshold.Optional(c.params, "p", 0.5)
-	return onSource(c, table, func(s *source.Source) (rows, error) {
+	indexed := onSource(c, table, func(s *source.Source) (rows, error) {
 		hits := search.KNN(c.context(), s.Index, q.Value, k.Value, p.Value, s.CompareIDs)
-		var ranked *batchRows[search.Hit]
-		rank := func(_ *search.Hit, out glue.Result) { out.Int(ranked.number()) }
-		ranked = streamed(hits, hitID(s), rank, hitValue)
-		return ranked, nil
+		return ranked(hits, hitID(s), hitValue), nil
 	})
+	return func() (rows, error) {
+		scan, err := c.sources.ScanIfCheaper(source.Name{Table: table.Value})
+		if err != nil {
+			return nil, err
+		}
+		if scan == nil {
+			return indexed()
+		}
+		return ranked(scan.Nearest(q.Value, k.Value, p.Value), scannedID, scannedValue), nil
+	}
+}
+
+// ranked returns the rows of dist_knn.
+func ranked[T any](hits iter.Seq2[[]T, error], id, radius column[T]) rows {
+	var found *batchRows[T]
+	rank := func(_ *T, out glue.Result) { out.Int(found.number()) }
+	found = streamed(hits, id, rank, radius)
+	return found
 }

@@ -2,20 +2,38 @@ package source
 
 import "slices"
 
-// A cache holds the sources that were used last, within a budget of memory.
+// A cache is what one connection knows of the sources that it used last.
 type cache struct {
-	budget  int64
+	budget  *Budget
 	entries []*entry // the most recently used last
 }
 
-// mostEntries bounds the entries that hold no source, and so cost no budget.
 const mostEntries = 256
 
+// An entry decides when a source is worth an index. The second search of a new source gets one. A source
+// that has changed, or found no room, must first stay the same for enough scans to pay for the building.
+// So however writes and searches alternate, the mean cost of a search stays near that of a scan.
 type entry struct {
-	name   Name
-	stamp  stamp
-	source *Source // nil if it has only been scanned, or is too big
-	tooBig bool
+	name  Name
+	stamp stamp
+	size  size // as the latest scan found it
+
+	slot  *slot // its latest index, if any
+	valid bool  // whether that is true for as long as the stamp is
+
+	scans    int    // since the source changed or found no room
+	since    uint64 // the budget's clock at the first of those
+	patience int    // how many there must be
+}
+
+// scansPerBuild take about twice as long as building an index does.
+const scansPerBuild = 12
+
+// waitAgain starts the count of scans afresh.
+func (e *entry) waitAgain() {
+	e.valid = false
+	e.scans = 0
+	e.patience = scansPerBuild
 }
 
 // find returns the entry for a name, or nil.
@@ -30,32 +48,50 @@ func (c *cache) find(name Name) *entry {
 	return found
 }
 
-func (c *cache) drop(unwanted func(*entry) bool) { c.entries = slices.DeleteFunc(c.entries, unwanted) }
-
-// add records that a source was read. s is nil if it was not indexed.
-func (c *cache) add(name Name, read stamp, s *Source) {
-	added := &entry{name: name, stamp: read}
-	added.tooBig = s != nil && s.bytes > c.budget
-	if !added.tooBig {
-		added.source = s
+// enter returns the entry for a name, which it adds if there is none.
+func (c *cache) enter(name Name) *entry {
+	if known := c.find(name); known != nil {
+		return known
 	}
-	c.drop(func(e *entry) bool { return e.name == name })
+	if len(c.entries) == mostEntries {
+		c.forget(c.entries[0].name)
+	}
+	added := &entry{name: name, patience: 1}
 	c.entries = append(c.entries, added)
-	c.entries = slices.Delete(c.entries, 0, len(c.entries)-c.fitting())
+	return added
 }
 
-// fitting is how many of the most recent entries there is room for.
-func (c *cache) fitting() int {
-	count := 0
-	var bytes int64
-	for _, e := range slices.Backward(c.entries) {
-		if e.source != nil {
-			bytes += e.source.bytes
-		}
-		if bytes > c.budget || count == mostEntries {
-			break
-		}
-		count++
+func (c *cache) forget(name Name) {
+	if known := c.find(name); known != nil {
+		c.hold(known, nil)
+		c.entries = c.entries[:len(c.entries)-1]
 	}
-	return count
+}
+
+// hold gives an entry a slot that is true of its stamp, or none, in place of the one that it had.
+func (c *cache) hold(e *entry, s *slot) {
+	c.budget.release(e.slot)
+	e.slot = s
+	e.valid = s != nil
+}
+
+// index returns the source of an entry, or nil if it has none that is true. The entry may be nil.
+func (c *cache) index(e *entry) *Source {
+	if e == nil || !e.valid {
+		return nil
+	}
+	s := c.budget.use(e.slot)
+	if s == nil {
+		e.waitAgain()
+	}
+	return s
+}
+
+// noteMiss counts a search that found no index.
+func (c *cache) noteMiss(e *entry) {
+	now := c.budget.pass(e.name)
+	if e.scans == 0 {
+		e.since = now
+	}
+	e.scans++
 }

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"example.com/nearish/core/object"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
@@ -15,10 +14,12 @@ type Provider struct {
 	freshness freshness
 	reading   []string // the sources being read, innermost last
 	parked    map[uint64]any
+	differed  *slot        // the latest that proved to hold other rows than this connection sees
+	unread    []*shortlist // those that may have to read their sources again
 }
 
-// NewProvider returns a Provider that keeps at most budget bytes of indexes.
-func NewProvider(conn *glue.Conn, changes Changes, budget int64) *Provider {
+// NewProvider returns a Provider that keeps its indexes within a budget, which others may share.
+func NewProvider(conn *glue.Conn, changes Changes, budget *Budget) *Provider {
 	return &Provider{
 		conn:      conn,
 		cache:     cache{budget: budget},
@@ -52,7 +53,9 @@ func (p *Provider) Unpark(site uint64) any {
 
 // Close must be called before the connection closes.
 func (p *Provider) Close() {
-	p.cache.entries = nil
+	for _, e := range p.cache.entries {
+		p.cache.hold(e, nil)
+	}
 	p.freshness.close()
 }
 
@@ -60,79 +63,146 @@ func (p *Provider) Close() {
 func (p *Provider) Kept() []string {
 	var tables []string
 	for _, e := range p.cache.entries {
-		if e.source != nil {
+		if e.valid && p.cache.budget.has(e.slot) {
 			tables = append(tables, e.name.Table)
 		}
 	}
 	return tables
 }
 
-// find drops what is stale, and returns what is known of a source, or nil.
+// find notes what has changed, and returns what is known of a source, or nil.
 func (p *Provider) find(name Name) (*entry, error) {
 	void, err := p.freshness.poll()
-	p.cache.drop(func(e *entry) bool { return void || p.freshness.isStale(e.stamp) })
+	for _, e := range p.cache.entries {
+		switch {
+		case !e.valid && e.scans == 0: // it rests on nothing
+		case p.freshness.isStale(e.stamp):
+			p.cache.hold(e, nil)
+			e.waitAgain()
+		case void: // The commit may have been to another table, so the index may yet be adopted again.
+			e.waitAgain()
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	return p.cache.find(name), nil
 }
 
-// remember notes a reader that was opened since the latest find, and keeps its
-// source, if any, for as long as that is safe.
-func (p *Provider) remember(rows *Reader, s *Source) error {
+// remember stamps the entry of a source that was read since the latest find. It returns nil if
+// nothing about those rows may be kept.
+func (p *Provider) remember(rows *Reader) (*entry, error) {
 	read, ok, err := p.freshness.stamp(rows.query)
-	if ok {
-		p.cache.add(rows.name, read, s)
+	if !ok {
+		p.cache.forget(rows.name)
+		return nil, err
 	}
-	return err
+	e := p.cache.enter(rows.name)
+	e.stamp = read
+	return e, nil
 }
 
-// indexed returns a source that is current.
+// noteScan counts a scan that began since the latest find.
+func (p *Provider) noteScan(rows *Reader) (err error) {
+	e := p.cache.find(rows.name)
+	if e == nil {
+		e, err = p.remember(rows)
+	}
+	if e == nil {
+		return err
+	}
+	// No index rests on this stamp, so its tables need not be found again.
+	e.stamp.clock = p.freshness.changes.Clock()
+	e.size = rows.size
+	p.cache.noteMiss(e)
+	return nil
+}
+
+// indexed returns a source that is current, whatever the budget.
 func (p *Provider) indexed(name Name) (*Source, error) {
 	known, err := p.find(name)
 	if err != nil {
 		return nil, err
 	}
-	if known != nil && known.source != nil {
-		return known.source, nil
+	if s := p.cache.index(known); s != nil {
+		return s, nil
 	}
-	rows, err := p.open(name, new(object.Arena).Decode)
-	if err != nil {
-		return nil, err
+	s, err := p.adopt(name, known)
+	if s != nil || err != nil {
+		return s, err
 	}
-	defer rows.Close()
-	s, err := build(p.conn.Context, rows)
-	if err != nil {
-		return nil, err
+	s, e, err := p.build(name, size{})
+	if e == nil {
+		return s, err
 	}
-	if err := p.remember(rows, s); err != nil {
-		return nil, err
-	}
+	p.cache.hold(e, nil)
+	room := p.cache.budget.reserve(name, s.bytes, e.since)
+	e.waitAgain()
+	p.cache.noteMiss(e)
+	p.keep(e, room, s)
 	return s, nil
 }
 
-// scanIfCheaper returns nil if the source was read before and its index may be kept.
-func (p *Provider) scanIfCheaper(name Name) (*Reader, error) {
+// indexedIfWorthwhile returns a source that is current, or nil if it is better scanned.
+func (p *Provider) indexedIfWorthwhile(name Name) (*Source, error) {
 	known, err := p.find(name)
+	if known == nil {
+		return nil, err
+	}
+	if s := p.cache.index(known); s != nil || known.scans == 0 {
+		return s, nil
+	}
+	due := known.scans >= known.patience
+	if due {
+		p.differed = nil // the rows may have come to be the same
+	}
+	s, err := p.adopt(name, known)
+	if s != nil || err != nil || !due {
+		return s, err
+	}
+	return p.buildIfRoom(known)
+}
+
+// buildIfRoom reserves the memory of an index before it builds one. It returns nil if it cannot.
+func (p *Provider) buildIfRoom(known *entry) (*Source, error) {
+	peak, err := known.size.peak(p.conn.Context)
 	if err != nil {
 		return nil, err
 	}
-	if known != nil && !known.tooBig {
+	room := p.cache.budget.reserve(known.name, peak, known.since)
+	if room == nil {
+		known.waitAgain()
 		return nil, nil
 	}
-	var decoder object.Decoder
-	rows, err := p.open(name, func(data []byte) (object.Object, error) {
-		o, _, err := decoder.Decode(data)
-		return o, err
-	})
+	defer func() { p.cache.budget.release(room) }()
+	s, e, err := p.build(known.name, known.size)
+	if e != nil {
+		p.keep(e, room, s)
+		room = nil
+	}
+	return s, err
+}
+
+// build indexes a source. Its entry is nil if it may not be kept.
+func (p *Provider) build(name Name, expected size) (*Source, *entry, error) {
+	rows, err := p.open(name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if known == nil {
-		if err := p.remember(rows, nil); err != nil {
-			rows.Close()
-			return nil, err
-		}
+	defer rows.Close()
+	s, err := build(p.conn.Context, rows, expected)
+	if err != nil {
+		return nil, nil, err
 	}
-	return rows, nil
+	e, err := p.remember(rows)
+	return s, e, err
+}
+
+// keep gives an entry a source, if that fits in the room that was reserved, which may be nil.
+func (p *Provider) keep(e *entry, room *slot, s *Source) {
+	p.cache.hold(e, room)
+	if room != nil && !p.cache.budget.fill(room, s) {
+		p.cache.hold(e, nil)
+		e.waitAgain()
+	}
 }

@@ -48,14 +48,29 @@ func (s *Source) ID(row int32) *sqlvalue.Datum {
 // CompareIDs orders two rows by their ids.
 func (s *Source) CompareIDs(a, b int32) int { return s.collation.Compare(s.ID(a), s.ID(b)) }
 
-// build indexes all the rows of a reader.
-func build(ctx context.Context, rows *Reader) (*Source, error) {
+// A size is what a scan has shown of a source.
+type size struct {
+	search.Census
+	idBytes int64
+}
+
+// peak is about the most memory that building its index takes.
+func (s *size) peak(ctx context.Context) (int64, error) {
+	bytes, err := s.PeakBytes(ctx)
+	return bytes + s.idBytes, err
+}
+
+// build indexes all the rows of a reader. It takes no spare memory if their size is as expected.
+func build(ctx context.Context, rows *Reader, expected size) (*Source, error) {
 	if rows.name.Timed {
 		return buildTimed(ctx, rows)
 	}
-	var objects []object.Object
+	var memory object.Arena
+	memory.Reserve(int(expected.ObjectBytes))
+	rows.decode = memory.Decode
+	objects := make([]object.Object, 0, expected.Count)
 	var groups []string
-	s := rows.newSource()
+	s := &Source{collation: rows.collation(), ids: make([]sqlvalue.Datum, 0, expected.Count)}
 	for {
 		o, err := rows.Next()
 		if err != nil {
@@ -76,6 +91,7 @@ func build(ctx context.Context, rows *Reader) (*Source, error) {
 		objects = append(objects, o)
 		s.bytes += int64(o.Size() + id.Size())
 	}
+	s.bytes += int64(memory.Spare())
 	index, err := search.NewGroupedIndex(ctx, objects, groups)
 	if err != nil {
 		return nil, sqlvalue.WithEarthHint(err, objects...)

@@ -9,7 +9,7 @@ import (
 )
 
 func newProvider(t *testing.T, conn gluetest.Conn, changes source.Changes) *source.Provider {
-	provider := source.NewProvider(conn.Conn, changes, 1<<20)
+	provider := source.NewProvider(conn.Conn, changes, source.NewBudget(1<<20))
 	t.Cleanup(provider.Close)
 	return provider
 }

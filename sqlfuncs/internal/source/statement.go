@@ -15,12 +15,14 @@ type Statement struct {
 	site     glue.Site
 	pinned   map[Name]*pin
 	searched bool
-	forgot   bool // whether it has let go of a source
+	scanned  object.Object // an example from the source that it has scanned, if any
+	forgot   bool          // whether it has let go of a source
 }
 
 type pin struct {
 	source *Source
-	name   Name // resolved
+	slot   *slot // nil if the source is not kept
+	name   Name  // resolved
 	clock  uint64
 
 	// What the source rests on, once that has been asked.
@@ -44,6 +46,9 @@ func (s *Statement) resolve(name Name) (resolved Name, err error) {
 // Indexed returns a source with its index.
 func (s *Statement) Indexed(name Name) (*Source, error) {
 	if pinned := s.pinned[name]; pinned != nil {
+		if pinned.slot != nil {
+			s.provider.cache.budget.use(pinned.slot) // evicting it would free nothing
+		}
 		return pinned.source, nil
 	}
 	resolved, err := s.resolve(name)
@@ -54,12 +59,19 @@ func (s *Statement) Indexed(name Name) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.pin(name, resolved, current)
+	return current, nil
+}
+
+func (s *Statement) pin(name, resolved Name, current *Source) {
 	if len(s.pinned) >= mostPinned {
 		clear(s.pinned)
 		s.forgot = true
 	}
 	s.pinned[name] = &pin{source: current, name: resolved, clock: s.provider.freshness.changes.Clock()}
-	return current, nil
+	if known := s.provider.cache.find(resolved); known != nil && known.valid {
+		s.pinned[name].slot = known.slot
+	}
 }
 
 // Equality returns what = does between the columns of one name in two sources.
@@ -98,20 +110,19 @@ func (p *Provider) examine(name Name) (tables []string, steady bool) {
 	return tables, steady && err == nil
 }
 
-// Examples returns an object from each source that Indexed has lately given.
+// Examples returns an object from each source that it has lately read.
 func (s *Statement) Examples() []object.Object {
-	var examples []object.Object
+	examples := []object.Object{s.scanned}
 	for _, pinned := range s.pinned {
 		examples = append(examples, pinned.source.first)
 	}
 	return examples
 }
 
-// ScanIfCheaper is for a search that can do without an index. One scan costs less
-// than indexing, so it returns a Reader, whose objects each last until the next.
-// It returns nil once a second search shows that an index will pay, and in a statement
-// that writes, where a second search must see what the first did.
-func (s *Statement) ScanIfCheaper(name Name) (*Reader, error) {
+// ScanIfCheaper is for a search that can do without an index. It returns nil if Indexed is the better
+// way: if an index is there or will pay, from the second search of a statement on, and in a
+// statement that writes, where a second search must see what the first did.
+func (s *Statement) ScanIfCheaper(name Name) (*Scan, error) {
 	if s.searched || s.site.Writes {
 		return nil, nil
 	}
@@ -120,5 +131,13 @@ func (s *Statement) ScanIfCheaper(name Name) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.provider.scanIfCheaper(resolved)
+	current, err := s.provider.indexedIfWorthwhile(resolved)
+	if err != nil {
+		return nil, err
+	}
+	if current == nil {
+		return &Scan{statement: s, name: resolved}, nil
+	}
+	s.pin(name, resolved, current)
+	return nil, nil
 }

@@ -25,7 +25,7 @@ type timedBuilder struct {
 
 // buildTimed puts all the rows of a reader on a timeline.
 func buildTimed(ctx context.Context, rows *Reader) (*Source, error) {
-	s := rows.newSource()
+	s := &Source{collation: rows.collation()}
 	b := &timedBuilder{source: s, rows: rows, tracks: trackTable{source: s}}
 	rows.decode = b.decode
 	for {

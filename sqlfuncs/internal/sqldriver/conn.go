@@ -29,6 +29,7 @@ type conn struct {
 	innerConn
 	direct     *glue.Conn
 	sources    *source.Provider
+	budget     *source.Budget
 	inspection *inspection // nil until the connection has joined it
 
 	changes      *glue.ChangeLog
@@ -54,14 +55,16 @@ func openBare(name string) (innerConn, *glue.Conn, error) {
 }
 
 // open returns a connection that has the dist_ functions, and reads no stale index.
-func open(ctx context.Context, s settings, pool *inspection) (driver.Conn, error) {
+func open(ctx context.Context, s settings, pool *inspection, budget *source.Budget) (driver.Conn, error) {
 	inner, direct, err := openBare(s.innerName)
 	if err != nil {
 		return nil, err
 	}
 	changes := direct.LogChanges()
-	sources := source.NewProvider(direct, changes, s.indexMemory)
-	c := &conn{innerConn: inner, direct: direct, sources: sources, changes: changes, sharesMemory: s.inMemory}
+	sources := source.NewProvider(direct, changes, budget)
+	c := &conn{
+		innerConn: inner, direct: direct, sources: sources, budget: budget, changes: changes, sharesMemory: s.inMemory,
+	}
 	if err := functions.Register(direct, sources); err != nil {
 		_ = c.Close()
 		return nil, err
@@ -75,6 +78,9 @@ func open(ctx context.Context, s settings, pool *inspection) (driver.Conn, error
 
 // KeptSources names the sources whose indexes the connection has in memory.
 func (c *conn) KeptSources() []string { return c.sources.Kept() }
+
+// IndexMemory is how many bytes the indexes of the connection's pool take.
+func (c *conn) IndexMemory() int64 { return c.budget.Used() }
 
 // AddCollation gives this connection alone an order of texts. The loader compares times by one.
 func (c *conn) AddCollation(name string, compare func(a, b []byte) int) error {

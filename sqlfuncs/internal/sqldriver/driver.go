@@ -6,9 +6,11 @@ import (
 	"context"
 	"database/sql/driver"
 	"sync"
+
+	"example.com/nearish/sqlfuncs/internal/source"
 )
 
-// New returns a driver whose connections each keep indexMemory bytes of indexes,
+// New returns a driver whose pools each keep indexMemory bytes of indexes,
 // unless the name of the database says otherwise.
 func New(indexMemory int64) driver.Driver { return nearishDriver{indexMemory} }
 
@@ -19,7 +21,7 @@ func (d nearishDriver) Open(name string) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return open(context.Background(), s, new(inspection))
+	return newConnector(d, s).open(context.Background())
 }
 
 func (d nearishDriver) OpenConnector(name string) (driver.Connector, error) {
@@ -27,7 +29,7 @@ func (d nearishDriver) OpenConnector(name string) (driver.Connector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &connector{driver: d, settings: s}, nil
+	return newConnector(d, s), nil
 }
 
 // A connector opens the connections of one sql.DB.
@@ -35,10 +37,15 @@ type connector struct {
 	driver     driver.Driver
 	settings   settings
 	inspection inspection
+	budget     *source.Budget
 
 	// A shared in-memory database lasts as long as some connection to it.
 	mutex  sync.Mutex
 	keeper driver.Conn
+}
+
+func newConnector(d driver.Driver, s settings) *connector {
+	return &connector{driver: d, settings: s, budget: source.NewBudget(s.indexMemory)}
 }
 
 func (c *connector) Driver() driver.Driver { return c.driver }
@@ -47,14 +54,18 @@ func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 	if err := c.keepMemory(ctx); err != nil {
 		return nil, err
 	}
-	return open(ctx, c.settings, &c.inspection)
+	return c.open(ctx)
+}
+
+func (c *connector) open(ctx context.Context) (driver.Conn, error) {
+	return open(ctx, c.settings, &c.inspection, c.budget)
 }
 
 func (c *connector) keepMemory(ctx context.Context) (err error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.settings.inMemory && c.keeper == nil {
-		c.keeper, err = open(ctx, c.settings, &c.inspection)
+		c.keeper, err = c.open(ctx)
 	}
 	return err
 }

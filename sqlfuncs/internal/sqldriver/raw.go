@@ -65,6 +65,7 @@ func (c *conn) Deserialize(image []byte) error {
 // catchUp comes before each statement. It deals with what the program has done through sql.Conn.Raw.
 func (c *conn) catchUp(ctx context.Context) error {
 	c.direct.ReclaimHooks()
+	c.sources.FinishScans()
 	if !c.replaced {
 		return nil
 	}

@@ -30,6 +30,9 @@ func Copy(v glue.Value) Datum {
 	return d
 }
 
+// Blob returns a BLOB of a copy of some bytes.
+func Blob(data []byte) Datum { return Datum{class: glue.Blob, bytes: string(data)} }
+
 func (d *Datum) integer() int64 { return int64(d.bits) }
 
 func (d *Datum) real() float64 { return math.Float64frombits(d.bits) }

@@ -81,20 +81,25 @@ func (c *Centers) point(v glue.Value) (object.Object, error) {
 
 // Describe shows a value in an error message.
 func Describe(v glue.Value) string {
-	switch v.Type() {
+	d := Copy(v)
+	return d.Describe()
+}
+
+// Describe shows the datum in an error message.
+func (d *Datum) Describe() string {
+	switch d.class {
 	case glue.Blob:
-		return fmt.Sprintf("a BLOB of %d bytes", len(v.Bytes()))
+		return fmt.Sprintf("a BLOB of %d bytes", len(d.bytes))
 	case glue.Text:
 		const longest = 60
-		text := v.Bytes()
-		if len(text) > longest {
-			return fmt.Sprintf("the text %.*q…", longest, text)
+		if len(d.bytes) > longest {
+			return fmt.Sprintf("the text %.*q…", longest, d.bytes)
 		}
-		return fmt.Sprintf("the text %q", text)
+		return fmt.Sprintf("the text %q", d.bytes)
 	case glue.Integer:
-		return strconv.FormatInt(v.Int(), 10)
+		return strconv.FormatInt(d.integer(), 10)
 	case glue.Real:
-		return strconv.FormatFloat(v.Float(), 'g', -1, 64)
+		return strconv.FormatFloat(d.real(), 'g', -1, 64)
 	}
 	return "NULL"
 }

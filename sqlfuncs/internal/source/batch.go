@@ -1,0 +1,145 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"sync"
+
+	"example.com/nearish/core/distance"
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/parallel"
+	"example.com/nearish/core/search"
+	"example.com/nearish/sqlfuncs/internal/sqlvalue"
+)
+
+// A batch is a copy of some rows, which any goroutine may judge, and the scratch space for that.
+type batch struct {
+	rows    []batchRow
+	blobs   []byte
+	last    bool
+	readErr error // that came after its rows
+
+	census  search.Census
+	pairErr error // of the first object that does not suit the query
+
+	decoder object.Decoder
+	gauge   search.Gauge
+}
+
+type batchRow struct {
+	id       sqlvalue.Datum
+	point    object.Object // if the obj is text, which only the connection can read
+	from, to int           // in blobs, otherwise
+	value    float64
+	wanted   bool
+}
+
+// A batch takes long enough to be worth handing over, and fits in a core's cache.
+const (
+	rowsPerBatch  = 1024
+	bytesPerBatch = 256 << 10
+)
+
+var spareBatches = sync.Pool{New: func() any { return new(batch) }}
+
+func (b *batch) blob(row *batchRow) []byte { return b.blobs[row.from:row.to] }
+
+// A question is what a scan asks of each object.
+type question struct {
+	q         object.Object
+	criterion distance.Criterion
+	ask       func(*search.Gauge, object.Object) (value float64, wanted bool, err error)
+}
+
+// sift asks a question of every row, and visits those that are wanted, in order. Only the asking leaves
+// the caller's goroutine. Faults come in the order in which an index meets them: a row that cannot be
+// read, then spaces that do not meet, then an object that does not suit the query.
+func (r *Reader) sift(asked question, visit func(row *batchRow, blob []byte)) error {
+	ctx := r.provider.conn.Context
+	var pairErr error
+	for b, err := range r.judged(ctx, &asked) {
+		if err != nil {
+			return err
+		}
+		pairErr = cmp.Or(pairErr, b.pairErr)
+		r.size.Merge(&b.census)
+		for i := range b.rows {
+			row := &b.rows[i]
+			r.size.idBytes += int64(row.id.Size())
+			if row.wanted && pairErr == nil {
+				visit(row, b.blob(row))
+			}
+		}
+		spareBatches.Put(b)
+	}
+	if err := r.size.Check(ctx); err != nil {
+		return sqlvalue.WithEarthHint(err, r.size.Examples...)
+	}
+	if r.size.Count > 0 {
+		r.example = r.size.Examples[0]
+	}
+	return cmp.Or(ctx.Err(), pairErr)
+}
+
+// judged yields the batches with their answers, which are found on all cores if there is more than one batch.
+func (r *Reader) judged(ctx context.Context, asked *question) iter.Seq2[*batch, error] {
+	judge := func(ctx context.Context, b *batch) (*batch, error) { return b, r.judge(ctx, b, asked) }
+	first := r.nextBatch()
+	if first.last {
+		return func(yield func(*batch, error) bool) { yield(judge(ctx, first)) }
+	}
+	batches := func(yield func(*batch) bool) {
+		b := first
+		for !b.last {
+			if !yield(b) {
+				return
+			}
+			b = r.nextBatch()
+		}
+		yield(b)
+	}
+	return parallel.Ordered(ctx, batches, func() parallel.Worker[*batch, *batch] { return judge })
+}
+
+func (r *Reader) nextBatch() *batch {
+	r.enter()
+	defer r.leave()
+	b := spareBatches.Get().(*batch)
+	b.rows = b.rows[:0]
+	b.blobs = b.blobs[:0]
+	for len(b.rows) < rowsPerBatch && len(b.blobs) < bytesPerBatch {
+		point, blob, err := r.next(true)
+		b.readErr = err
+		b.last = point.IsZero() && blob == nil
+		if b.last {
+			break
+		}
+		from := len(b.blobs)
+		b.blobs = append(b.blobs, blob...)
+		b.rows = append(b.rows, batchRow{id: r.ID(), point: point, from: from, to: len(b.blobs)})
+	}
+	return b
+}
+
+// judge must not touch the connection.
+func (r *Reader) judge(ctx context.Context, b *batch, asked *question) (err error) {
+	b.census = search.Census{}
+	b.pairErr = nil
+	b.gauge.Set(ctx, asked.q, asked.criterion)
+	for i := range b.rows {
+		row := &b.rows[i]
+		o := row.point
+		if o.IsZero() {
+			o, _, err = b.decoder.Decode(b.blob(row))
+		}
+		if err != nil {
+			return r.rowError(row.id, sqlvalue.Blob(b.blob(row)), err)
+		}
+		b.census.Add(o)
+		if b.pairErr == nil {
+			row.value, row.wanted, b.pairErr = asked.ask(&b.gauge, o)
+		}
+	}
+	return b.readErr
+}

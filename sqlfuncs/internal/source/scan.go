@@ -1,0 +1,67 @@
+package source
+
+import (
+	"example.com/nearish/core/distance"
+	"example.com/nearish/core/object"
+	"example.com/nearish/core/search"
+	"example.com/nearish/sqlfuncs/internal/sqlvalue"
+)
+
+// A Scan is one search of a source that reads all of it. Its answers and its errors are those of an index.
+type Scan struct {
+	statement *Statement
+	name      Name // resolved
+	counted   bool // toward an index
+}
+
+// A Hit is the id of a row, and a number that a search found for it.
+type Hit struct {
+	ID    sqlvalue.Datum
+	Value float64
+}
+
+// Range returns, in order, the rows that meet a criterion with q. A hit's Value is its probability, but may
+// be 0 without wantProb. It finishes the scan, so that it meets no row that is written while the hits are read.
+func (s *Scan) Range(q object.Object, c distance.Criterion, wantProb bool) (hits []Hit, err error) {
+	err = s.read(func(rows *Reader) (err error) {
+		hits, err = rows.within(q, c, wantProb)
+		return err
+	})
+	return hits, err
+}
+
+// RangeAmong is Scan.Range for some rows of a table, which it closes.
+func (s *Statement) RangeAmong(
+	table string, some Rows, q object.Object, c distance.Criterion, wantProb bool,
+) ([]Hit, error) {
+	rows := s.provider.newReader(Name{Table: table}, some)
+	defer s.finish(rows)
+	return rows.within(q, c, wantProb)
+}
+
+// finish closes a reader that was scanned.
+func (s *Statement) finish(rows *Reader) {
+	rows.Close()
+	s.scanned = rows.example
+}
+
+// read makes one pass over the source.
+func (s *Scan) read(pass func(*Reader) error) error {
+	p := s.statement.provider
+	rows, err := p.open(s.name)
+	if err != nil {
+		return err
+	}
+	defer s.statement.finish(rows)
+	if err := pass(rows); err != nil || s.counted {
+		return err
+	}
+	s.counted = true
+	return p.noteScan(rows)
+}
+
+func (r *Reader) within(q object.Object, c distance.Criterion, wantProb bool) (hits []Hit, err error) {
+	test := func(g *search.Gauge, o object.Object) (float64, bool, error) { return g.Test(o, wantProb) }
+	err = r.sift(question{q, c, test}, func(row *batchRow, _ []byte) { hits = append(hits, Hit{row.id, row.value}) })
+	return hits, err
+}
