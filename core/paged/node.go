@@ -83,7 +83,7 @@ func (n *node) appendSummary(words []float64) []float64 {
 	first, from := n.at(0), len(words)
 	words = append(append(words, n.low(first)...), n.high(first)...)
 	low, high := words[from:][:n.pointWords()], words[from+n.pointWords():]
-	extent := first.packed()
+	var extent bound.Packed
 	for size, rest := len(first), n.entries; len(rest) > 0; rest = rest[size:] {
 		e := entry(rest[:size])
 		ownLow, ownHigh := n.low(e), n.high(e)

@@ -178,8 +178,9 @@ func eachEntry(row int64, o object.Object, use func(sort, entry) error) error {
 	}
 	var room [moments.MaxDims + extraAxes + 2]float64
 	entryOf := func(r record.Record, extent bound.Extent) entry {
+		softness, _ := bound.Softness(r)
 		words := append(room[:0], r.Moments().Mean()...)
-		return endEntry(append(words, extent.Size(), float64(row)), extent.Pack(), row)
+		return endEntry(append(words, extent.Size(), float64(row)), extent.Pack(softness), row)
 	}
 	r := record.Record(o)
 	s := sortOf(r)

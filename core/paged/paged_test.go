@@ -157,7 +157,7 @@ func TestNoChangeLetsASearchMissARow(t *testing.T) {
 			const rows = 3000
 			tb := build(t, rows, next)
 			for round := range 4 {
-				for _, prob := range []float64{0.01, 0.5, 0.9} {
+				for _, prob := range []float64{0.01, 0.5, 0.6, 0.95} {
 					tb.check(next(), 10*rng.Float64(), prob, []distance.Method{distance.Auto, distance.DAGmS}[round%2])
 				}
 				for range rows {

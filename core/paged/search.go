@@ -3,9 +3,11 @@ package paged
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"example.com/nearish/core/distance"
+	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/space"
@@ -23,6 +25,8 @@ type view struct {
 	probe memory.Probe
 	// blind says that the objects have to be scaled to meet the query, so that their places tell nothing.
 	blind bool
+	// shortfall is that of the reach, or 0 if the query is not of a kind that it holds for.
+	shortfall float64
 }
 
 // squaredGap is the least squared distance from the query's centre to one in an entry.
@@ -31,6 +35,16 @@ func (v *view) squaredGap(l layout, e entry) float64 {
 		return 0
 	}
 	return kd.SquaredGap(v.probe.Center, v.probe.Center, l.low(e), l.high(e))
+}
+
+// squaredReach is the squared distance between centres beyond which nothing in an entry qualifies.
+func (v *view) squaredReach(l layout, e entry) float64 {
+	extent := l.extent(e)
+	reach := v.probe.Reach.Between(v.probe.Extent, &extent)
+	if v.shortfall > 0 && !math.IsInf(reach, 0) {
+		reach = max(reach-v.shortfall*e.packed().Softness(extent.Size()), 0)
+	}
+	return reach * reach
 }
 
 // views returns those that have each object once between them. It fails if pairing q with every object would.
@@ -57,8 +71,12 @@ func (ix *Index) views(ctx context.Context, q object.Object, c *distance.Criteri
 		if err != nil {
 			return nil, err
 		}
-		blind := !common.Curved() && t.space.MapTo(common) != nil
-		views = append(views, view{t.root, int(t.space.Axes), memory.NewProbe(object.Object(moved), reach), blind})
+		v := view{root: t.root, axes: int(t.space.Axes), probe: memory.NewProbe(object.Object(moved), reach)}
+		v.blind = !common.Curved() && t.space.MapTo(common) != nil
+		if _, simple := bound.Softness(moved); simple && !v.blind {
+			v.shortfall = reach.Shortfall()
+		}
+		views = append(views, v)
 	}
 	return views, nil
 }
@@ -113,7 +131,7 @@ func (ix *Index) Range(ctx context.Context, q object.Object, c *distance.Criteri
 			if above := reaches[l.level+1]; above > 0 && gap > above {
 				return false, nil
 			}
-			reaches[l.level] = v.probe.SquaredReach(new(l.extent(e)))
+			reaches[l.level] = v.squaredReach(l, e)
 			if gap > reaches[l.level] {
 				return false, nil
 			}

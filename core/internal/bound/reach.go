@@ -52,6 +52,7 @@ type Reach struct {
 	fitted     bool
 	deviations float64
 	blurs      float64 // as deviations, for Gaussian noise
+	shortfall  float64
 }
 
 // NewReach returns the reach of P(distance ≤ radius) ≥ prob. fitted says that the
@@ -67,6 +68,9 @@ func NewReach(radius, prob float64, fitted bool) Reach {
 	if fitted {
 		// The lower tail of either fit is no heavier than a Gaussian's.
 		reach.deviations = min(reach.deviations, math.Sqrt(-2*math.Log(least)))
+	} else if least > 0.5 {
+		const margin = 0.999
+		reach.shortfall = margin * math.Sqrt2 * math.Erfinv(2*least-1) // Φ⁻¹
 	}
 	return reach
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"example.com/nearish/core/distance"
@@ -44,6 +45,26 @@ func (p *Provider) refresh(schema string) error {
 	return p.conn.Exec("SELECT 1 FROM " + glue.Quote(schema) + ".sqlite_schema LIMIT 1")
 }
 
+// A Searcher searches a source that has no index in memory.
+type Searcher interface {
+	Range(q object.Object, c distance.Criterion, wantProb bool) ([]Hit, error)
+	Nearest(q object.Object, k int, prob float64) iter.Seq2[[]Hit, error]
+}
+
+// Searcher returns a source's stored index, or else a scan if that is cheaper. It is nil if Indexed is the better way.
+func (s *Statement) Searcher(name Name) (Searcher, error) {
+	if s.pinned[name] != nil {
+		return nil, nil
+	}
+	if found, err := s.stored(name); err != nil || found != nil {
+		return found, err
+	}
+	if scan, err := s.ScanIfCheaper(name); err != nil || scan != nil {
+		return scan, err
+	}
+	return nil, nil
+}
+
 // A Stored is a table that is searched through its stored index.
 type Stored struct {
 	index      *stored.Index
@@ -53,8 +74,8 @@ type Stored struct {
 	unfinished []int64            // rows that the index may not have followed yet
 }
 
-// Stored returns nil unless a source has a stored index that is sound.
-func (s *Statement) Stored(name Name) (*Stored, error) {
+// stored returns nil unless a source has a stored index that is sound.
+func (s *Statement) stored(name Name) (*Stored, error) {
 	p := s.provider
 	name, err := s.resolve(name)
 	if err != nil {
@@ -77,26 +98,35 @@ func (s *Statement) Stored(name Name) (*Stored, error) {
 	if sound, err := index.IsSound(); !sound {
 		return nil, err
 	}
+	s.forgot = true // it pins nothing by which to tell whether its answers still hold
 	if s.site.Writes {
 		found.unfinished = slices.Clone(p.freshness.changes.Unfinished(index.Table))
 	}
 	return found, nil
 }
 
-// Candidates returns, in order, the rows that may meet a criterion with q.
-func (s *Stored) Candidates(q object.Object, c *distance.Criterion) ([]int64, error) {
-	rows, err := s.index.Tree.Range(s.provider.conn.Context, q, c, s.index.Object)
+// Range is that of a Scan.
+func (s *Stored) Range(q object.Object, c distance.Criterion, wantProb bool) ([]Hit, error) {
+	rows, err := s.index.Tree.Range(s.provider.conn.Context, q, &c, s.index.Object)
+	if err != nil {
+		return nil, s.explain(err, q)
+	}
 	rows = append(rows, s.unfinished...)
 	slices.Sort(rows)
-	return slices.Compact(rows), s.index.Explain(err)
+	reader, err := s.read(slices.Compact(rows))
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	return reader.within(q, c, wantProb)
 }
 
-func (s *Stored) TEMP(rows []int64, visit func(glue.Value, object.Object) error) error {
-	return s.index.Rows(rows, func(stmt *glue.Stmt) error {
-		o, err := s.index.Decode(0, stmt.Column(objColumn), object.Decode)
-		if err != nil || o.IsZero() {
-			return err
-		}
-		return visit(stmt.Column(0), o)
-	})
+func (s *Stored) read(rows []int64) (*Reader, error) {
+	picked, err := s.index.Pick(rows)
+	return s.provider.newReader(s.name, picked), err
+}
+
+// explain adds what the user can do about an error of the index.
+func (s *Stored) explain(err error, q object.Object) error {
+	return sqlvalue.WithEarthHint(s.index.Explain(err), q, s.index.Latest())
 }

@@ -151,7 +151,7 @@ func (ix *Index) build() error {
 	var place paged.Place
 	err := ix.each("SELECT $rowid, $obj FROM $table ORDER BY $rowid", 0, func(found *glue.Stmt) error {
 		row := found.Column(0).Int()
-		o, err := ix.Decode(row, found.Column(1), ix.decodeInPlace)
+		o, err := ix.decode(row, found.Column(1))
 		if err != nil || o.IsZero() {
 			return err
 		}

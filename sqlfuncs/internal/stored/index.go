@@ -24,6 +24,7 @@ type Index struct {
 	statements map[string]*glue.Stmt
 	page       []byte
 	decoder    object.Decoder
+	latest     object.Object
 }
 
 func (c *Catalogue) newIndex(l Layout) *Index {
@@ -102,56 +103,27 @@ func (p pages) Write(page int64, data []byte) error {
 // Object returns the object of a row, or the zero Object. It lasts until the next call.
 func (ix *Index) Object(row int64) (o object.Object, err error) {
 	err = ix.each("SELECT $obj FROM $table WHERE $rowid = ?", row, func(found *glue.Stmt) error {
-		o, err = ix.Decode(row, found.Column(0), ix.decodeInPlace)
+		o, err = ix.decode(row, found.Column(0))
 		return err
 	})
+	ix.latest = o
 	return o, err
 }
 
-// Rows calls visit with the id and the object, as columns 0 and 1, of each of some rows that the table has.
-// They must be in order.
-func (ix *Index) Rows(rows []int64, visit func(*glue.Stmt) error) error {
-	const worthStepping = 4 // rows, in place of a seek
-	stmt, err := ix.statement("SELECT $id, $obj, $rowid FROM $table WHERE $rowid >= ? ORDER BY $rowid")
-	if err != nil {
-		return err
-	}
-	defer stmt.Reset()
-	var at int64
-	for i, row := range rows {
-		seeks := i == 0 || at < row && uint64(row-at) > worthStepping
-		if seeks {
-			stmt.Reset()
-			stmt.BindInt(0, row)
-		}
-		for ; seeks || at < row; seeks = false {
-			more, err := stmt.Step()
-			if !more {
-				return err
-			}
-			at = stmt.Column(2).Int()
-		}
-		if at != row {
-			continue
-		}
-		if err := visit(stmt); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// Latest is what Object last returned.
+func (ix *Index) Latest() object.Object { return ix.latest }
 
 func (ix *Index) decodeInPlace(data []byte) (object.Object, error) {
 	o, _, err := ix.decoder.Decode(data)
 	return o, err
 }
 
-// Decode returns the object in a row's value, which is zero for NULL.
-func (ix *Index) Decode(row int64, v glue.Value, decode func([]byte) (object.Object, error)) (object.Object, error) {
+// decode returns the object in a row's value, which is zero for NULL.
+func (ix *Index) decode(row int64, v glue.Value) (object.Object, error) {
 	if v.Type() == glue.Null {
 		return object.Object{}, nil
 	}
-	o, err := new(sqlvalue.Centers).Object(v, decode)
+	o, err := new(sqlvalue.Centers).Object(v, ix.decodeInPlace)
 	if err != nil && !errors.Is(err, sqlvalue.ErrNullInside) {
 		return o, fmt.Errorf("in %q, the %s of row %d is %s; %w", ix.Table, ix.Obj, row, sqlvalue.Describe(v), err)
 	}

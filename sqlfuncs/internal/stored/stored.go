@@ -31,23 +31,14 @@ type Layout struct {
 
 // Columns returns those that a relation has in place of id and obj. They are empty unless it has an index.
 func Columns(r glue.Relation) (id, obj string) {
-	if l, _, ok := layoutOf(r); ok {
-		return l.ID, l.Obj
+	switch _, columns := r.Index(Prefix); len(columns) {
+	case 0:
+		return "", ""
+	case 1:
+		return r.Outline().Rowid, columns[0]
+	default:
+		return columns[0], columns[1]
 	}
-	return "", ""
-}
-
-func layoutOf(r glue.Relation) (l Layout, outline glue.Outline, ok bool) {
-	name, columns := r.Index(Prefix)
-	if len(columns) == 0 {
-		return l, outline, false
-	}
-	outline = r.Outline()
-	l = Layout{outline.Schema, name, outline.Name, outline.Rowid, outline.Rowid, columns[len(columns)-1]}
-	if len(columns) > 1 {
-		l.ID = columns[0]
-	}
-	return l, outline, l.Rowid != ""
 }
 
 // expand fills in the names in some SQL.
@@ -81,10 +72,13 @@ func NewCatalogue(conn *glue.Conn) *Catalogue {
 
 // Of returns the index of a relation, or nil.
 func (c *Catalogue) Of(r glue.Relation) *Index {
-	l, outline, ok := layoutOf(r)
-	if !ok {
+	id, obj := Columns(r)
+	if obj == "" {
 		return nil
 	}
+	name, _ := r.Index(Prefix)
+	outline := r.Outline()
+	l := Layout{outline.Schema, name, outline.Name, outline.Rowid, id, obj}
 	ix := c.indexes[l]
 	if ix == nil {
 		ix = c.newIndex(l)
