@@ -1,6 +1,7 @@
 """What a user would run instead, each written as well as its tool allows."""
 import duckdb
 import numpy as np
+import polars as pl
 from scipy import spatial, special
 from scipy.spatial.distance import cdist
 
@@ -13,6 +14,14 @@ def duckdb_summarise(csv: str) -> None:
     duckdb.connect().execute(f"""CREATE TABLE m AS SELECT id, count(*), avg(x), avg(y), avg(x*x), avg(y*y), avg(x*y),
         avg(x*x*x), avg(y*y*y), avg(x*x*y), avg(x*y*y), avg(x*x*x*x), avg(y*y*y*y), avg(x*x*y*y)
         FROM read_csv('{csv}') GROUP BY id""")
+
+
+def polars_summarise(csv: str) -> None:
+    """The same statistics as duckdb_summarise."""
+    x, y = pl.col("x"), pl.col("y")
+    powers = [x, y, x * x, y * y, x * y, x * x * x, y * y * y, x * x * y, x * y * y, x * x * x * x, y * y * y * y, x * x * y * y]
+    means = (power.mean().alias(str(k)) for k, power in enumerate(powers))
+    pl.scan_csv(csv).group_by("id").agg(pl.len(), *means).collect(engine="streaming")
 
 
 def moments(points: np.ndarray) -> Stats:

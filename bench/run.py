@@ -56,10 +56,31 @@ def exact(bench: Bench) -> None:
 
 def load(bench: Bench) -> None:
     csv = bench.csv("large", fleet.clouds(100_000, 200, seed=1))
-    duckdb, ours = best(lambda: peers.duckdb_summarise(str(csv)), lambda: bench.load(csv))
-    race("load 20 million rows vs DuckDB", duckdb, ours, 1)
+    duckdb, polars, ours = best(
+        lambda: peers.duckdb_summarise(str(csv)), lambda: peers.polars_summarise(str(csv)), lambda: bench.load(csv))
+    race("load 20 million rows vs DuckDB", duckdb, ours)
+    race("load 20 million rows vs Polars", polars, ours)
+    race("load 20 million rows vs the faster", min(duckdb, polars), ours, 1)
     _, megabytes = bench.measure("load", bench.fresh("m"), csv, "--table", "t", "--id", "id", "--coords", "x,y")
     report("load 20 million rows, MB", megabytes, high=1000)
+    load_error_bars(bench, 1_000_000)
+
+
+def load_error_bars(bench: Bench, rows: int) -> None:
+    """A row for each object, with its error, and the ids shuffled."""
+    rng, csv = np.random.default_rng(5), bench.folder / "places.csv"
+    table = np.column_stack([rng.permutation(rows), rng.uniform((48, 2, 3), (54, 12, 30), (rows, 3))])
+    np.savetxt(csv, table, fmt="%d,%.6f,%.6f,%.1f", header="id,lat,lon,accuracy", comments="")
+    by_sd = ("--coords", "lat,lon", "--latlon", "--sd", "accuracy")
+    by_object = ("--object", "dist_gaussian(dist_geo(lat, lon), accuracy)")
+    imported, *loaded = best(
+        lambda: bench.nearish("import", bench.fresh("rows"), csv, "--table", "t"),
+        lambda: bench.load(csv, *by_sd), lambda: bench.load(csv, *by_object))
+    for name, flags, seconds, high in zip(("--sd", "--object"), (by_sd, by_object), loaded, (4, 7), strict=True):
+        what = f"load {rows:,} rows by {name}"
+        report(what + ", times import's time", seconds / imported, high=high, detail=f"{seconds:.3g} s against {imported:.3g} s")
+        _, megabytes = bench.measure("load", bench.fresh("m"), csv, "--table", "t", "--id", "id", *flags)
+        report(what + ", MB", megabytes, high=500)
 
 
 def shell(bench: Bench) -> None:

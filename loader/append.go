@@ -20,6 +20,8 @@ type existingObjects struct {
 	width        int // of a new row
 	others       int // how many of its values, before the last, are the other columns
 	indexed      bool
+	// collated says that ids may be equal to the table although they differ, as under NOCASE.
+	collated bool
 }
 
 // passingIndex is made for the length of an append, if the table's ids have no index.
@@ -38,6 +40,11 @@ func openExisting(ctx context.Context, w *writer, table tableState, onConflict s
 	}
 	e.update = newBulk(target.conn, "UPDATE "+onConflict+" "+target.name()+" AS old SET "+changes+" FROM (VALUES ",
 		") AS new WHERE old.id = new.column1", e.others+2)
+	const mayCollate = `SELECT count(*) > 0 FROM main.sqlite_schema
+		WHERE name = ? COLLATE NOCASE AND (type = 'view' OR sql LIKE '%collate%')`
+	if err := target.conn.GetContext(ctx, &e.collated, mayCollate, target.options.Table); err != nil {
+		return nil, err
+	}
 	return e, e.ensureIndex(ctx)
 }
 
@@ -69,14 +76,17 @@ func (e *existingObjects) close(ctx context.Context) (err error) {
 	return err
 }
 
-// poolInto pools the rows whose ids the table has into its own, and returns the rest.
-func (e *existingObjects) poolInto(ctx context.Context, rows newRows) (rest newRows, err error) {
+// poolInto pools the rows whose ids the table has into its own, and inserts the rest.
+func (e *existingObjects) poolInto(ctx context.Context, rows newRows, insert func(newRows) error) error {
+	if e.collated && len(rows.objects) > 1 {
+		return e.poolSingly(ctx, rows, insert)
+	}
 	old, err := e.find(rows)
 	if errors.Is(err, errSameRow) {
-		return e.poolSingly(ctx, rows)
+		return e.poolSingly(ctx, rows, insert)
 	}
 	if err != nil {
-		return rest, err
+		return err
 	}
 	pooled := make([][]byte, len(rows.objects))
 	err = parallel.Each(ctx, len(pooled), 16, func() func(int) error {
@@ -88,8 +98,9 @@ func (e *existingObjects) poolInto(ctx context.Context, rows newRows) (rest newR
 		}
 	})
 	if err != nil {
-		return rest, err
+		return err
 	}
+	var rest newRows
 	var changes []any
 	for i, o := range rows.objects {
 		row := rows.values[i*e.width:][:e.width]
@@ -102,22 +113,24 @@ func (e *existingObjects) poolInto(ctx context.Context, rows newRows) (rest newR
 		changes = append(changes, row[e.width-1-e.others:e.width-1]...)
 		changes = append(changes, pooled[i])
 	}
-	return rest, e.update.run(changes)
+	if err := e.update.run(changes); err != nil {
+		return err
+	}
+	return insert(rest)
 }
 
-// errSameRow says that two ids are one to the table, as they may be under its collation.
+// errSameRow says that two ids are one to the table, as 1 and 1.0 may be.
 var errSameRow = errors.New("two ids name the same row")
 
-func (e *existingObjects) poolSingly(ctx context.Context, rows newRows) (rest newRows, err error) {
+// poolSingly writes each row before it looks for the next, which may then find it.
+func (e *existingObjects) poolSingly(ctx context.Context, rows newRows, insert func(newRows) error) error {
 	for i := range rows.objects {
-		one, err := e.poolInto(ctx, newRows{rows.values[i*e.width:][:e.width], rows.objects[i:][:1]})
-		if err != nil {
-			return rest, err
+		one := newRows{rows.values[i*e.width:][:e.width], rows.objects[i:][:1]}
+		if err := e.poolInto(ctx, one, insert); err != nil {
+			return err
 		}
-		rest.values = append(rest.values, one.values...)
-		rest.objects = append(rest.objects, one.objects...)
 	}
-	return rest, nil
+	return nil
 }
 
 // find returns what the table holds for the rows whose ids it has, by their position.

@@ -30,10 +30,18 @@ func parseBucket(text string) (bucket, error) {
 	return bucket{text[:at], p}, nil
 }
 
-// appendStart appends the start of the period that a cell falls in.
-func (b *bucket) appendStart(text []byte, field *tabular.Field, cell value.Cell) ([]byte, value.Status) {
+// showsZone reports whether a period has one name for times with a zone, and another for those without.
+func (b *bucket) showsZone() bool { return b.Length%day != 0 }
+
+// appendStart appends the start of the period that a cell falls in. It adds its zone to zones.
+func (b *bucket) appendStart(
+	text []byte, field *tabular.Field, cell value.Cell, zones *value.Profile,
+) ([]byte, value.Status) {
 	if b.Width == 0 {
 		if t, status := field.Time(cell); status != value.Bad {
+			if !field.StatedAsTimes() || b.showsZone() {
+				zones.AddZone(&t)
+			}
 			return b.appendTime(text, t.UTC(), t.HasDate, t.HasZone), status
 		}
 	}

@@ -113,6 +113,9 @@ func (e *extractor) extractIDs(s *samples) {
 				}
 			}
 		}
+		if s.leftOut[row] {
+			continue
+		}
 		from := len(s.ids)
 		e.appendID(s, row, positions)
 		s.keys[row], s.ids = keyOfEnd(s.ids, from)
@@ -134,11 +137,14 @@ func (e *extractor) appendID(s *samples, row int, positions []int) {
 		case position < 0:
 			status = value.Absent
 		case i == last && e.bucket != nil:
-			s.ids, status = e.bucket.appendStart(s.ids, field, b.Cell(row, position))
+			s.ids, status = e.bucket.appendStart(s.ids, field, b.Cell(row, position), &s.doubts.zones)
 		case isTime:
-			s.ids, status = appendFixTime(s.ids, field, b.Cell(row, position))
+			s.ids, status = appendFixTime(s.ids, field, b.Cell(row, position), &s.doubts.zones)
 		default:
 			s.ids, status = field.AppendText(s.ids, b.Cell(row, position))
+			if status == value.Absent && field.GuessesMissing(b.Cell(row, position)) {
+				s.doubts.addMarker(i, string(b.Cell(row, position).Bytes))
+			}
 		}
 		switch {
 		case status == value.Absent && isTime:

@@ -26,8 +26,8 @@ func holdsFixes(entry schema.Table) bool {
 	return len(id) > 0 && strings.HasSuffix(id[len(id)-1], fixesMark)
 }
 
-// appendFixTime appends a cell as a plain number, or as SQLite writes times.
-func appendFixTime(text []byte, field *tabular.Field, cell value.Cell) ([]byte, value.Status) {
+// appendFixTime appends a cell as a plain number, or as SQLite writes times. It adds its zone to zones.
+func appendFixTime(text []byte, field *tabular.Field, cell value.Cell, zones *value.Profile) ([]byte, value.Status) {
 	x, status := field.Number(cell)
 	if status == value.OK && field.Kind != value.Times && !math.IsInf(x, 0) {
 		// A float64 would round a count of nanoseconds.
@@ -39,6 +39,9 @@ func appendFixTime(text []byte, field *tabular.Field, cell value.Cell) ([]byte, 
 	t, status := field.Time(cell)
 	if status != value.OK {
 		return text, status
+	}
+	if !field.StatedAsTimes() {
+		zones.AddZone(&t)
 	}
 	return value.TimeForm{}.Append(text, &t), value.OK
 }

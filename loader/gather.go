@@ -34,6 +34,7 @@ func gather(ctx context.Context, p *plan, in *input) (*gathering, error) {
 	known := newNumbering(&g.ids)
 	lastID := p.table.lastID
 	var numbers []int32
+	var doubted doubts
 	err = in.scan(ctx, r, tabular.Never, func(s *samples) error {
 		if err := g.tally.add(s.batch, s.skips); err != nil {
 			return err
@@ -55,11 +56,15 @@ func gather(ctx context.Context, p *plan, in *input) (*gathering, error) {
 		default:
 			known.number(numbers, s.keys, s.ids)
 		}
+		doubted.merge(&s.doubts)
 		g.others.Add(s.batch, s.used, numbers)
 		g.add(s, numbers)
 		return g.drainFull(ctx)
 	})
 	if err != nil {
+		return nil, err
+	}
+	if err := doubted.check(p, &g.ids); err != nil {
 		return nil, err
 	}
 	counts := &g.tally.counts

@@ -19,6 +19,7 @@ type samples struct {
 	keys    []key
 	objects [][]byte // from Options.Object, encoded
 
+	doubts doubts
 	ids    []byte // the text of the keys that are not short
 	packed packed // values, if they can be
 	slow   []int  // scratch space for the rows whose numbers need a second look

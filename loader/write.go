@@ -117,22 +117,23 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) (err error)
 	}
 	inserts := newInsert(target.conn, onConflict, target.name(), w.columns)
 	defer inserts.close()
-	for rows, err := range w.rows(ctx) {
-		if err != nil {
-			return err
-		}
-		if existing != nil {
-			rows, err = existing.poolInto(ctx, rows)
-		}
-		if err != nil {
-			return err
-		}
+	insert := func(rows newRows) error {
 		for _, o := range rows.objects {
 			if err := table.admit(o, object.Object{}); err != nil {
 				return err
 			}
 		}
-		if err := inserts.run(rows.values); err != nil {
+		return inserts.run(rows.values)
+	}
+	for rows, err := range w.rows(ctx) {
+		switch {
+		case err != nil:
+		case existing != nil:
+			err = existing.poolInto(ctx, rows, insert)
+		default:
+			err = insert(rows)
+		}
+		if err != nil {
 			return err
 		}
 	}

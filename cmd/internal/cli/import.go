@@ -16,8 +16,8 @@ func importCommand(within host) *cobra.Command {
 		Short: "Copy the rows of files into a typed table",
 		Long: `Copy the rows of files into a typed table, all or nothing, for building objects in SQL.
 
-It reads the same files as load. Missing values become NULL and times ISO 8601, and
-ids such as 007 stay as they are.`,
+It reads the same files as load. Missing values become NULL, true and false 1 and 0, and
+times what datetime() writes, in UTC if they had a zone. Codes such as 007 stay as they are.`,
 		Example: "  nearish import air.db AirQualityUCI.csv --table air --missing -200",
 		Args:    databaseAndFiles,
 	}

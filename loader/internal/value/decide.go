@@ -224,7 +224,7 @@ func (p *Profile) decideOrder(f *Format, e Evidence) error {
 // CheckZones returns an error if some of the times state a zone and others do not, as
 // they cannot then be put in order.
 func (p *Profile) CheckZones(name string) error {
-	if p.counts[zoned] == 0 || p.counts[zoned] == p.counts[stamps] {
+	if !p.MixesZones() {
 		return nil
 	}
 	return fmt.Errorf("column %q has times with a zone and times without; say --type %[1]q=time "+

@@ -76,6 +76,14 @@ func (f *Format) IsMarker(c Cell) bool {
 	}
 }
 
+// GuessesMissing reports whether a cell is missing only because its column does not seem to hold text.
+func (f *Format) GuessesMissing(c Cell) bool {
+	return markerOf(c.Bytes) == wordMarker && f.Kind != Text && f.stated == Empty && !f.Missing.hasText(c.Bytes)
+}
+
+// StatedAsTimes reports whether the user has said that the column holds times.
+func (f *Format) StatedAsTimes() bool { return f.stated == Times }
+
 // A Status is the outcome of reading a cell.
 type Status uint8
 

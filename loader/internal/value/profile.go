@@ -177,8 +177,7 @@ func (p *Profile) addTime(text []byte) bool {
 			first, found = t, true
 			p.counts[times]++
 			p.note(ordered, needsOrder)
-			p.note(stamps, t.HasDate && t.HasClock)
-			p.note(zoned, t.HasDate && t.HasZone)
+			p.AddZone(&t)
 		} else if p.doubtfulTime == "" && !t.UTC().Equal(first.UTC()) {
 			p.doubtfulTime = string(text)
 		}
@@ -188,6 +187,17 @@ func (p *Profile) addTime(text []byte) bool {
 		p.counts[inOrder+int(order)]++
 	}
 	return found
+}
+
+// AddZone counts a time as far as MixesZones needs it.
+func (p *Profile) AddZone(t *Time) {
+	p.note(stamps, t.HasDate && t.HasClock)
+	p.note(zoned, t.HasDate && t.HasZone)
+}
+
+// MixesZones reports whether some of the times state a zone and others do not.
+func (p *Profile) MixesZones() bool {
+	return p.counts[zoned] > 0 && p.counts[zoned] != p.counts[stamps]
 }
 
 // Merge adds the counts of another profile.
