@@ -3,7 +3,6 @@ package loader
 import (
 	"context"
 	"database/sql/driver"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -30,7 +29,7 @@ const passingIndex = schema.Prefix + "appending"
 func openExisting(ctx context.Context, w *writer, table tableState, onConflict string) (*existingObjects, error) {
 	target := w.plan.target
 	e := &existingObjects{target: target, table: table, width: len(w.columns), others: len(w.others)}
-	e.read = newBulk(target.conn, "SELECT new.column1, old.obj, quote(old.id) FROM (VALUES ",
+	e.read = newBulk(target.conn, "SELECT new.column1, old.obj FROM (VALUES ",
 		") AS new CROSS JOIN "+target.name()+" AS old ON old.id = new.column2", 2)
 
 	// Another column keeps its value only while that is true of all the object's rows.
@@ -56,7 +55,8 @@ func (e *existingObjects) ensureIndex(ctx context.Context) error {
 	if err := explained.Scan(&ignored, &ignored, &ignored, &step); err != nil {
 		return err
 	}
-	if err := conn.GetContext(ctx, &kind, "SELECT type FROM pragma_table_list(?) WHERE schema = 'main'", name); err != nil {
+	const kindOfTable = "SELECT type FROM pragma_table_list(?) WHERE schema = 'main'"
+	if err := conn.GetContext(ctx, &kind, kindOfTable, name); err != nil {
 		return err
 	}
 	e.indexed = kind == "table" && !strings.HasPrefix(step, "SEARCH")
@@ -82,9 +82,6 @@ func (e *existingObjects) poolInto(ctx context.Context, rows newRows, insert fun
 		return e.poolSingly(ctx, rows, insert)
 	}
 	old, err := e.find(rows)
-	if errors.Is(err, errSameRow) {
-		return e.poolSingly(ctx, rows, insert)
-	}
 	if err != nil {
 		return err
 	}
@@ -119,9 +116,6 @@ func (e *existingObjects) poolInto(ctx context.Context, rows newRows, insert fun
 	return insert(rest)
 }
 
-// errSameRow says that two ids are one to the table, as 1 and 1.0 may be.
-var errSameRow = errors.New("two ids name the same row")
-
 // poolSingly writes each row before it looks for the next, which may then find it.
 func (e *existingObjects) poolSingly(ctx context.Context, rows newRows, insert func(newRows) error) error {
 	for i := range rows.objects {
@@ -139,18 +133,14 @@ func (e *existingObjects) find(rows newRows) (map[int]any, error) {
 	for i := range rows.objects {
 		wanted = append(wanted, int64(i), rows.values[i*e.width])
 	}
-	found, met := map[int]any{}, map[any]bool{}
+	found := map[int]any{}
 	err := e.read.query(wanted, func(row []driver.Value) error {
 		i := int(row[0].(int64))
 		if _, again := found[i]; again {
 			return fmt.Errorf("the table has several rows whose id is %v, so --append cannot tell which to add to",
 				rows.values[i*e.width])
 		}
-		if met[row[2]] {
-			return errSameRow
-		}
 		found[i] = row[1]
-		met[row[2]] = true
 		return nil
 	})
 	return found, err

@@ -113,7 +113,7 @@ func (b *bulk) query(values []any, visit func(row []driver.Value) error) error {
 		if err != nil {
 			return err
 		}
-		defer rows.Close()
+		defer func() { _ = rows.Close() }() // Next has returned any error
 		row := make([]driver.Value, len(rows.Columns()))
 		for err == nil {
 			err = rows.Next(row)

@@ -3,6 +3,7 @@ package loader
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,6 +64,23 @@ func (s store) match(ctx context.Context, columns []column) (m matching, err err
 		}
 	}
 	return m, nil
+}
+
+// checkIDs refuses ids that the table would change, and so perhaps take for others.
+func (s store) checkIDs(ctx context.Context, ids iter.Seq[string]) error {
+	existing, err := s.declaredColumns(ctx)
+	at := slices.IndexFunc(existing, func(d declaredColumn) bool { return strings.EqualFold(d.Name, "id") })
+	if at < 0 {
+		return err
+	}
+	target := value.NewTarget(existing[at].Type, nil)
+	for id := range ids {
+		if target.Alters(id) {
+			return fmt.Errorf(`column "id" of table %q is %s, which would change the id %q; `+
+				"load all the files together with --replace", s.options.Table, existing[at].Type, id)
+		}
+	}
+	return nil
 }
 
 // extend gives the table the columns that it lacks, and renames the rest as it spells them.

@@ -118,3 +118,15 @@ func TestAnAppendKeepsTheTablesChoiceOnConflict(t *testing.T) {
 	d.mustLoad(rowsOfIDs("%d"), byID(true))
 	d.expect("count(*) || ' ' || (SELECT count(*) FROM parity)", "300 2")
 }
+
+func TestAnAppendRefusesAnIDThatSQLiteWouldChange(t *testing.T) {
+	for declared, id := range map[string]string{"INT": "007", "NUMERIC": "1.0", "REAL": "9007199254740993"} {
+		d := newDatabase(t)
+		d.run("CREATE TABLE t (id " + declared + ", obj)")
+		d.expectRefusal("id,x\n7,1\n"+id+",2\n", byID(true), "would change the id")
+	}
+	d := newDatabase(t)
+	d.run("CREATE TABLE t (id INT, obj)")
+	d.mustLoad("id,x\n7,1\n1.5,2\na7,3\n", byID(true))
+	d.expect("quote(id)", "7 1.5 'a7'")
+}

@@ -48,6 +48,7 @@ func TestWhereRefusesATimeThatItCannotPlace(t *testing.T) {
 	d := newDatabase(t)
 	d.expectRefusal(text, where("t > '02/03/2021'"), "--date-order")
 	d.expectRefusal(text, where("t > '07:00'"), "only one has a date")
+	d.expectRefusal(text, where("t > 1700000000"), "unixepoch")
 	options := where("t > '02/03/2021'")
 	options.Reading.DateOrder = "mdy"
 	d.mustLoad(text, options)
@@ -82,4 +83,13 @@ func TestExpressionsSeeTheProgramsFunctions(t *testing.T) {
 	d := newDatabase(t)
 	d.mustLoad("x\n1\n2\n3\n", loader.Options{Object: "dist_point(doubled(x))", Where: "doubled(x) > 2"})
 	d.expect("dist_center(obj)", "[4] [6]")
+}
+
+func TestWhereSeesClassesAndTruthValues(t *testing.T) {
+	const text = "class,visible,x\n3,true,1\n2,false,2\n1,true,3\n0,true,4\nA,TRUE,5\nB,false,6\n"
+	d := newDatabase(t)
+	d.mustLoad(text, where("class IN ('3', '2', 1, 'A')"))
+	d.expect("x", "1 2 3 5")
+	d.mustLoad(text, where("visible"))
+	d.expect("x", "1 3 4 5")
 }

@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"slices"
 	"sync"
 
 	"example.com/nearish/core/object"
@@ -56,7 +57,7 @@ func (s *samples) leaveOut(row int, why Skip) {
 
 // compact removes the rows that are left out. Each row has width values.
 func (s *samples) compact(width int) {
-	used := append(s.used[:0], make([]int32, len(s.leftOut))...)
+	used := slices.Grow(s.used[:0], len(s.leftOut))[:len(s.leftOut)]
 	count := 0
 	for row, leftOut := range s.leftOut {
 		if !leftOut {

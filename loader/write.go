@@ -66,12 +66,24 @@ func (w *writer) writeTable(ctx context.Context) error {
 	if rescaled || now.appending && now.lastID != p.table.lastID {
 		return fmt.Errorf("table %q changed while the files were read; load them again", p.Table)
 	}
-	if now.appending && w.time != nil {
-		if err := checkTimesMatch(ctx, p.target, w.time[0]); err != nil {
+	if now.appending {
+		if err := w.checkFits(ctx); err != nil {
 			return err
 		}
 	}
 	return p.fill(ctx, now, w.columns, g.tally, g.scaling, func() error { return w.writeObjects(ctx, now) })
+}
+
+// checkFits returns an error if the table that is appended to cannot hold the ids or the times.
+func (w *writer) checkFits(ctx context.Context) error {
+	target, ids := w.plan.target, w.gathered.ids.all()
+	if w.time != nil {
+		if err := checkTimesMatch(ctx, target, w.time[0]); err != nil {
+			return err
+		}
+		ids = tracks(ids, len(w.plan.ID))
+	}
+	return target.checkIDs(ctx, ids)
 }
 
 // idLayout returns the column of the ids and, if they are made of several, those of their parts.

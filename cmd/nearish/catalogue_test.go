@@ -49,11 +49,16 @@ func TestTheCatalogueFollowsItsTables(t *testing.T) {
 	}
 }
 
-// catalogue-2.sqlite has the table a, from a.csv with --keep-samples, and rows, imported from b.csv.
-func TestACatalogueOfVersion2Opens(t *testing.T) {
-	fixture := read(t, "testdata/catalogue-2.sqlite")
+func deskWithDatabase(t *testing.T, name string) desk {
+	fixture := read(t, "testdata/"+name)
 	d := newDesk(t, tracksAndWeather)
 	d.put("test.db", fixture)
+	return d
+}
+
+// catalogue-2.sqlite has the table a, from a.csv with --keep-samples, and rows, imported from b.csv.
+func TestACatalogueOfVersion2Opens(t *testing.T) {
+	d := deskWithDatabase(t, "catalogue-2.sqlite")
 	d.refuse(addTracks+"a.csv --table a", "already has")
 	d.refuse("import b.csv --table rows --append", "already has")
 	d.run(addTracks + "a2.csv --table a --keep-samples")
@@ -61,9 +66,7 @@ func TestACatalogueOfVersion2Opens(t *testing.T) {
 }
 
 func TestACatalogueOfVersion1IsMigrated(t *testing.T) {
-	fixture := read(t, "testdata/scaled-in-format-1.sqlite")
-	d := newDesk(t, tracksAndWeather)
-	d.put("test.db", fixture)
+	d := deskWithDatabase(t, "scaled-in-format-1.sqlite")
 	d.refuse(addWeather+"b.csv --table scaled", "was loaded with --id [id]")
 	d.expect("SELECT version FROM nearish_schema; ALTER TABLE larger RENAME TO moved", "1")
 	d.run(addWeather + "b.csv --table larger")

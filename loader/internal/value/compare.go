@@ -3,6 +3,7 @@ package value
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 )
 
 // CompareTimes orders two texts as the times that they spell, in any way that a cell of this column
@@ -50,5 +51,11 @@ func (f *Format) literal(text []byte) (t Time, ok bool, err error) {
 			t, ok = other, true
 		}
 	}
+	if !ok && bareNumber.Match(text) {
+		return t, false, fmt.Errorf("%s is not a time; datetime(%[1]s, 'unixepoch') reads seconds since 1970", text)
+	}
 	return t, ok, nil
 }
+
+// bareNumber matches a number that is too long for a year.
+var bareNumber = regexp.MustCompile(`^\d{5,}(\.\d+)?$`)

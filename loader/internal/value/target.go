@@ -3,6 +3,7 @@ package value
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -43,6 +44,21 @@ func NewTarget(declared string, samples []any) *Target {
 		t.kind = Text
 	}
 	return t
+}
+
+// sqlNumber matches the text that SQLite converts to a number.
+var sqlNumber = regexp.MustCompile(`^\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*$`)
+
+// Alters reports whether the column would store some text as a number that is written otherwise, as 007 is 7.
+func (t *Target) Alters(text string) bool {
+	if t.affinity == Text || t.affinity == Empty {
+		return false
+	}
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil && t.affinity != Real {
+		return strconv.FormatInt(n, 10) != text
+	}
+	x, _ := strconv.ParseFloat(text, 64)
+	return sqlNumber.MatchString(text) && strconv.FormatFloat(x, 'f', -1, 64) != text
 }
 
 // affinityOf follows sqlite.org/datatype3.html, section 3.1.
