@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
+
 	"example.com/nearish/loader"
 )
 
@@ -182,4 +184,15 @@ func TestTimesWithAndWithoutAZoneNeedAFlag(t *testing.T) {
 		d.mustLoad(text, options)
 		d.expect(c.expression, c.want)
 	}
+}
+
+func TestAFloatIDKeepsItsDigits(t *testing.T) {
+	type row struct{ ID, X float64 }
+	var file strings.Builder
+	if err := parquet.Write(&file, []row{{1234567, 1}, {21e6, 2}}); err != nil {
+		t.Fatal(err)
+	}
+	d := newDatabase(t)
+	d.mustLoadFiles(d.files(file.String()), byID(false))
+	d.expect("quote(id)", "1234567 21000000")
 }
