@@ -3,7 +3,6 @@ package loader
 import (
 	"context"
 	"database/sql/driver"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -20,6 +19,8 @@ type existingObjects struct {
 	width        int // of a new row
 	others       int // how many of its values, before the last, are the other columns
 	indexed      bool
+	// collated says that ids may be equal to the table although they differ, as under NOCASE.
+	collated bool
 }
 
 // passingIndex is made for the length of an append, if the table's ids have no index.
@@ -28,7 +29,7 @@ const passingIndex = schema.Prefix + "appending"
 func openExisting(ctx context.Context, w *writer, table tableState, onConflict string) (*existingObjects, error) {
 	target := w.plan.target
 	e := &existingObjects{target: target, table: table, width: len(w.columns), others: len(w.others)}
-	e.read = newBulk(target.conn, "SELECT new.column1, old.obj, quote(old.id) FROM (VALUES ",
+	e.read = newBulk(target.conn, "SELECT new.column1, old.obj FROM (VALUES ",
 		") AS new CROSS JOIN "+target.name()+" AS old ON old.id = new.column2", 2)
 
 	// Another column keeps its value only while that is true of all the object's rows.
@@ -38,6 +39,11 @@ func openExisting(ctx context.Context, w *writer, table tableState, onConflict s
 	}
 	e.update = newBulk(target.conn, "UPDATE "+onConflict+" "+target.name()+" AS old SET "+changes+" FROM (VALUES ",
 		") AS new WHERE old.id = new.column1", e.others+2)
+	const mayCollate = `SELECT count(*) > 0 FROM main.sqlite_schema
+		WHERE name = ? COLLATE NOCASE AND (type = 'view' OR sql LIKE '%collate%')`
+	if err := target.conn.GetContext(ctx, &e.collated, mayCollate, target.options.Table); err != nil {
+		return nil, err
+	}
 	return e, e.ensureIndex(ctx)
 }
 
@@ -49,7 +55,8 @@ func (e *existingObjects) ensureIndex(ctx context.Context) error {
 	if err := explained.Scan(&ignored, &ignored, &ignored, &step); err != nil {
 		return err
 	}
-	if err := conn.GetContext(ctx, &kind, "SELECT type FROM pragma_table_list(?) WHERE schema = 'main'", name); err != nil {
+	const kindOfTable = "SELECT type FROM pragma_table_list(?) WHERE schema = 'main'"
+	if err := conn.GetContext(ctx, &kind, kindOfTable, name); err != nil {
 		return err
 	}
 	e.indexed = kind == "table" && !strings.HasPrefix(step, "SEARCH")
@@ -69,14 +76,14 @@ func (e *existingObjects) close(ctx context.Context) (err error) {
 	return err
 }
 
-// poolInto pools the rows whose ids the table has into its own, and returns the rest.
-func (e *existingObjects) poolInto(ctx context.Context, rows newRows) (rest newRows, err error) {
-	old, err := e.find(rows)
-	if errors.Is(err, errSameRow) {
-		return e.poolSingly(ctx, rows)
+// poolInto pools the rows whose ids the table has into its own, and inserts the rest.
+func (e *existingObjects) poolInto(ctx context.Context, rows newRows, insert func(newRows) error) error {
+	if e.collated && len(rows.objects) > 1 {
+		return e.poolSingly(ctx, rows, insert)
 	}
+	old, err := e.find(rows)
 	if err != nil {
-		return rest, err
+		return err
 	}
 	pooled := make([][]byte, len(rows.objects))
 	err = parallel.Each(ctx, len(pooled), 16, func() func(int) error {
@@ -88,8 +95,9 @@ func (e *existingObjects) poolInto(ctx context.Context, rows newRows) (rest newR
 		}
 	})
 	if err != nil {
-		return rest, err
+		return err
 	}
+	var rest newRows
 	var changes []any
 	for i, o := range rows.objects {
 		row := rows.values[i*e.width:][:e.width]
@@ -102,22 +110,21 @@ func (e *existingObjects) poolInto(ctx context.Context, rows newRows) (rest newR
 		changes = append(changes, row[e.width-1-e.others:e.width-1]...)
 		changes = append(changes, pooled[i])
 	}
-	return rest, e.update.run(changes)
+	if err := e.update.run(changes); err != nil {
+		return err
+	}
+	return insert(rest)
 }
 
-// errSameRow says that two ids are one to the table, as they may be under its collation.
-var errSameRow = errors.New("two ids name the same row")
-
-func (e *existingObjects) poolSingly(ctx context.Context, rows newRows) (rest newRows, err error) {
+// poolSingly writes each row before it looks for the next, which may then find it.
+func (e *existingObjects) poolSingly(ctx context.Context, rows newRows, insert func(newRows) error) error {
 	for i := range rows.objects {
-		one, err := e.poolInto(ctx, newRows{rows.values[i*e.width:][:e.width], rows.objects[i:][:1]})
-		if err != nil {
-			return rest, err
+		one := newRows{rows.values[i*e.width:][:e.width], rows.objects[i:][:1]}
+		if err := e.poolInto(ctx, one, insert); err != nil {
+			return err
 		}
-		rest.values = append(rest.values, one.values...)
-		rest.objects = append(rest.objects, one.objects...)
 	}
-	return rest, nil
+	return nil
 }
 
 // find returns what the table holds for the rows whose ids it has, by their position.
@@ -126,18 +133,14 @@ func (e *existingObjects) find(rows newRows) (map[int]any, error) {
 	for i := range rows.objects {
 		wanted = append(wanted, int64(i), rows.values[i*e.width])
 	}
-	found, met := map[int]any{}, map[any]bool{}
+	found := map[int]any{}
 	err := e.read.query(wanted, func(row []driver.Value) error {
 		i := int(row[0].(int64))
 		if _, again := found[i]; again {
 			return fmt.Errorf("the table has several rows whose id is %v, so --append cannot tell which to add to",
 				rows.values[i*e.width])
 		}
-		if met[row[2]] {
-			return errSameRow
-		}
 		found[i] = row[1]
-		met[row[2]] = true
 		return nil
 	})
 	return found, err
