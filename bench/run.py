@@ -14,6 +14,7 @@ import peers
 from fleet import RADIUS, THRESHOLD
 from harness import Bench, best, go_benchmark, race, report, run
 from scale import scale
+from stored import live, stored
 from warehouse import warehouse
 
 FORMS = 10_000  # as in BenchmarkGaussian
@@ -150,7 +151,9 @@ def window(_: Bench) -> None:
     report("ten times the duration, times the time", seconds["long"] / seconds["short"], high=12)
 
 
-SECTIONS: list[Callable[[Bench], None]] = [join, exact, load, shell, gaussian, dbscan, index, window, warehouse, scale]
+SECTIONS: list[Callable[[Bench], None]] = [
+    join, exact, load, shell, gaussian, dbscan, index, live, stored, window, warehouse, scale,
+]
 
 
 def main() -> None:

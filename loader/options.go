@@ -38,6 +38,7 @@ type Options struct {
 	ScaleLike string   // instead of Scale, a table whose scales to use
 
 	KeepSamples bool
+	Index       bool // give the table a stored index; it needs a connection of the nearish driver
 }
 
 const standardScale = "standard"

@@ -161,7 +161,7 @@ func (s store) fill(ctx context.Context, columns []column, appending bool, inser
 	case kind == "":
 		err = s.create(ctx, columns)
 	case kind == "table":
-		return s.replace(ctx, columns, insert)
+		return s.withoutIndex(ctx, func() error { return s.replace(ctx, columns, insert) })
 	default:
 		err = fmt.Errorf("--replace overwrites only a table; drop the %s %q first", kind, s.options.Table)
 	}

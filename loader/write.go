@@ -71,7 +71,11 @@ func (w *writer) writeTable(ctx context.Context) error {
 			return err
 		}
 	}
-	return p.fill(ctx, now, w.columns, g.tally, g.scaling, func() error { return w.writeObjects(ctx, now) })
+	err = p.fill(ctx, now, w.columns, g.tally, g.scaling, func() error { return w.writeIndexed(ctx, now) })
+	if err != nil || !p.Index {
+		return err
+	}
+	return p.target.createIndex(ctx, w.columns[0].name, w.columns[len(w.columns)-1].name)
 }
 
 // checkFits returns an error if the table that is appended to cannot hold the ids or the times.

@@ -17,6 +17,9 @@ import (
 // Prefix starts the name of every table that this package owns.
 const Prefix = "nearish_"
 
+// IndexPrefix starts the name of every part of a stored index, which dist_create_index makes.
+const IndexPrefix = Prefix + "index_"
+
 // Migration n takes the catalogue from version n − 1 to n. None is ever edited
 // after its release.
 //

@@ -57,7 +57,7 @@ func runPage(t *testing.T, page, folder string) {
 }
 
 func TestTheDocsRun(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/go.md"} {
+	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/go.md", "docs/indexes.md"} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			runPage(t, page, t.TempDir())

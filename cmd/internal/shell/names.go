@@ -82,7 +82,8 @@ func (s *Shell) schema(ctx context.Context, args []string) error {
 	return s.printAll(ctx, `SELECT sql || ';'
 		FROM (SELECT * FROM main.sqlite_schema UNION ALL SELECT * FROM temp.sqlite_schema)
 		WHERE sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\'
-			AND name NOT GLOB '`+schema.MarkPrefix+`*' AND `+condition, pattern, safe)
+			AND name NOT GLOB '`+schema.MarkPrefix+`*' AND name NOT GLOB '`+schema.IndexPrefix+`?*_*' AND `+condition,
+		pattern, safe)
 }
 
 func (s *Shell) printAll(ctx context.Context, query, pattern string, safe func(string) string) error {
