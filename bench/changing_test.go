@@ -24,7 +24,8 @@ const (
 var deviceSearches = []struct{ name, sql string }{
 	{"range", "SELECT id FROM dist_range('devices', dist_geo(?, ?), 50, 0.8)"},
 	{"knn", "SELECT id FROM dist_knn('devices', dist_geo(?, ?), 5)"},
-	{"filtered", "SELECT id FROM dist_knn('devices', dist_geo(?, ?)) JOIN devices USING (id) WHERE tenant = 0 LIMIT 5"},
+	{"filtered", "SELECT id FROM dist_knn('devices', dist_geo(?, ?)) " +
+		"JOIN devices USING (id) WHERE tenant = 0 LIMIT 5"},
 }
 
 func place() (lat, lon float64) { return 52 + 0.09*rand.Float64(), 5 + 0.146*rand.Float64() }
@@ -36,7 +37,8 @@ func report(device int) []any {
 
 func openDevices(b *testing.B, indexMemory int) *sqlx.DB {
 	path := filepath.Join(b.TempDir(), "devices.db")
-	db := sqlx.MustOpen(sqlfuncs.DriverName, fmt.Sprintf("%s?_journal=wal&_sync=off&_index_memory=%d", path, indexMemory))
+	name := fmt.Sprintf("%s?_journal=wal&_sync=off&_index_memory=%d", path, indexMemory)
+	db := sqlx.MustOpen(sqlfuncs.DriverName, name)
 	b.Cleanup(func() { _ = db.Close() })
 	db.MustExec("CREATE TABLE devices (id INTEGER PRIMARY KEY, obj, tenant)")
 	insert(b, db, upsert, devices, report)

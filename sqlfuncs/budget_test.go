@@ -87,7 +87,8 @@ func TestSixteenConnectionsShareOneIndex(t *testing.T) {
 
 func TestEveryKindOfObjectIsShared(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 9))
-	for i, objects := range slices.Concat(populations(t, rng, 40, false), populations(t, rng, 40, true), mixed(t, rng)) {
+	all := slices.Concat(populations(t, rng, 40, false), populations(t, rng, 40, true), mixed(t, rng))
+	for i, objects := range all {
 		db := open(t, ":memory:")
 		store(t, db, "l", objects)
 		var taken [2]int64
@@ -113,7 +114,8 @@ func TestAnIndexIsNotSharedWithAConnectionThatSeesOtherRows(t *testing.T) {
 		pool[1].run(difference)
 		for range 3 {
 			for _, m := range pool {
-				expect(t, onConn{Conn: m.Conn}, "SELECT count(*) = (SELECT count(*) FROM t) FROM dist_outliers('t', 1, 999)", "1")
+				const hasAllRows = "SELECT count(*) = (SELECT count(*) FROM t) FROM dist_outliers('t', 1, 999)"
+				expect(t, onConn{Conn: m.Conn}, hasAllRows, "1")
 				m.search("t", 2)
 			}
 		}

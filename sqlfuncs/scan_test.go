@@ -76,13 +76,13 @@ func TestAScanFailsAsAnIndexDoes(t *testing.T) {
 		{"NULL", "NULL"}, // only the query is at fault
 	} {
 		for _, count := range []int{30, 3000} {
-			db := openUnindexed(t, count, fmt.Sprintf("CASE n WHEN %d THEN %s WHEN %d THEN %s ELSE dist_point(n, 0) END",
-				count/2, faults[0], count, faults[1]))
+			const obj = "CASE n WHEN %d THEN %s WHEN %d THEN %s ELSE dist_point(n, 0) END"
+			db := openUnindexed(t, count, fmt.Sprintf(obj, count/2, faults[0], count, faults[1]))
 			for _, q := range []string{"'[1, 0]'", "'[1]'", "dist_geo(1, 2)"} {
 				for _, call := range []string{"dist_range('l', " + q + ", 9, 0.5)", "dist_knn('l', " + q + ")"} {
-					sql := "SELECT id FROM " + call + " LIMIT 1"
+					sql := "SELECT * FROM " + call + " LIMIT 1"
 					_, scanned := query(db, sql)
-					_, indexed := query(db, writing(sql))
+					_, indexed := query(db, withIndex(sql))
 					isSound := faults[1] == "NULL" && q == "'[1, 0]'"
 					if fmt.Sprint(scanned) != fmt.Sprint(indexed) || (scanned == nil) != isSound {
 						t.Errorf("%s with %v\nscanned: %v\nindexed: %v", sql, faults, scanned, indexed)
@@ -124,6 +124,25 @@ func TestOpenNearestRowsDoNotMeetLaterWrites(t *testing.T) {
 			t.Errorf("own %v: got %d rows, %v", own, count, err)
 		}
 	}
+}
+
+func TestAStatementThatWritesScansOneState(t *testing.T) {
+	db := openUnindexed(t, 3000, "dist_point(n)")
+	// Each row is moved before the next call, and each call reads past a shortlist.
+	db.MustExec(`UPDATE l SET obj = dist_point(-9), id = (
+		SELECT sum(radius) FROM dist_knn('l', dist_point(l.rowid * 0))) WHERE rowid < 3`)
+	expect(t, db, "SELECT CAST(id AS INTEGER) FROM l LIMIT 2", "4501500\n4501500")
+
+	db = openPool(t, 1<<30)
+	writer := members(t, db, 1)[0]
+	for range 5 {
+		writer.run("DELETE FROM t WHERE rowid = (SELECT max(rowid) FROM t)")
+		writer.run("INSERT INTO u SELECT id, NULL FROM dist_range('t', '[0]', 2, 1)")
+		if indexed, _ := writer.state("t"); indexed {
+			t.Error("a table that keeps changing was indexed")
+		}
+	}
+	expect(t, db, "SELECT count(*) FROM u", "210")
 }
 
 func TestAViewThatChangesByItselfIsRankedAsOneState(t *testing.T) {

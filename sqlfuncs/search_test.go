@@ -2,6 +2,7 @@ package sqlfuncs_test
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -28,8 +29,8 @@ func TestRangeAndKNNEqualPlainSQL(t *testing.T) {
 	}
 }
 
-// checkRangeAndKNN compares the searches of table l with plain SQL. If the database keeps no index, both ways
-// are tried: a statement that only reads scans, and one that writes has an index.
+// checkRangeAndKNN compares the searches of table l with plain SQL.
+// If the database keeps no index, they are tried both with one and without.
 func checkRangeAndKNN(t *testing.T, db *sqlx.DB, q object.Object, r, p float64, k int, method distance.Method) {
 	t.Helper()
 	want := mustQuery(t, db, "SELECT id, dist_prob_within(obj, ?, ?, ?) AS prob FROM l WHERE prob >= ?",
@@ -41,15 +42,18 @@ func checkRangeAndKNN(t *testing.T, db *sqlx.DB, q object.Object, r, p float64, 
 	expectBothWays(t, db, "SELECT * FROM dist_knn('l', ?, ?, ?)", want, q, k, p)
 }
 
-// writing makes a statement that writes, and gives the rows of a query.
-func writing(sql string) string {
-	return "DROP TABLE IF EXISTS temp.found; CREATE TEMP TABLE found AS " + sql + "; SELECT * FROM found"
+var searchOfL = regexp.MustCompile(`\* FROM (dist_\w+)\('l'`)
+
+// withIndex makes a search of table l the second call of its statement, which has an index.
+func withIndex(sql string) string {
+	return "CREATE TEMP TABLE IF NOT EXISTS none (id, obj);" +
+		searchOfL.ReplaceAllString(sql, "$1.* FROM (VALUES ('none'), ('l')) CROSS JOIN $1(column1")
 }
 
 func expectBothWays(t *testing.T, db *sqlx.DB, sql, want string, args ...any) {
 	t.Helper()
 	expect(t, db, sql, want, args...)
-	expect(t, db, writing(sql), want, args...)
+	expect(t, db, withIndex(sql), want, args...)
 }
 
 func TestArgumentsMayBeCorrelated(t *testing.T) {

@@ -12,7 +12,8 @@ import (
 // A suspect costs a scan at every opening, so ordinary indexes must not be among them.
 func TestOnlyIndexesThatRestOnTheFunctionsAreSuspects(t *testing.T) {
 	conn := gluetest.Open(t, ":memory:")
-	if err := functions.Register(conn.Conn, source.NewProvider(conn.Conn, conn.LogChanges(), source.NewBudget(0))); err != nil {
+	sources := source.NewProvider(conn.Conn, conn.LogChanges(), source.NewBudget(0))
+	if err := functions.Register(conn.Conn, sources); err != nil {
 		t.Fatal(err)
 	}
 	conn.Run(

@@ -49,11 +49,7 @@ func (s *Source) hasRows(rows *Reader) (bool, error) {
 	if rows.collation() != s.collation {
 		return false, nil
 	}
-	var decoder object.Decoder
-	rows.decode = func(data []byte) (object.Object, error) {
-		o, _, err := decoder.Decode(data)
-		return o, err
-	}
+	rows.decode = reusing(new(object.Decoder))
 	for row := 0; ; row++ {
 		o, err := rows.Next()
 		if o.IsZero() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"slices"
 	"sync"
 
 	"example.com/nearish/core/distance"
@@ -45,6 +46,21 @@ var spareBatches = sync.Pool{New: func() any { return new(batch) }}
 
 func (b *batch) blob(row *batchRow) []byte { return b.blobs[row.from:row.to] }
 
+func (b *batch) object(row *batchRow, decode func([]byte) (object.Object, error)) (object.Object, error) {
+	if !row.point.IsZero() {
+		return row.point, nil
+	}
+	return decode(b.blob(row))
+}
+
+// reusing returns a function whose objects each last until the next.
+func reusing(decoder *object.Decoder) func([]byte) (object.Object, error) {
+	return func(data []byte) (object.Object, error) {
+		o, _, err := decoder.Decode(data)
+		return o, err
+	}
+}
+
 // A question is what a scan asks of each object.
 type question struct {
 	q         object.Object
@@ -58,6 +74,7 @@ type question struct {
 func (r *Reader) sift(asked question, visit func(row *batchRow, blob []byte)) error {
 	ctx := r.provider.conn.Context
 	var pairErr error
+	var saved []*batch
 	for b, err := range r.judged(ctx, &asked) {
 		if err != nil {
 			return err
@@ -71,7 +88,14 @@ func (r *Reader) sift(asked question, visit func(row *batchRow, blob []byte)) er
 				visit(row, b.blob(row))
 			}
 		}
-		spareBatches.Put(b)
+		if r.snapshot == nil {
+			spareBatches.Put(b)
+		} else {
+			saved = append(saved, b)
+		}
+	}
+	if r.snapshot != nil {
+		*r.snapshot = snapshot{saved, r.collation()}
 	}
 	if err := r.size.Check(ctx); err != nil {
 		return sqlvalue.WithEarthHint(err, r.size.Examples...)
@@ -85,6 +109,10 @@ func (r *Reader) sift(asked question, visit func(row *batchRow, blob []byte)) er
 // judged yields the batches with their answers, which are found on all cores if there is more than one batch.
 func (r *Reader) judged(ctx context.Context, asked *question) iter.Seq2[*batch, error] {
 	judge := func(ctx context.Context, b *batch) (*batch, error) { return b, r.judge(ctx, b, asked) }
+	newWorker := func() parallel.Worker[*batch, *batch] { return judge }
+	if r.snapshot != nil && r.snapshot.batches != nil {
+		return parallel.Ordered(ctx, slices.Values(r.snapshot.batches), newWorker)
+	}
 	first := r.nextBatch()
 	if first.last {
 		return func(yield func(*batch, error) bool) { yield(judge(ctx, first)) }
@@ -99,7 +127,7 @@ func (r *Reader) judged(ctx context.Context, asked *question) iter.Seq2[*batch, 
 		}
 		yield(b)
 	}
-	return parallel.Ordered(ctx, batches, func() parallel.Worker[*batch, *batch] { return judge })
+	return parallel.Ordered(ctx, batches, newWorker)
 }
 
 func (r *Reader) nextBatch() *batch {
@@ -123,16 +151,14 @@ func (r *Reader) nextBatch() *batch {
 }
 
 // judge must not touch the connection.
-func (r *Reader) judge(ctx context.Context, b *batch, asked *question) (err error) {
+func (r *Reader) judge(ctx context.Context, b *batch, asked *question) error {
+	decode := reusing(&b.decoder)
 	b.census = search.Census{}
 	b.pairErr = nil
 	b.gauge.Set(ctx, asked.q, asked.criterion)
 	for i := range b.rows {
 		row := &b.rows[i]
-		o := row.point
-		if o.IsZero() {
-			o, _, err = b.decoder.Decode(b.blob(row))
-		}
+		o, err := b.object(row, decode)
 		if err != nil {
 			return r.rowError(row.id, sqlvalue.Blob(b.blob(row)), err)
 		}

@@ -27,6 +27,7 @@ type Reader struct {
 	decode   func([]byte) (object.Object, error) // for Next
 	size     size                                // of what has been scanned
 	example  object.Object                       // the first, once a scan has found all the rows fit for an index
+	snapshot *snapshot                           // if not nil, a first scan fills it and later ones read it
 }
 
 func (p *Provider) open(name Name) (*Reader, error) {

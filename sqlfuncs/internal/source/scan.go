@@ -10,8 +10,9 @@ import (
 // A Scan is one search of a source that reads all of it. Its answers and its errors are those of an index.
 type Scan struct {
 	statement *Statement
-	name      Name // resolved
-	counted   bool // toward an index
+	name      Name      // resolved
+	counted   bool      // toward an index
+	snapshot  *snapshot // nil unless the statement writes
 }
 
 // A Hit is the id of a row, and a number that a search found for it.
@@ -53,6 +54,7 @@ func (s *Scan) read(pass func(*Reader) error) error {
 		return err
 	}
 	defer s.statement.finish(rows)
+	rows.snapshot = s.snapshot
 	if err := pass(rows); err != nil || s.counted {
 		return err
 	}

@@ -116,7 +116,7 @@ func (l *shortlist) extend(length int) error {
 				return
 			}
 			offered++
-			if offered == length && !rows.provider.isRepeatable(rows.name) {
+			if offered == length && rows.snapshot == nil && !rows.provider.isRepeatable(rows.name) {
 				length = all
 			}
 			best.offer(length, at, row, blob)

@@ -92,14 +92,19 @@ func build(ctx context.Context, rows *Reader, expected size) (*Source, error) {
 		s.bytes += int64(o.Size() + id.Size())
 	}
 	s.bytes += int64(memory.Spare())
+	return s, s.index(ctx, objects, groups)
+}
+
+// index completes a source that has its ids.
+func (s *Source) index(ctx context.Context, objects []object.Object, groups []string) error {
 	index, err := search.NewGroupedIndex(ctx, objects, groups)
 	if err != nil {
-		return nil, sqlvalue.WithEarthHint(err, objects...)
+		return sqlvalue.WithEarthHint(err, objects...)
 	}
 	if len(objects) > 0 {
 		s.first = objects[0]
 	}
 	s.Index = index
 	s.bytes += index.Bytes()
-	return s, nil
+	return nil
 }

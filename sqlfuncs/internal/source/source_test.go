@@ -1,8 +1,11 @@
 package source_test
 
 import (
+	"errors"
 	"testing"
 
+	"example.com/nearish/core/distance"
+	"example.com/nearish/core/object"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/gluetest"
 	"example.com/nearish/sqlfuncs/internal/source"
@@ -97,5 +100,20 @@ func TestAnIndexIsKeptUntilItsHostReportsAChange(t *testing.T) {
 			}
 			last = s
 		}
+	}
+}
+
+func TestARangeAmongTheRowsOfAnotherStatement(t *testing.T) {
+	conn := gluetest.Open(t, ":memory:")
+	provider := newProvider(t, conn, conn.LogChanges())
+	some, queryErr := conn.Query("VALUES (1, '[5]'), (2, NULL), (3, '[1]')")
+	q, pointErr := object.Point(0)
+	near, criterionErr := distance.NewCriterion(2, 0.5, distance.Auto)
+	if err := errors.Join(queryErr, pointErr, criterionErr); err != nil {
+		t.Fatal(err)
+	}
+	hits, err := provider.NewStatement(glue.Site{}).RangeAmong("t", some, q, near, true)
+	if err != nil || len(hits) != 1 || hits[0].ID.Describe() != "3" || hits[0].Value != 1 {
+		t.Errorf("got %v, %v", hits, err)
 	}
 }

@@ -20,10 +20,11 @@ type Statement struct {
 }
 
 type pin struct {
-	source *Source
-	slot   *slot // nil if the source is not kept
-	name   Name  // resolved
-	clock  uint64
+	source   *Source // nil while there is only the snapshot
+	snapshot *snapshot
+	slot     *slot // nil if the source is not kept
+	name     Name  // resolved
+	clock    uint64
 
 	// What the source rests on, once that has been asked.
 	examined, steady bool
@@ -46,10 +47,7 @@ func (s *Statement) resolve(name Name) (resolved Name, err error) {
 // Indexed returns a source with its index.
 func (s *Statement) Indexed(name Name) (*Source, error) {
 	if pinned := s.pinned[name]; pinned != nil {
-		if pinned.slot != nil {
-			s.provider.cache.budget.use(pinned.slot) // evicting it would free nothing
-		}
-		return pinned.source, nil
+		return s.again(pinned)
 	}
 	resolved, err := s.resolve(name)
 	if err != nil {
@@ -61,6 +59,22 @@ func (s *Statement) Indexed(name Name) (*Source, error) {
 	}
 	s.pin(name, resolved, current)
 	return current, nil
+}
+
+// again returns a source as the statement first saw it.
+func (s *Statement) again(pinned *pin) (*Source, error) {
+	if pinned.slot != nil {
+		s.provider.cache.budget.use(pinned.slot) // evicting it would free nothing
+	}
+	if pinned.source == nil {
+		indexed, err := pinned.snapshot.index(s.provider.conn.Context)
+		if err != nil {
+			return nil, err
+		}
+		pinned.source = indexed
+		pinned.snapshot = nil
+	}
+	return pinned.source, nil
 }
 
 func (s *Statement) pin(name, resolved Name, current *Source) {
@@ -114,16 +128,17 @@ func (p *Provider) examine(name Name) (tables []string, steady bool) {
 func (s *Statement) Examples() []object.Object {
 	examples := []object.Object{s.scanned}
 	for _, pinned := range s.pinned {
-		examples = append(examples, pinned.source.first)
+		if pinned.source != nil {
+			examples = append(examples, pinned.source.first)
+		}
 	}
 	return examples
 }
 
 // ScanIfCheaper is for a search that can do without an index. It returns nil if Indexed is the better
-// way: if an index is there or will pay, from the second search of a statement on, and in a
-// statement that writes, where a second search must see what the first did.
+// way: if an index is there or will pay, and from the second search of a statement on.
 func (s *Statement) ScanIfCheaper(name Name) (*Scan, error) {
-	if s.searched || s.site.Writes {
+	if s.searched {
 		return nil, nil
 	}
 	s.searched = true
@@ -135,9 +150,15 @@ func (s *Statement) ScanIfCheaper(name Name) (*Scan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if current == nil {
-		return &Scan{statement: s, name: resolved}, nil
+	if current != nil {
+		s.pin(name, resolved, current)
+		return nil, nil
 	}
-	s.pin(name, resolved, current)
-	return nil, nil
+	scan := &Scan{statement: s, name: resolved}
+	if s.site.Writes { // a second search must see what the first did
+		scan.snapshot = new(snapshot)
+		s.pin(name, resolved, nil)
+		s.pinned[name].snapshot = scan.snapshot
+	}
+	return scan, nil
 }
