@@ -119,7 +119,7 @@ func (e *existingObjects) poolInto(ctx context.Context, rows newRows, insert fun
 // poolSingly writes each row before it looks for the next, which may then find it.
 func (e *existingObjects) poolSingly(ctx context.Context, rows newRows, insert func(newRows) error) error {
 	for i := range rows.objects {
-		one := newRows{rows.values[i*e.width:][:e.width], rows.objects[i:][:1]}
+		one := newRows{values: rows.values[i*e.width:][:e.width], objects: rows.objects[i:][:1]}
 		if err := e.poolInto(ctx, one, insert); err != nil {
 			return err
 		}

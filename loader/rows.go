@@ -16,6 +16,7 @@ import (
 type newRows struct {
 	values  []any // one row after another
 	objects []object.Object
+	bytes   int // of the objects, encoded
 }
 
 // rows makes all the table's rows, on all cores, in the order in which they are quickest to insert.
@@ -62,6 +63,7 @@ func (w *writer) rowsOf(m *maker, numbers []int32) (rows newRows, err error) {
 			return rows, err
 		}
 		rows.values[(i+1)*width-1] = encoded[from:]
+		rows.bytes += len(encoded) - from
 		if i == 0 { // the others are likely to be about as large
 			encoded = make([]byte, 0, min(len(encoded)*len(numbers)*9/8, 4<<20))
 		}

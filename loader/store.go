@@ -113,6 +113,16 @@ func (s store) transact(ctx context.Context, write func() error) (err error) {
 	return err
 }
 
+// syncAhead has the disk take what has been written while the next rows are made, if the driver can.
+func (s store) syncAhead() error {
+	return s.conn.Raw(func(raw any) error {
+		if conn, ok := raw.(interface{ SyncAhead() error }); ok {
+			return conn.SyncAhead()
+		}
+		return nil
+	})
+}
+
 // tidy runs SQL even after a cancellation, where a failure would leave nothing to do.
 func (s store) tidy(ctx context.Context, sql string) {
 	_, _ = s.conn.ExecContext(context.WithoutCancel(ctx), sql)

@@ -141,6 +141,7 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) (err error)
 		}
 		return inserts.run(rows.values)
 	}
+	unsynced := 0
 	for rows, err := range w.rows(ctx) {
 		switch {
 		case err != nil:
@@ -149,6 +150,11 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) (err error)
 		default:
 			err = insert(rows)
 		}
+		unsynced += rows.bytes
+		if err == nil && unsynced > syncBytes {
+			unsynced = 0
+			err = target.syncAhead()
+		}
 		if err != nil {
 			return err
 		}
@@ -156,7 +162,7 @@ func (w *writer) writeObjects(ctx context.Context, table tableState) (err error)
 	return nil
 }
 
-const usualCacheBytes = 2 << 20
+const usualCacheBytes, syncBytes = 2 << 20, 16 << 20
 
 // hotBytes is about how much of the database the rows jump about in: the index of their ids,
 // unless those are the table's key, and on an append the rows that it has.

@@ -50,6 +50,8 @@ func Ordered[T, R any](ctx context.Context, tasks iter.Seq[T], newWorker func() 
 				workers.Go(func() {
 					for j := range todo {
 						j.run(ctx, work)
+						// The caller would otherwise wait for a core until the tasks ran out, and then work alone.
+						runtime.Gosched()
 					}
 				})
 			}

@@ -87,6 +87,9 @@ func (c *conn) AddCollation(name string, compare func(a, b []byte) int) error {
 	return c.direct.AddCollation(name, compare)
 }
 
+// SyncAhead is that of glue.Conn. The loader calls it while its other goroutines are at work.
+func (c *conn) SyncAhead() error { return c.direct.SyncAhead() }
+
 func (c *conn) Close() error {
 	if c.inspection != nil {
 		c.inspection.leave()
