@@ -47,7 +47,7 @@ func scribble(t *testing.T, db *sqlx.DB, rng *rand.Rand) {
 }
 
 func checkSomewhere(t *testing.T, db sqlx.Queryer, rng *rand.Rand) {
-	if difference, err := apart(db, "t", "id", "obj", 20*rng.Float64(), 20*rng.Float64()); difference != "" || err != nil {
+	if difference, err := apart(db, "t", 20*rng.Float64(), 20*rng.Float64()); difference != "" || err != nil {
 		t.Errorf("the index and the scan are apart: %s %v", difference, err)
 	}
 }
@@ -69,14 +69,15 @@ func TestIndexAndScanAgreeUnderWritersAndKills(t *testing.T) {
 	name = filepath.Join(t.TempDir(), "t.db") +
 		"?_txlock=immediate&_pragma=journal_mode(wal)&_pragma=synchronous(off)&_pragma=cache_size(5)"
 	db := open(t, name)
-	db.MustExec("CREATE TABLE t (id UNIQUE, obj);" + grid("t", "id", "obj") + "SELECT dist_create_index('t')")
+	db.MustExec("CREATE TABLE t (id UNIQUE, obj);" + grid("t") + "SELECT dist_create_index('t')")
 
 	var others sync.WaitGroup
 	var done atomic.Bool
 	for i := range uint64(3) {
 		others.Go(func() {
 			for rng := rand.New(rand.NewPCG(i, 1)); !done.Load() && !t.Failed(); time.Sleep(5 * time.Millisecond) {
-				if checkSomewhere(t, db, rng); i == 0 {
+				checkSomewhere(t, db, rng)
+				if i == 0 {
 					scribble(t, db, rng)
 				}
 			}
@@ -84,7 +85,8 @@ func TestIndexAndScanAgreeUnderWritersAndKills(t *testing.T) {
 	}
 	rng := rand.New(rand.NewPCG(2, 2))
 	for seed := range *kills {
-		writeAndKill(t, fmt.Sprintf("%s=%d %q", writerVariable, seed, name), time.Duration(rng.IntN(40_000))*time.Microsecond)
+		after := time.Duration(rng.IntN(40_000)) * time.Microsecond
+		writeAndKill(t, fmt.Sprintf("%s=%d %q", writerVariable, seed, name), after)
 		checkSomewhere(t, db, rng)
 	}
 	done.Store(true)

@@ -35,34 +35,35 @@ func TestAStoredIndexEqualsPlainSQL(t *testing.T) {
 			k := []int{1, 7, 1 << 40}[trial%3]
 			checkRangeAndKNN(t, db, q, 10*rng.Float64(), p, k, methods[trial%2*rng.IntN(len(methods))])
 		}
-		if kept := keptSources(t, db); kept != "" {
+		if kept := keptSources(t, db); kept != "none" {
 			t.Fatalf("an index of %s was built in memory", kept)
 		}
 	}
 }
 
 // grid fills the columns id and obj of a table with 400 points, which is a few pages.
-func grid(table, id, obj string) string {
+func grid(table string) string {
 	return fmt.Sprintf(`WITH RECURSIVE s(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM s WHERE i < 399)
-		INSERT INTO %s (%s, %s) SELECT i, dist_point(i %% 20, i / 20) FROM s;`, table, id, obj)
+		INSERT INTO %s (id, obj) SELECT i, dist_point(i %% 20, i / 20) FROM s;`, table)
 }
 
 // apart returns how the searches of a table differ from plain SQL, in one snapshot, or "".
-func apart(db sqlx.Queryer, table, id, obj string, x, y float64) (string, error) {
+func apart(db sqlx.Queryer, table string, x, y float64) (string, error) {
 	const compare = `SELECT range, scan, knn, ranked FROM (SELECT
 		(SELECT json_group_array(id) FROM dist_range('$t', dist_point(?1, ?2), 4, 0.3)) AS range,
-		(SELECT json_group_array($id ORDER BY rowid) FROM $t WHERE dist_prob_within($obj, dist_point(?1, ?2), 4) >= 0.3) AS scan,
+		(SELECT json_group_array(id ORDER BY rowid) FROM $t
+			WHERE dist_prob_within(obj, dist_point(?1, ?2), 4) >= 0.3) AS scan,
 		(SELECT json_group_array(id) FROM dist_knn('$t', dist_point(?1, ?2), 3)) AS knn,
-		(SELECT json_group_array($id) FROM (SELECT $id FROM $t WHERE $obj NOT NULL
-			ORDER BY dist_radius($obj, dist_point(?1, ?2), 0.5), $id LIMIT 3)) AS ranked
+		(SELECT json_group_array(id) FROM (SELECT id FROM $t WHERE obj NOT NULL
+			ORDER BY dist_radius(obj, dist_point(?1, ?2), 0.5), id LIMIT 3)) AS ranked
 		LIMIT 1) WHERE range != scan OR knn != ranked`
-	return query(db, strings.NewReplacer("$t", table, "$id", id, "$obj", obj).Replace(compare), x, y)
+	return query(db, strings.ReplaceAll(compare, "$t", table), x, y)
 }
 
-func expectCurrent(t *testing.T, db sqlx.Queryer, table, id, obj string) {
+func expectCurrent(t *testing.T, db sqlx.Queryer, table string) {
 	t.Helper()
 	for _, at := range [][2]float64{{0.1, 0.2}, {10.1, 10.2}, {100.1, 100.2}, {19.1, 19.2}} {
-		if difference, err := apart(db, table, id, obj, at[0], at[1]); difference != "" || err != nil {
+		if difference, err := apart(db, table, at[0], at[1]); difference != "" || err != nil {
 			t.Fatalf("at %v: %s %v", at, difference, err)
 		}
 	}
@@ -94,13 +95,14 @@ func TestAStoredIndexFollowsEveryKindOfWrite(t *testing.T) {
 		for _, write := range writes {
 			db := open(t, filepath.Join(t.TempDir(), "t.db")+"?_pragma=synchronous(off)")
 			db.SetMaxOpenConns(1)
-			db.MustExec("CREATE TABLE t (id " + key + ", obj);" + grid("t", "id", "obj") + "SELECT dist_create_index('t')")
+			db.MustExec("CREATE TABLE t (id " + key + ", obj);" + grid("t") + "SELECT dist_create_index('t')")
 			_, err := db.Exec(write)
-			if mustFail := strings.HasPrefix(write, "BEGIN; ") && !strings.HasSuffix(write, "ROLLBACK"); mustFail != (err != nil) {
+			mustFail := strings.HasPrefix(write, "BEGIN; ") && !strings.HasSuffix(write, "ROLLBACK")
+			if mustFail != (err != nil) {
 				t.Fatalf("%s: %v", write, err)
 			}
 			t.Log(key, write)
-			expectCurrent(t, db, "t", "id", "obj")
+			expectCurrent(t, db, "t")
 			expect(t, db, "SELECT dist_create_index('t')", "0") // so it is sound
 		}
 	}
@@ -109,8 +111,8 @@ func TestAStoredIndexFollowsEveryKindOfWrite(t *testing.T) {
 func TestAnIndexedTableIsASourceWhateverItsNames(t *testing.T) {
 	db := open(t, ":memory:")
 	db.SetMaxOpenConns(1)
-	db.MustExec(`ATTACH ':memory:' AS "o $id"; CREATE TABLE "o $id"."a ""$obj" (rowid, "$pages" TEXT COLLATE NOCASE, x,
-			pos AS (dist_point(x)));
+	db.MustExec(`ATTACH ':memory:' AS "o $id";
+		CREATE TABLE "o $id"."a ""$obj" (rowid, "$pages" TEXT COLLATE NOCASE, x, pos AS (dist_point(x)));
 		INSERT INTO "a ""$obj" VALUES (9, 'b', 1), (8, 'A', -1), (7, '3', 5);
 		SELECT dist_create_index('a "$obj', '$pages', 'pos');
 		UPDATE "a ""$obj" SET x = 0.5 WHERE x = 5;
@@ -142,7 +144,7 @@ func TestWhatCannotBeIndexedIsRefusedByName(t *testing.T) {
 
 func TestAStoredIndexGivesTheErrorsOfAScan(t *testing.T) {
 	db := open(t, ":memory:")
-	db.MustExec(`CREATE TABLE t (id UNIQUE, obj);` + grid("t", "id", "obj") + `SELECT dist_create_index('t');
+	db.MustExec(`CREATE TABLE t (id UNIQUE, obj);` + grid("t") + `SELECT dist_create_index('t');
 		INSERT INTO t SELECT 'cloud', dist_cloud(1000 + dist_center(obj, 1), dist_center(obj, 2) + id / 999.0) FROM t`)
 	expectError(t, db, "SELECT * FROM dist_range('t', '[0, 0]', 1, 1, 'exact')", "summary")
 	expectError(t, db, "SELECT * FROM dist_knn('t', dist_geo(0, 0), 1)", "same space")
@@ -178,7 +180,7 @@ func TestRowsThatReplaceDeletesDoNotPileUp(t *testing.T) {
 	db := open(t, ":memory:")
 	db.MustExec("CREATE TABLE t (id UNIQUE, obj); SELECT dist_create_index('t')")
 	for range 25 {
-		db.MustExec(strings.Replace(grid("t", "id", "obj"), "INSERT", "REPLACE", 1))
+		db.MustExec(strings.Replace(grid("t"), "INSERT", "REPLACE", 1))
 	}
 	places := mustQuery(t, db, "SELECT name FROM sqlite_schema WHERE name LIKE '%places'")
 	expect(t, db, "SELECT count(*) < 3000 FROM "+places, "1")
@@ -186,7 +188,7 @@ func TestRowsThatReplaceDeletesDoNotPileUp(t *testing.T) {
 
 func TestDroppingAnIndexLeavesNoTrace(t *testing.T) {
 	db := open(t, ":memory:")
-	db.MustExec("CREATE TABLE t (id, obj); CREATE TABLE gone (id, obj);" + grid("t", "id", "obj"))
+	db.MustExec("CREATE TABLE t (id, obj); CREATE TABLE gone (id, obj);" + grid("t"))
 	expect(t, db, "SELECT dist_create_index('t'), dist_create_index('gone'), dist_create_index('t')", "1 | 1 | 0")
 	db.MustExec("DROP TABLE gone")
 	expect(t, db, "SELECT dist_drop_index('t'), dist_drop_index('t')", "1 | 0")
@@ -198,7 +200,7 @@ func TestDroppingAnIndexLeavesNoTrace(t *testing.T) {
 func TestACancelledBuildLeavesNothing(t *testing.T) {
 	db := open(t, ":memory:")
 	db.SetMaxOpenConns(1)
-	db.MustExec("CREATE TABLE g (id, obj);" + grid("g", "id", "obj") + "CREATE TABLE t AS SELECT a.* FROM g AS a, g")
+	db.MustExec("CREATE TABLE g (id, obj);" + grid("g") + "CREATE TABLE t AS SELECT a.* FROM g AS a, g")
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
 	if _, err := db.ExecContext(ctx, "SELECT dist_create_index('t')"); err == nil {
@@ -212,19 +214,19 @@ func TestAnotherSQLiteCannotMakeTheIndexStale(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "t.db")
 	db, stock := open(t, path), sqlx.MustOpen("sqlite", path)
 	defer stock.Close()
-	db.MustExec("CREATE TABLE t (id, obj, note);" + grid("t", "id", "obj") +
+	db.MustExec("CREATE TABLE t (id, obj, note);" + grid("t") +
 		"SELECT dist_create_index('t'); DELETE FROM t WHERE id % 3 = 1")
 	for _, write := range []string{"DELETE FROM t", "UPDATE t SET obj = NULL", "INSERT INTO t (id) VALUES (1)"} {
 		expectError(t, stock, write, "no such function: nearish_follow")
 	}
 	stock.MustExec("UPDATE t SET note = 1; VACUUM; ALTER TABLE t RENAME TO u")
 	expect(t, stock, "PRAGMA integrity_check", "ok")
-	expectCurrent(t, db, "u", "id", "obj")
+	expectCurrent(t, db, "u")
 	expect(t, db, "SELECT dist_create_index('u')", "0")
 
 	stock.MustExec("DROP TRIGGER " + mustQuery(t, db, "SELECT name FROM sqlite_schema WHERE name LIKE '%update'"))
 	stock.MustExec("UPDATE u SET obj = '[100, 100]' WHERE id = 0")
-	expectCurrent(t, db, "u", "id", "obj")
+	expectCurrent(t, db, "u")
 	expect(t, db, "SELECT dist_create_index('u')", "1")
 }
 
@@ -233,7 +235,7 @@ func TestARestoredDumpIsSearchedRightlyAndMendsItself(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "t.db")
 	old, restored := open(t, path), open(t, ":memory:")
 	restored.SetMaxOpenConns(1)
-	old.MustExec("CREATE TABLE t (id, obj);" + grid("t", "id", "obj") +
+	old.MustExec("CREATE TABLE t (id, obj);" + grid("t") +
 		"SELECT dist_create_index('t'); DELETE FROM t WHERE id % 3 = 1")
 	var parts []struct{ Type, Name, SQL string }
 	if err := old.Select(&parts, "SELECT type, name, sql FROM sqlite_schema ORDER BY type != 'table'"); err != nil {
@@ -246,9 +248,9 @@ func TestARestoredDumpIsSearchedRightlyAndMendsItself(t *testing.T) {
 			restored.MustExec(fmt.Sprintf("INSERT INTO main.%s SELECT * FROM old.%[1]s WHERE true", part.Name))
 		}
 	}
-	expectCurrent(t, restored, "t", "id", "obj")
+	expectCurrent(t, restored, "t")
 	restored.MustExec("UPDATE t SET obj = '[100, 100]' WHERE id = 0")
 	expect(t, restored, "SELECT dist_create_index('t')", "0")
-	expectCurrent(t, restored, "t", "id", "obj")
-	expectCurrent(t, old, "t", "id", "obj")
+	expectCurrent(t, restored, "t")
+	expectCurrent(t, old, "t")
 }

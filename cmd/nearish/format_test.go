@@ -65,3 +65,21 @@ func TestASummaryWithHeightsFromFormat1AgreesWithItsSamples(t *testing.T) {
 			FROM (SELECT *, `+partner+` AS q FROM deep)`, "1,1,1,1")
 	}
 }
+
+// Table t of each fixture has 200 fixes on Earth, some with heights, and a stored index.
+func TestEveryVersionOfTheStoredIndexIsUsedAsItIs(t *testing.T) {
+	fixtures, _ := filepath.Glob("testdata/stored-index-*.sqlite")
+	if len(fixtures) == 0 {
+		t.Fatal("no fixtures")
+	}
+	const compare = `SELECT count(*) > 9, group_concat(id) = (SELECT group_concat(id ORDER BY rowid) FROM t
+			WHERE dist_prob_within(obj, dist_geo(52.001, 5.0004), 30) >= 0.8), dist_create_index('t')
+		FROM dist_range('t', dist_geo(52.001, 5.0004), 30, 0.8)`
+	for _, fixture := range fixtures {
+		db := filepath.Join(t.TempDir(), "old.db")
+		write(t, db, read(t, fixture))
+		expect(t, db, compare, "1,1,0")
+		nearish(t, db, "UPDATE t SET obj = dist_gaussian(dist_geo(52.001, 5 + rowid * 1e-5), 2) WHERE rowid % 2")
+		expect(t, db, compare, "1,1,0")
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"example.com/nearish/core/internal/record"
@@ -110,8 +111,9 @@ func (b *Builder) Finish(ctx context.Context) error {
 			}
 			p = above
 		}
-		b.index.trees[number].root = p.at(0).target()
+		b.index.trees[number].root = p.at(0).link()
 	}
+	b.index.shape = rand.Uint64()
 	return b.index.writeHead()
 }
 
@@ -194,6 +196,7 @@ func (b *Builder) packRun(r *run, above *pile) error {
 	return r.group(r.points(), r.capacity(), fill, func(rows []int32) error {
 		n.take(r, rows)
 		n.page = b.index.newPage()
+		n.change()
 		page = n.appendPage(page[:0])
 		summary = n.appendSummary(summary[:0])
 		return cmp.Or(b.index.pages.Write(n.page, page), b.push(above, summary, b.mostWords))

@@ -1,9 +1,9 @@
 package paged
 
 import (
-	"bytes"
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"example.com/nearish/core/internal/record"
@@ -30,7 +30,7 @@ func (ix *Index) Change(row int64, old Place, o object.Object) (place Place, err
 	}
 	if err == nil && !o.IsZero() {
 		err = eachEntry(row, o, func(s sort, e entry) error {
-			number, err := ix.treeFor(s, func(number int) bool { return ix.trees[number].root == 0 })
+			number, err := ix.treeFor(s, func(number int) bool { return ix.trees[number].root.page == 0 })
 			if err != nil {
 				return err
 			}
@@ -45,10 +45,12 @@ func (ix *Index) Change(row int64, old Place, o object.Object) (place Place, err
 }
 
 func (ix *Index) flush() error {
+	relinked := false
 	for _, n := range ix.nodes {
 		if !n.changed {
 			continue
 		}
+		relinked = relinked || n.level > 0
 		var data []byte
 		if n.len() > 0 {
 			ix.buffer = n.appendPage(ix.buffer[:0])
@@ -59,6 +61,9 @@ func (ix *Index) flush() error {
 		}
 	}
 	if ix.reshaped {
+		ix.shape = rand.Uint64()
+	}
+	if ix.reshaped || relinked {
 		return ix.writeHead()
 	}
 	return nil
@@ -73,9 +78,9 @@ func (ix *Index) spareNode() *node {
 	return *last
 }
 
-func (ix *Index) load(page int64, want layout) (*node, error) {
+func (ix *Index) load(from link, want layout) (*node, error) {
 	for _, n := range ix.nodes {
-		if n.page != page {
+		if n.page != from.page {
 			continue
 		}
 		if n.axes != want.axes || want.level != anyLevel && n.level != want.level || n.len() == 0 {
@@ -84,16 +89,17 @@ func (ix *Index) load(page int64, want layout) (*node, error) {
 		return n, nil
 	}
 	n := ix.spareNode()
-	return n, n.read(ix.pages, page, want)
+	return n, n.read(ix.pages, from, want)
 }
 
 func (ix *Index) child(parent *node, i int) (*node, error) {
-	return ix.load(parent.at(i).target(), layout{parent.axes, parent.level - 1})
+	return ix.load(parent.at(i).link(), layout{parent.axes, parent.level - 1})
 }
 
 func (ix *Index) newNode(l layout) *node {
 	n := ix.spareNode()
-	*n = node{run{l, n.entries[:0]}, ix.newPage(), true}
+	*n = node{run: run{l, n.entries[:0]}, link: link{page: ix.newPage()}}
+	n.change()
 	ix.reshaped = true
 	return n
 }
@@ -101,7 +107,7 @@ func (ix *Index) newNode(l layout) *node {
 // free makes a node empty, which removes its page.
 func (ix *Index) free(n *node) {
 	n.entries = n.entries[:0]
-	n.changed = true
+	n.change()
 	ix.reshaped = true
 }
 
@@ -111,17 +117,33 @@ func (ix *Index) summarise(parent *node, i int, child *node) {
 		return
 	}
 	ix.summary = child.appendSummary(ix.summary[:0])
-	if !bytes.Equal(record.View[byte](ix.summary), record.View[byte](parent.at(i))) {
+	if !parent.serves(parent.at(i), ix.summary) {
 		copy(parent.at(i), ix.summary)
-		parent.changed = true
+		parent.change()
 	}
 }
 
+// serves reports whether an entry holds what another does, and is so little larger that it is not worth changing.
+func (l layout) serves(e, exact entry) bool {
+	const spare = 1.25
+	if e.link() != exact.link() || !l.holds(e, l.low(exact)) || !l.holds(e, l.high(exact)) {
+		return false
+	}
+	var sides, exactSides float64
+	for k := range l.axes {
+		sides += l.high(e)[k] - l.low(e)[k]
+		exactSides += l.high(exact)[k] - l.low(exact)[k]
+	}
+	size := l.axes + sizeAxis
+	return e.packed().Cover(exact.packed()) == e.packed() &&
+		sides <= spare*exactSides && l.high(e)[size] <= spare*l.high(exact)[size]
+}
+
 func (ix *Index) insert(t *tree, e entry) error {
-	if t.root == 0 {
+	if t.root.page == 0 {
 		leaf := ix.newNode(t.layout(0))
 		leaf.entries = append(leaf.entries, e...)
-		t.root = leaf.page
+		t.root = leaf.link
 		return nil
 	}
 	root, err := ix.load(t.root, t.layout(anyLevel))
@@ -132,8 +154,9 @@ func (ix *Index) insert(t *tree, e entry) error {
 	if sibling != nil {
 		above := ix.newNode(root.above())
 		above.entries = sibling.appendSummary(root.appendSummary(above.entries))
-		t.root = above.page
+		root = above
 	}
+	t.root = root.link
 	return err
 }
 
@@ -141,7 +164,7 @@ func (ix *Index) insert(t *tree, e entry) error {
 func (ix *Index) insertUnder(n *node, e entry) (sibling *node, err error) {
 	if n.level == 0 {
 		n.entries = append(n.entries, e...)
-		n.changed = true
+		n.change()
 		return ix.splitIfFull(n), nil
 	}
 	i := n.closest(n.low(e))
@@ -156,7 +179,7 @@ func (ix *Index) insertUnder(n *node, e entry) (sibling *node, err error) {
 	ix.summarise(n, i, child)
 	if sibling != nil {
 		n.entries = sibling.appendSummary(n.entries)
-		n.changed = true
+		n.change()
 	}
 	return ix.splitIfFull(n), nil
 }
@@ -216,11 +239,13 @@ func (ix *Index) removeFirst(row int64, place Place) (rest Place, err error) {
 	}
 	switch {
 	case root.len() == 0:
-		t.root = 0
+		t.root = link{}
 		ix.free(root)
 	case root.len() == 1 && root.level > 0:
-		t.root = root.at(0).target()
+		t.root = root.at(0).link()
 		ix.free(root)
+	default:
+		t.root = root.link
 	}
 	for orphan := range slices.Chunk(ix.orphans, t.layout(0).words()) {
 		if err := ix.insert(t, orphan); err != nil {
@@ -235,7 +260,7 @@ func (ix *Index) removeUnder(n *node, point []float64, row int64) (found bool, e
 		e := n.at(i)
 		if n.level == 0 && e.target() == row {
 			n.remove(i)
-			n.changed = true
+			n.change()
 			return true, nil
 		}
 		if n.level == 0 || !n.holds(e, point) {
@@ -275,5 +300,5 @@ func (ix *Index) shrink(parent *node, i int, child *node) {
 	ix.orphans = append(ix.orphans, child.entries...)
 	ix.free(child)
 	parent.remove(i)
-	parent.changed = true
+	parent.change()
 }

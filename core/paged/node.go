@@ -3,6 +3,7 @@ package paged
 import (
 	"encoding/binary"
 	"math"
+	"math/rand/v2"
 
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/record"
@@ -12,11 +13,13 @@ import (
 //
 //	uint32   the number of entries
 //	uint32   the level, which is 0 for a leaf
+//	uint64   its version
 //	         the entries, and zeros
 //
 // An entry of a leaf is a point, a bound.Packed and a row. That of another node is the low and the high
-// corner of a box around points, a bound.Packed and a page. A point is an object's centre, then its size, and
-// then its row as a float64. The size sets large objects apart, and the row many that are at one place.
+// corner of a box around points, the version of a page, a bound.Packed and that page. A point is an object's
+// centre, then its size, and then its row as a float64. The size sets large objects apart, and the row many
+// that are at one place.
 const (
 	sizeAxis, rowAxis, extraAxes = 0, 1, 2 // after those of the centre
 
@@ -30,7 +33,12 @@ type layout struct{ axes, level int }
 
 func (l layout) pointWords() int { return l.axes + extraAxes }
 
-func (l layout) words() int { return l.pointWords()*min(l.level+1, 2) + 2 }
+func (l layout) words() int {
+	if l.level == 0 {
+		return l.pointWords() + 2
+	}
+	return 2*l.pointWords() + 3
+}
 
 func (l layout) capacity() int { return max(usualWords/l.words(), fewestEntries) }
 
@@ -41,7 +49,7 @@ type entry []float64
 
 func (l layout) low(e entry) []float64 { return e[:l.pointWords()] }
 
-func (l layout) high(e entry) []float64 { return e[len(e)-2-l.pointWords() : len(e)-2] }
+func (l layout) high(e entry) []float64 { return e[min(l.level, 1)*l.pointWords():][:l.pointWords()] }
 
 func (l layout) extent(e entry) bound.Extent { return e.packed().Unpack(l.high(e)[l.axes+sizeAxis]) }
 
@@ -49,6 +57,15 @@ func (e entry) packed() bound.Packed { return bound.Packed(math.Float64bits(e[le
 
 // target is the entry's row or page.
 func (e entry) target() int64 { return int64(math.Float64bits(e[len(e)-1])) }
+
+// link is where an entry that is not in a leaf leads.
+func (e entry) link() link { return link{e.target(), math.Float64bits(e[len(e)-3])} }
+
+// A link is a page and, unless that is a leaf, its version: a random number that changes whenever it does.
+type link struct {
+	page    int64
+	version uint64
+}
 
 // endEntry appends what follows a point or a box.
 func endEntry(words []float64, extent bound.Packed, target int64) []float64 {
@@ -74,8 +91,15 @@ func (r *run) remove(i int) {
 // A node is a run that has a page.
 type node struct {
 	run
-	page    int64
+	link
 	changed bool
+}
+
+func (n *node) change() {
+	n.changed = true
+	if n.level > 0 {
+		n.version = rand.Uint64() | 1
+	}
 }
 
 // appendSummary appends the entry that stands for the node in its parent.
@@ -97,15 +121,16 @@ func (n *node) appendSummary(words []float64) []float64 {
 		}
 		extent = extent.Cover(e.packed())
 	}
-	return endEntry(words, extent, n.page)
+	return endEntry(append(words, math.Float64frombits(n.version)), extent, n.page)
 }
 
-const headBytes = 8
+const headBytes = 16
 
 // appendPage appends the node's page. It always has the same length, so it can be written over in place.
 func (n *node) appendPage(data []byte) []byte {
 	data = binary.LittleEndian.AppendUint32(data, uint32(n.len()))
 	data = binary.LittleEndian.AppendUint32(data, uint32(n.level))
+	data = binary.LittleEndian.AppendUint64(data, n.version)
 	data = append(data, record.View[byte](n.entries)...)
 	return append(data, make([]byte, (n.capacity()*n.words()-len(n.entries))*record.WordBytes)...)
 }
@@ -114,9 +139,9 @@ func (n *node) appendPage(data []byte) []byte {
 const anyLevel, mostLevels = -1, 64
 
 // read fills the node from a page, which must be of a layout.
-func (n *node) read(pages Pages, page int64, want layout) error {
+func (n *node) read(pages Pages, from link, want layout) error {
 
-	data, err := pages.Read(page)
+	data, err := pages.Read(from.page)
 	if err != nil {
 		return err
 	}
@@ -127,7 +152,9 @@ func (n *node) read(pages Pages, page int64, want layout) error {
 	if level < 0 || level > mostLevels || want.level != anyLevel && level != want.level {
 		return ErrDamaged
 	}
-	n.layout, n.page, n.changed = layout{want.axes, level}, page, false
+	n.layout = layout{want.axes, level}
+	n.link = link{from.page, binary.LittleEndian.Uint64(data[8:])} // which is newer, if a walk has been overtaken
+	n.changed = false
 	if count < 1 || count > n.capacity() || len(data) != headBytes+n.capacity()*n.words()*record.WordBytes {
 		return ErrDamaged
 	}

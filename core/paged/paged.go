@@ -12,7 +12,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/moments"
@@ -46,7 +45,8 @@ func New(pages Pages) *Index { return &Index{pages: pages} }
 
 // The head is page 0. It is a byte for the version, these two numbers, and then each tree.
 type head struct {
-	// shape changes whenever entries move from one page to another.
+	// shape changes whenever entries move from one page to another. It is random, since a count
+	// could come again after a rollback.
 	shape    uint64
 	lastPage int64
 	trees    []tree
@@ -55,10 +55,10 @@ type head struct {
 const headPage, version, mostTrees = 0, 1, 255
 
 // A tree holds the objects of one sort: every method and partner that suits one suits them all.
-// It is stored as the four bytes of its space's tag, its traits, its root, and any scales.
+// It is stored as the four bytes of its space's tag, its traits, the link to its root, and any scales.
 type tree struct {
 	sort
-	root int64 // 0 while it is empty, when another sort may take it over
+	root link // zero while it is empty, when another sort may take it over
 }
 
 type sort struct {
@@ -114,8 +114,8 @@ func (h *head) newPage() int64 {
 }
 
 func (ix *Index) writeHead() error {
-	ix.shape = rand.Uint64() // a count could come again after a rollback
-	data := append(ix.buffer[:0], version)
+	data := ix.buffer[:0]
+	data = append(data, version)
 	data = binary.LittleEndian.AppendUint64(data, ix.shape)
 	data = binary.LittleEndian.AppendUint64(data, uint64(ix.lastPage))
 	for _, t := range ix.trees {
@@ -124,7 +124,8 @@ func (ix *Index) writeHead() error {
 			heights = 1
 		}
 		data = append(data, byte(t.space.Geometry), t.space.Axes, heights, byte(t.space.Units), t.traits)
-		data = binary.LittleEndian.AppendUint64(data, uint64(t.root))
+		data = binary.LittleEndian.AppendUint64(data, uint64(t.root.page))
+		data = binary.LittleEndian.AppendUint64(data, t.root.version)
 		data = append(data, record.View[byte](t.space.Scales())...)
 	}
 	ix.buffer = data
@@ -152,12 +153,15 @@ func (ix *Index) readHead() error {
 }
 
 func (h *head) readTree(data []byte) (rest []byte, err error) {
-	const treeBytes = 13
+	const treeBytes = 21
 	if len(data) < treeBytes || len(h.trees) == mostTrees {
 		return nil, ErrDamaged
 	}
-	tag := space.Tag{Geometry: space.Geometry(data[0]), Axes: data[1], Heights: data[2] != 0, Units: space.Units(data[3])}
-	t := tree{sort{space.Space{Tag: tag}, data[4]}, int64(binary.LittleEndian.Uint64(data[5:]))}
+	tag := space.Tag{
+		Geometry: space.Geometry(data[0]), Axes: data[1], Heights: data[2] != 0, Units: space.Units(data[3]),
+	}
+	root := link{int64(binary.LittleEndian.Uint64(data[5:])), binary.LittleEndian.Uint64(data[13:])}
+	t := tree{sort{space.Space{Tag: tag}, data[4]}, root}
 	rest = data[treeBytes:]
 	if !tag.Valid() {
 		return nil, ErrDamaged

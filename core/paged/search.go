@@ -20,7 +20,7 @@ type Objects func(row int64) (object.Object, error)
 
 // A view is a tree, and a query in the space where it meets the tree's objects.
 type view struct {
-	root  int64
+	root  link
 	axes  int
 	probe memory.Probe
 	// blind says that the objects have to be scaled to meet the query, so that their places tell nothing.
@@ -55,7 +55,7 @@ func (ix *Index) views(ctx context.Context, q object.Object, c *distance.Criteri
 	var views []view
 	reach := new(memory.ReachOf(c))
 	for _, t := range ix.trees {
-		if t.root == 0 {
+		if t.root.page == 0 {
 			continue
 		}
 		common, unmet := space.Meet(t.space, record.Record(q).Space())
@@ -98,16 +98,16 @@ func (ix *Index) tryOne(ctx context.Context, t tree, q object.Object, method dis
 }
 
 // descend calls visit with each entry of a node, and goes on under those for which that returns true.
-func (ix *Index) descend(ctx context.Context, page int64, l layout, visit func(layout, entry) (bool, error)) error {
-	n := ix.spareNode()
+func (ix *Index) descend(ctx context.Context, from link, l layout, visit func(layout, entry) (bool, error)) error {
+	n, err := ix.peek(from, l, ix.spareNode())
 	defer func() { ix.nodes = ix.nodes[:len(ix.nodes)-1] }()
-	if err := cmp.Or(n.read(ix.pages, page, l), ctx.Err()); err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
 	for e := range slices.Chunk(n.entries, n.words()) {
 		enter, err := visit(n.layout, e)
 		if enter && n.level > 0 && err == nil {
-			err = ix.descend(ctx, entry(e).target(), layout{n.axes, n.level - 1}, visit)
+			err = ix.descend(ctx, entry(e).link(), layout{n.axes, n.level - 1}, visit)
 		}
 		if err != nil {
 			return err

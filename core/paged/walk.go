@@ -17,18 +17,17 @@ type Walk struct {
 	views []view
 	shape uint64 // of the index, at the start
 	queue heap.Heap[step]
-	node  node
 }
 
 // A step is a row or a page, with the least radius of anything in it.
 type step struct {
 	radius float64
-	target int64
+	link         // the page, or the row in its place
 	level  int16 // of the page, or rowLevel
 	view   int16
 }
 
-const rowLevel = anyLevel - 1
+const rowLevel, usualSteps = anyLevel - 1, 384
 
 // Walk starts a walk from q, for radii at some probability.
 func (ix *Index) Walk(ctx context.Context, q object.Object, prob float64, objects Objects) (*Walk, error) {
@@ -37,6 +36,7 @@ func (ix *Index) Walk(ctx context.Context, q object.Object, prob float64, object
 		return nil, err
 	}
 	w := &Walk{index: ix, start: func() ([]view, error) { return ix.views(ctx, q, &c, objects) }}
+	w.queue.Items = make([]step, 0, usualSteps)
 	w.queue.Less = func(a, b *step) bool { return a.radius < b.radius }
 	return w, w.restart()
 }
@@ -72,10 +72,12 @@ func (w *Walk) Least() (radius float64, more bool) {
 func (w *Walk) Next() (row int64, found bool, err error) {
 	next := w.queue.Pop()
 	if next.level == rowLevel {
-		return next.target, true, nil
+		return next.page, true, nil
 	}
-	v, n := &w.views[next.view], &w.node
-	if err := n.read(w.index.pages, next.target, layout{v.axes, int(next.level)}); err != nil {
+	v := &w.views[next.view]
+	n, err := w.index.peek(next.link, layout{v.axes, int(next.level)}, w.index.spareNode())
+	w.index.nodes = w.index.nodes[:len(w.index.nodes)-1]
+	if err != nil {
 		return 0, false, err
 	}
 	below := int16(n.level - 1)
@@ -84,7 +86,7 @@ func (w *Walk) Next() (row int64, found bool, err error) {
 	}
 	for e := range slices.Chunk(n.entries, n.words()) {
 		radius := v.probe.LeastRadius(v.squaredGap(n.layout, e), new(n.extent(e)))
-		w.queue.Push(step{radius, entry(e).target(), below, next.view})
+		w.queue.Push(step{radius, entry(e).link(), below, next.view})
 	}
 	return 0, false, nil
 }

@@ -19,7 +19,9 @@ var indexFunctions = []*Function{
 			table := param.Table.Required(c.params, "table")
 			id := param.Column.Optional(c.params, "id_column", "id")
 			obj := param.Column.Optional(c.params, "obj_column", "obj")
-			return reportsChange(func() (bool, error) { return c.provider.CreateIndex(table.Value, id.Value, obj.Value) })
+			return reportsChange(func() (bool, error) {
+				return c.provider.CreateIndex(table.Value, id.Value, obj.Value)
+			})
 		},
 	},
 	{

@@ -39,6 +39,9 @@ func (c *Conn) Writing() bool {
 // InTransaction reports whether BEGIN or SAVEPOINT has opened a transaction.
 func (c *Conn) InTransaction() bool { return sqlite3.Xsqlite3_get_autocommit(c.tls, c.db) == 0 }
 
+// HasAttached reports whether there is a database beside main and temp.
+func (c *Conn) HasAttached() bool { return sqlite3.Xsqlite3_db_name(c.tls, c.db, 2) != 0 }
+
 // Schemas returns the names of the databases, by their number.
 func (c *Conn) Schemas() []string {
 	var names []string

@@ -70,7 +70,8 @@ func prepare(conn *glue.Conn, name Name) (stmt *glue.Stmt, query string, err err
 			continue
 		}
 		if column, ok := r.missingColumn(conn, columns); ok {
-			err = fmt.Errorf("source %q has no such column: %s (a source needs id and obj, or a stored index)", name.Table, column)
+			err = fmt.Errorf("source %q has no such column: %s (a source needs id and obj, or a stored index)",
+				name.Table, column)
 		}
 		break
 	}

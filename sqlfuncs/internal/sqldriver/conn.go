@@ -32,6 +32,7 @@ type conn struct {
 	budget     *source.Budget
 	inspection *inspection // nil until the connection has joined it
 
+	recent       recentStatements
 	changes      *glue.ChangeLog
 	sharesMemory bool
 	replaced     bool // the main database, since the last statement
@@ -64,6 +65,7 @@ func open(ctx context.Context, s settings, pool *inspection, budget *source.Budg
 	sources := source.NewProvider(direct, changes, budget)
 	c := &conn{
 		innerConn: inner, direct: direct, sources: sources, budget: budget, changes: changes, sharesMemory: s.inMemory,
+		recent: recentStatements{},
 	}
 	if err := functions.Register(direct, sources); err != nil {
 		_ = c.Close()
@@ -94,6 +96,7 @@ func (c *conn) Close() error {
 	if c.inspection != nil {
 		c.inspection.leave()
 	}
+	c.recent.close()
 	c.sources.Close()
 	c.direct.Detach()
 	return c.innerConn.Close()
@@ -116,6 +119,9 @@ func (c *conn) leave(err error) error {
 }
 
 func (c *conn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	if c.mayKeep(query, args) {
+		return c.execRecent(ctx, query, args)
+	}
 	return inspectingAttached(ctx, c, query, func(piece string) (driver.Result, error) {
 		c.enter(ctx)
 		result, err := c.innerConn.ExecContext(ctx, piece, args)
@@ -124,13 +130,16 @@ func (c *conn) ExecContext(ctx context.Context, query string, args []driver.Name
 }
 
 func (c *conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	if c.mayKeep(query, args) {
+		return c.queryRecent(ctx, query, args)
+	}
 	return inspectingAttached(ctx, c, query, func(piece string) (driver.Rows, error) {
 		c.enter(ctx)
 		return c.wrapRows(c.innerConn.QueryContext(ctx, piece, args))
 	})
 }
 
-func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
+func (c *conn) prepare(ctx context.Context, query string) (innerStmt, error) {
 	if err := c.catchUp(ctx); err != nil {
 		return nil, err
 	}
@@ -141,6 +150,14 @@ func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, e
 	inner, ok := prepared.(innerStmt)
 	if !ok {
 		return nil, errors.Join(glue.ErrUnsupportedDriver, prepared.Close())
+	}
+	return inner, nil
+}
+
+func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
+	inner, err := c.prepare(ctx, query)
+	if err != nil {
+		return nil, err
 	}
 	if _, _, attaches := c.cutAfterAttach(query); attaches {
 		return &attachingStmt{innerStmt: inner, conn: c, script: query}, nil
