@@ -14,4 +14,6 @@ type Geometry struct {
 	Polygons [][][]Point
 	// Projection names the system of its coordinates, if its source says that they are not degrees.
 	Projection string
+
+	checked uint64 // its fingerprint when it was found sound, so that a later change is noticed
 }
