@@ -3,8 +3,8 @@ package region
 import (
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -46,6 +46,7 @@ func timesCovered(polygons [][][]Point, p Point) (times int) {
 }
 
 func TestValidateAgreesWithSimpleFeatures(t *testing.T) {
+	mayOnlyTouch := regexp.MustCompile("simple|multiple|connected")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 30_000 {
 		g := Geometry{Polygons: [][][]Point{gridPolygon(random)}}
@@ -53,15 +54,15 @@ func TestValidateAgreesWithSimpleFeatures(t *testing.T) {
 		if (got == nil) == (want == nil) {
 			continue
 		}
-		// The standard also forbids rings that only touch, themselves or in two places.
-		touching := want != nil && (strings.Contains(want.Error(), "simple") ||
-			strings.Contains(want.Error(), "multiple") || strings.Contains(want.Error(), "connected"))
-		for i := 0; touching && i < 200; i++ {
+		// The standard also forbids rings that only touch, and the library misses a stray hole that
+		// starts on another ring. So the cover decides those.
+		isSound := want == nil || mayOnlyTouch.MatchString(want.Error())
+		for i := 0; isSound && i < 1000; i++ {
 			times := timesCovered(g.Polygons, Point{8 * random.Float64(), 8 * random.Float64()})
-			touching = times == 0 || times == 1
+			isSound = times == 0 || times == 1
 		}
-		if !touching {
-			t.Fatalf("%v: got %v; want %v", g.Polygons, got, want)
+		if isSound != (got == nil) {
+			t.Fatalf("%v: got %v, and the library says %v", g.Polygons, got, want)
 		}
 	}
 }
