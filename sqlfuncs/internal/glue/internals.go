@@ -54,3 +54,9 @@ func addInstruction(tls *libc.TLS, program uintptr, opcode, p1, p2, p3 int32) (a
 
 //go:linkname freeFor modernc.org/sqlite/lib._sqlite3DbFree
 func freeFor(tls *libc.TLS, db, memory uintptr)
+
+//go:linkname holdShared modernc.org/sqlite/lib._sqlite3RCStrRef
+func holdShared(tls *libc.TLS, memory uintptr) uintptr
+
+//go:linkname releaseShared modernc.org/sqlite/lib._sqlite3RCStrUnref
+func releaseShared(tls *libc.TLS, memory uintptr)
