@@ -163,9 +163,15 @@ func (g *group) axis(k int) (steps, fractions []byte) {
 
 // Each calls visit with every grain, whose center lasts only for the call. The weights add up to 1.
 func (d *Detail) Each(visit func(weight, spread float64, center []float64)) {
-	axes := len(d.Origin)
-	g := group{center: make([]float64, axes)}
-	coords, center := make([]float64, d.Tag.Dims()), make([]float64, axes)
+	d.Walk(make([]float64, len(d.Origin)), func(weight, spread, _ float64, center []float64) {
+		visit(weight, spread, center)
+	})
+}
+
+// Walk is Each with room for the centre. It also gives how far beyond a limit a grain counts as at it.
+func (d *Detail) Walk(center []float64, visit func(weight, spread, slack float64, center []float64)) {
+	var room [2][moments.MaxDims]float64
+	g, coords := group{center: room[0][:len(d.Origin)]}, room[1][:d.Tag.Dims()]
 	for at := d.next(&g, 0); at > 0; at = d.next(&g, at) {
 		chart, share := d.Tag.Chart(g.center), g.share/float64(g.totalWeight())
 		for i := range g.count {
@@ -177,7 +183,7 @@ func (d *Detail) Each(visit func(weight, spread float64, center []float64)) {
 			for k, x := range g.center {
 				center[k] += x
 			}
-			visit(share*float64(g.weights[i]), spreadOfCode[g.codes[i]]*g.step*g.step, center)
+			visit(share*float64(g.weights[i]), spreadOfCode[g.codes[i]]*g.step*g.step, g.slack, center)
 		}
 	}
 }

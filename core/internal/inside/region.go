@@ -1,0 +1,125 @@
+// Package inside gives the probability that an object is in a region, or within a margin of it.
+//
+// Bounds settle most objects. Any other is a sum of pieces: points, Gaussians and boxes. The edges
+// near a piece are laid out in a plane around it, where package planar finds its share.
+package inside
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"unsafe"
+
+	"gonum.org/v1/gonum/spatial/r2"
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"example.com/nearish/core/internal/border"
+	"example.com/nearish/core/internal/space"
+)
+
+// A Region is what region.Region is defined as, so the packages of core can convert their way to its Screen.
+type Region struct {
+	root *border.Node // nil if it is empty
+
+	notOnEarth error
+	// On Earth, every normal in the region is within an angle of one.
+	axis  r3.Vec
+	angle float64
+}
+
+// New returns the region of a valid geometry, which it copies.
+func New(points [][2]float64, lines [][][2]float64, polygons [][][][2]float64, projection string) *Region {
+	var members []*border.Node
+	for i := range points {
+		members = append(members, border.Line(vectors(points[i:i+1])))
+	}
+	for _, line := range lines {
+		if len(line) > 0 {
+			members = append(members, border.Line(vectors(line)))
+		}
+	}
+	for _, polygon := range polygons {
+		for i, ring := range polygon {
+			if len(ring) > 0 {
+				members = append(members, border.Ring(vectors(ring), i > 0))
+			}
+		}
+	}
+	r := &Region{root: border.Group(members)}
+	switch {
+	case projection != "":
+		r.notOnEarth = fmt.Errorf("the geometry is in the projected system %s and the object is on Earth; "+
+			"want longitudes and latitudes, as in EPSG:4326", projection)
+	case r.root != nil:
+		r.placeOnEarth()
+	}
+	return r
+}
+
+func vectors(points [][2]float64) []r2.Vec {
+	vertices := make([]r2.Vec, len(points))
+	for i, p := range points {
+		vertices[i] = r2.Vec{X: p[0], Y: p[1]}
+	}
+	return vertices
+}
+
+// offEarth is a coordinate that no place has. Its text is made only if it is needed.
+type offEarth struct {
+	format string
+	value  float64
+}
+
+func (e offEarth) Error() string { return fmt.Sprintf(e.format, e.value) }
+
+func (r *Region) placeOnEarth() {
+	low, high := r.root.Low, r.root.High
+	for _, corner := range [...]r2.Vec{low, high} {
+		switch {
+		case !(math.Abs(corner.X) <= 360):
+			r.notOnEarth = offEarth{"the geometry has the longitude %v; want degrees, from -360 to 360", corner.X}
+			return
+		case !(math.Abs(corner.Y) <= 90):
+			r.notOnEarth = offEarth{"the geometry has the latitude %v; want -90 to 90 " +
+				"(in a geometry longitude comes first: are the two swapped?)", corner.Y}
+		}
+	}
+	half, widest := r.root.Half(), math.Cos(max(low.Y, -high.Y, 0)*space.Degree)
+	r.axis, r.angle = space.NormalAt(r.root.Center()), math.Hypot(half.X*widest, half.Y)*space.Degree
+}
+
+// Bytes is the most memory that the region comes to take.
+func (r *Region) Bytes() int64 {
+	size := int64(unsafe.Sizeof(*r))
+	if r.root != nil {
+		size += r.root.Bytes()
+	}
+	return size
+}
+
+var errOneAxis = errors.New("the object is 1-dimensional; a geometry needs two axes")
+
+// A question is a region and its margin, as objects of one space see them.
+type question struct {
+	*Region
+	tag    space.Tag
+	scales r2.Vec
+	margin float64
+}
+
+func (q *question) set(r *Region, in space.Space, margin float64) error {
+	switch {
+	case !(margin >= 0):
+		return fmt.Errorf("margin is %v; want a distance of 0 or more", margin)
+	case in.Axes < 2:
+		return errOneAxis
+	case in.Curved() && r.notOnEarth != nil:
+		return r.notOnEarth
+	}
+	const endless = 1e140 // beyond any distance, and still with a square
+	q.Region, q.tag, q.scales, q.margin = r, in.Tag, r2.Vec{X: 1, Y: 1}, min(margin, endless)
+	if in.Units == space.Scaled {
+		q.scales = r2.Vec{X: in.Scales()[0], Y: in.Scales()[1]}
+	}
+	return nil
+}
