@@ -29,6 +29,17 @@ var describeFunctions = []*Function{
 		scalar:  describes(func(o *object.Object, out glue.Result) { out.Float(o.Spread()) }),
 	},
 	{
+		Name: "dist_cov",
+		Summary: "The covariance matrix in real units, as JSON. On Earth its axes are east, north and, " +
+			"if the object has a height, up, in metres.",
+		Example: "SELECT dist_cov(dist_gaussian('[0, 0]', '[2, 3]'))",
+		Result:  "[[4,0],[0,9]]",
+		scalar: func(c *call) scalarBody {
+			obj := param.Object.Required(c.params, "obj")
+			return func(out glue.Result) error { return writeJSON(out, obj.Value.Covariance()) }
+		},
+	},
+	{
 		Name:    "dist_count",
 		Summary: "The number of samples that went into the object, whatever their weights.",
 		Example: "SELECT dist_count(dist_cloud(column1)) FROM (VALUES (1), (1), (NULL), (7))",

@@ -1,0 +1,170 @@
+package outline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r3"
+)
+
+// A kernel is a hill of density, peak · (1 − q)⁴, where q is a quadratic form that is 1 at its rim.
+// It is much like a Gaussian, but ends.
+type kernel struct {
+	center            r3.Vec
+	along, across, up r3.Vec // q is the sum of the squares of an offset's products with these
+	major, minor      float64
+	peak              float64
+}
+
+// How many σ from its centre a kernel ends. The first gives it that variance, and the second
+// takes in all but 0.0003 of a Gaussian.
+const (
+	clusterReach  = 3.46
+	gaussianReach = 4
+)
+
+func newKernel(on sheet, weight float64, center r3.Vec, spread scatter, reach, mostElongation float64) kernel {
+	const finestInWidths = 1000 // which leaves the mesh room to follow it
+	major, minor, cos, sin := spread.principal()
+	major = max(reach*major, finestInWidths*on.finest(center))
+	minor = max(reach*minor, finestInWidths*on.finest(center), major/mostElongation)
+	local := on.frame(center)
+	return kernel{
+		center: center, major: major, minor: minor, peak: weight / (major * minor),
+		along:  local.vector(cos/major, sin/major),
+		across: local.vector(-sin/minor, cos/minor),
+		up:     r3.Scale(1/major, r3.Cross(local.x, local.y)),
+	}
+}
+
+func (k *kernel) form(at r3.Vec) float64 {
+	offset := r3.Sub(at, k.center)
+	x, y, z := r3.Dot(offset, k.along), r3.Dot(offset, k.across), r3.Dot(offset, k.up)
+	return x*x + y*y + z*z
+}
+
+func (k *kernel) density(q float64) float64 {
+	if q >= 1 {
+		return 0
+	}
+	square := (1 - q) * (1 - q)
+	return k.peak * square * square
+}
+
+// heightAt is the fourth root of the density. Even at a kernel's rim it is nearly linear.
+func heightAt(kernels []*kernel, at r3.Vec) float64 {
+	sum := 0.0
+	for _, k := range kernels {
+		sum += k.density(k.form(at))
+	}
+	return math.Sqrt(math.Sqrt(sum))
+}
+
+// smooth returns the density of some pieces, and their probes. A Gaussian is its own kernel. The
+// probes of all else are gathered into clusters, each of which is blurred as its neighbours suggest.
+func smooth(on sheet, pieces []piece) (kernels []kernel, probes []probe) {
+	const mostElongation = 30
+	var ofGaussians []probe
+	narrowest := math.Inf(1)
+	for i, one := range pieces {
+		one = on.adopt(one)
+		turn := fraction(float64(i) * math.Sqrt2)
+		if one.grain || one.uniform || len(one.axes) == 0 {
+			probes = one.appendProbes(probes, on, turn)
+			continue
+		}
+		ofGaussians = one.appendProbes(ofGaussians, on, turn)
+		k := newKernel(on, one.weight, one.center, one.scatter(on.frame(one.center)), gaussianReach, mostElongation)
+		kernels = append(kernels, k)
+		narrowest = min(narrowest, k.minor)
+	}
+	clusters := gather(probes)
+	for i := range clusters {
+		// Beside Gaussians, a sample is the certain point that it says it is.
+		kernels = append(kernels, blur(on, clusters, i, narrowest/100))
+	}
+	probes = append(probes, ofGaussians...)
+
+	for i := range kernels {
+		kernels[i].peak *= 1 + 0.02*fraction(golden*float64(i)) // so that a symmetry ties no probes
+	}
+	all := pointersTo(kernels)
+	for i := range probes {
+		probes[i].coords = on.coords(probes[i].position)
+		probes[i].height = heightAt(all, probes[i].position)
+	}
+	return kernels, probes
+}
+
+func pointersTo(kernels []kernel) []*kernel {
+	pointers := make([]*kernel, len(kernels))
+	for i := range kernels {
+		pointers[i] = &kernels[i]
+	}
+	return pointers
+}
+
+// blur returns the kernel of a cluster: its own scatter, and that of the clusters around it. So a
+// kernel is small in a nest, and long and narrow on a track. A lone sample gets the σ that is given.
+func blur(on sheet, clusters []cluster, i int, lone float64) kernel {
+	const mostElongation, innermost = 6, 0.9
+	own := &clusters[i]
+	center := on.position(on.coords(own.center))
+	local := on.frame(center)
+	var spread scatter
+	for _, member := range own.members {
+		x, y := local.components(r3.Sub(member.position, center))
+		spread.add(member.weight/own.weight, x, y)
+	}
+	if spread == (scatter{}) && !math.IsInf(lone, 0) {
+		spread = scatter{xx: lone * lone, yy: lone * lone}
+	} else {
+		spread.addScatter(blurring, scatterOf(neighbours(clusters, own.center), local))
+	}
+	k := newKernel(on, own.weight, center, spread, clusterReach, mostElongation)
+	farthest := 0.0
+	for _, member := range own.members {
+		farthest = max(farthest, math.Sqrt(k.form(member.position)))
+	}
+	if farthest > innermost { // no level could take in a probe that is beyond every rim
+		k = newKernel(on, own.weight, center, spread, clusterReach*farthest/innermost, mostElongation)
+	}
+	return k
+}
+
+var blurring, nearFactor, gapFactor = 1.0, 1.3, 4.0
+
+// neighbours returns the offsets of the clusters that are nearest to a position, up to any wide gap.
+func neighbours(clusters []cluster, of r3.Vec) []r3.Vec {
+	const fewest = 4
+	most := max(int(nearFactor*math.Sqrt(float64(len(clusters)))), fewest)
+	near := make([]r3.Vec, 0, most+1)
+	for i := range clusters {
+		offset := r3.Sub(clusters[i].center, of)
+		if len(near) == most && r3.Norm2(offset) >= r3.Norm2(near[most-1]) {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(near, r3.Norm2(offset), func(v r3.Vec, squared float64) int {
+			return cmp.Compare(r3.Norm2(v), squared)
+		})
+		near = slices.Insert(near, at, offset)
+		near = near[:min(len(near), most)]
+	}
+	limit := gapFactor * gapFactor * r3.Norm2(near[min(fewest, len(near))-1])
+	return slices.DeleteFunc(near, func(v r3.Vec) bool { return r3.Norm2(v) > limit })
+}
+
+// scatterOf is that of some offsets about their mean.
+func scatterOf(offsets []r3.Vec, in frame) (s scatter) {
+	share := 1 / float64(len(offsets))
+	var mean r3.Vec
+	for _, v := range offsets {
+		mean = r3.Add(mean, r3.Scale(share, v))
+	}
+	for _, v := range offsets {
+		x, y := in.components(r3.Sub(v, mean))
+		s.add(share, x, y)
+	}
+	return s
+}

@@ -1,0 +1,131 @@
+package outline
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r3"
+)
+
+// A mesh is a rectangle that is halved again and again where the density is near a level, until its
+// cells are small beside the kernels there.
+type mesh struct {
+	on      sheet
+	level   float64
+	whole   cell
+	heights map[Point]float64 // at the corners of the cells
+	leaves  []cell            // that the outline may pass through or along
+	stack   []*kernel         // those that reach each cell on the way down
+}
+
+type cell struct {
+	low, high Point
+	corners   [2][2]float64 // the heights, by x and then y
+	// width is the minor radius of the narrowest kernel that matters in the cell.
+	width float64
+}
+
+// The longest side of a cell, in widths, if the outline may be in it and if it seems to be.
+const searchingSide, followingSide = 0.4, 0.12
+
+func newMesh(on sheet, kernels []kernel, probes []probe, level float64) *mesh {
+	m := &mesh{on: on, level: level, heights: make(map[Point]float64, 1024), stack: pointersTo(kernels)}
+	m.whole.low, m.whole.high = on.bounds(kernels)
+	for i, x := range [...]float64{m.whole.low[0], m.whole.high[0]} {
+		for j, y := range [...]float64{m.whole.low[1], m.whole.high[1]} {
+			m.whole.corners[i][j] = m.measure(Point{x, y}, m.stack)
+		}
+	}
+	m.refine(m.whole, m.stack, probes)
+	return m
+}
+
+func (m *mesh) measure(at Point, kernels []*kernel) float64 {
+	height, known := m.heights[at]
+	if !known {
+		height = heightAt(kernels, m.on.position(at))
+		m.heights[at] = height
+	}
+	return height
+}
+
+// sides returns the lengths of a cell's sides.
+func (m *mesh) sides(c *cell) Point {
+	unit := m.on.lengths(c.low[1], c.high[1])
+	return Point{unit[0] * (c.high[0] - c.low[0]), unit[1] * (c.high[1] - c.low[1])}
+}
+
+func midpoint(a, b Point) Point { return Point{(a[0] + b[0]) / 2, (a[1] + b[1]) / 2} }
+
+// refine halves a cell for as long as it needs. It is given the probes in it, and the kernels that may reach it.
+func (m *mesh) refine(c cell, kernels []*kernel, probes []probe) {
+	sides, middle := m.sides(&c), midpoint(c.low, c.high)
+	center, mark := m.on.position(middle), len(m.stack)
+	defer func() { m.stack = m.stack[:mark] }()
+	least, most := m.survey(&c, kernels, center, math.Sqrt(sides[0]*sides[0]+sides[1]*sides[1])/2)
+	if most < m.level || least > m.level && !m.onBorder(c.low) && !m.onBorder(c.high) {
+		return
+	}
+	longest := max(sides[0], sides[1])
+	if least > m.level || !m.needsHalving(&c, longest, probes) || longest < 10*m.on.finest(center) {
+		m.leaves = append(m.leaves, c)
+		return
+	}
+	kernels = m.stack[mark:]
+	first, second, axis := c, c, 0
+	if sides[1] > sides[0] {
+		axis = 1
+	}
+	first.high[axis], second.low[axis] = middle[axis], middle[axis]
+	start, end := m.measure(second.low, kernels), m.measure(first.high, kernels)
+	first.corners[1][1], second.corners[0][0] = end, start
+	first.corners[1-axis][axis], second.corners[axis][1-axis] = start, end
+	before, after := partition(probes, func(p *probe) bool { return p.coords[axis] < middle[axis] })
+	m.refine(first, kernels, before)
+	m.refine(second, kernels, after)
+}
+
+// survey pushes the kernels that reach a ball around a cell, sets its width, and returns bounds on its height.
+func (m *mesh) survey(c *cell, kernels []*kernel, center r3.Vec, radius float64) (least, most float64) {
+	const room = 1e-6 // for rounding
+	matters := 0.2 * m.level * m.level * m.level * m.level / float64(len(kernels))
+	c.width = math.Inf(1)
+	for _, k := range kernels {
+		from, slack := math.Sqrt(k.form(center)), radius/k.minor
+		if from-slack >= 1 {
+			continue
+		}
+		m.stack = append(m.stack, k)
+		highest := k.peak
+		if from > slack {
+			highest = k.density((from - slack) * (from - slack))
+		}
+		least += k.density((from + slack) * (from + slack))
+		most += highest
+		if highest > matters && k.minor < c.width {
+			c.width = k.minor
+		}
+	}
+	return math.Sqrt(math.Sqrt(least)) * (1 - room), math.Sqrt(math.Sqrt(most)) * (1 + room)
+}
+
+func (m *mesh) needsHalving(c *cell, side float64, probes []probe) bool {
+	if side > searchingSide*c.width {
+		return true
+	}
+	least := min(c.corners[0][0], c.corners[0][1], c.corners[1][0], c.corners[1][1])
+	most := max(c.corners[0][0], c.corners[0][1], c.corners[1][0], c.corners[1][1])
+	weight := 0.0
+	for i := range probes {
+		least, most = min(least, probes[i].height), max(most, probes[i].height)
+		weight += probes[i].weight
+	}
+	margin := (most - least) / 8 // for a bulge between two corners
+	if m.level < least-margin || m.level > most+margin {
+		return false
+	}
+	return side > followingSide*c.width || weight > heavy
+}
+
+func (m *mesh) onBorder(at Point) bool {
+	return at[0] == m.whole.low[0] || at[0] == m.whole.high[0] || at[1] == m.whole.low[1] || at[1] == m.whole.high[1]
+}

@@ -1,0 +1,158 @@
+package outline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"example.com/nearish/core/internal/space"
+)
+
+// A sheet is what a mesh is drawn on. It has coordinates, in which the edges of an outline are
+// straight, and positions, between which lengths are measured.
+type sheet interface {
+	// adopt turns a piece's vectors into the sheet's own.
+	adopt(one piece) piece
+	position(coords Point) r3.Vec
+	coords(position r3.Vec) Point
+	frame(position r3.Vec) frame
+	// bounds returns a rectangle that holds all the kernels.
+	bounds(kernels []kernel) (low, high Point)
+	// lengths is the most that a unit of each coordinate measures, between two values of the second.
+	lengths(from, to float64) Point
+	// finest is the least length that can be written down, near a position.
+	finest(position r3.Vec) float64
+	// point returns coordinates as they are written, which may move them by a length.
+	point(coords Point, slack float64) Point
+}
+
+func sheetFor(in space.Space, pieces []piece) sheet {
+	if in.Curved() {
+		return globe{in}
+	}
+	return planeFor(pieces)
+}
+
+const (
+	degree          = math.Pi / 180
+	metresPerDegree = 111_700 // at most
+	finestOnEarth   = 1e-4    // in metres
+)
+
+// A globe has longitude and latitude as its coordinates. An outline that is traced on it therefore
+// comes out cut at the date line, and closed over a pole.
+type globe struct{ in space.Space }
+
+func (globe) adopt(one piece) piece { return one }
+
+func (g globe) position(coords Point) r3.Vec {
+	_, at, _ := g.in.Geometry.Embed(coords[1], coords[0], nil) // which accepts all that is within bounds
+	return r3.Vec{X: at[0], Y: at[1], Z: at[2]}
+}
+
+func (g globe) coords(position r3.Vec) Point { return pointOf(g.in, position) }
+
+func (g globe) frame(position r3.Vec) frame { return frameAt(g.in, position) }
+
+func (globe) bounds([]kernel) (low, high Point) { return Point{-180, -90}, Point{180, 90} }
+
+func (globe) lengths(from, to float64) Point {
+	nearestToEquator := max(from, -to, 0)
+	return Point{metresPerDegree * math.Cos(nearestToEquator*degree), metresPerDegree}
+}
+
+func (globe) finest(r3.Vec) float64 { return finestOnEarth }
+
+func (globe) point(coords Point, slack float64) Point {
+	step := min(slack/metresPerDegree, 0.01)
+	return Point{rounded(coords[0], step), rounded(coords[1], step)}
+}
+
+// A plane is turned and stretched so that the bulk of the object is not thin, whatever the units of its axes.
+type plane struct {
+	origin       r3.Vec
+	axes         frame
+	major, minor float64 // the length of a unit of each coordinate
+}
+
+func planeFor(pieces []piece) plane {
+	// Kernels follow this much elongation by themselves, and a nest beside a track stays rounder for it.
+	const usualElongation, mostElongation = 3, 1e4
+	const bulk, rounds, mostLookedAt = 0.9, 3, 256
+	var some []piece
+	for i := 0; i < len(pieces); i += 1 + len(pieces)/mostLookedAt {
+		some = append(some, pieces[i])
+	}
+	median := func(of func(r3.Vec) float64) float64 {
+		slices.SortStableFunc(some, func(a, b piece) int { return cmp.Compare(of(a.center), of(b.center)) })
+		return of(some[len(some)/2].center)
+	}
+	s := plane{axes: flatFrame, major: 1, minor: 1}
+	s.origin.X = median(func(v r3.Vec) float64 { return v.X })
+	s.origin.Y = median(func(v r3.Vec) float64 { return v.Y })
+	for range rounds {
+		far := func(one piece) float64 { return r3.Norm2(s.own(r3.Sub(one.center, s.origin))) }
+		slices.SortStableFunc(some, func(a, b piece) int { return cmp.Compare(far(a), far(b)) })
+		var spread scatter
+		for _, one := range some[:int(math.Ceil(bulk*float64(len(some))))] {
+			spread.add(one.weight, one.center.X-s.origin.X, one.center.Y-s.origin.Y)
+			spread.addScatter(one.weight, one.scatter(flatFrame))
+		}
+		major, minor, cos, sin := spread.principal()
+		if major == 0 {
+			break
+		}
+		minor = cmp.Or(max(minor, math.Sqrt(min(spread.xx, spread.yy))/mostElongation), major/100)
+		s.axes = frame{r3.Vec{X: cos, Y: sin}, r3.Vec{X: -sin, Y: cos}}
+		s.major, s.minor = major, min(major, usualElongation*minor)
+	}
+	return s
+}
+
+// own returns a vector in the plane's own axes.
+func (s plane) own(v r3.Vec) r3.Vec {
+	along, across := s.axes.components(v)
+	return r3.Vec{X: along / s.major, Y: across / s.minor}
+}
+
+func (s plane) adopt(one piece) piece {
+	one.center = s.own(r3.Sub(one.center, s.origin))
+	for k, axis := range one.axes {
+		one.axes[k] = s.own(axis)
+	}
+	return one
+}
+
+func (plane) position(coords Point) r3.Vec { return r3.Vec{X: coords[0], Y: coords[1]} }
+
+func (plane) coords(position r3.Vec) Point { return Point{position.X, position.Y} }
+
+func (plane) frame(r3.Vec) frame { return flatFrame }
+
+func (plane) bounds(kernels []kernel) (low, high Point) {
+	reach := 0.0
+	for _, k := range kernels {
+		reach = max(reach, r3.Norm(k.center)+k.major)
+	}
+	reach = math.Exp2(math.Ceil(math.Log2(reach))) // so that halving is exact
+	return Point{-reach, -reach}, Point{reach, reach}
+}
+
+func (plane) lengths(_, _ float64) Point { return Point{1, 1} }
+
+// steps is the length of a unit of x, and of y.
+func (s plane) steps() (x, y float64) { return r3.Norm(s.own(flatFrame.x)), r3.Norm(s.own(flatFrame.y)) }
+
+func (s plane) finest(position r3.Vec) float64 {
+	x, y := s.steps()
+	at := s.point(s.coords(position), 0)
+	return 1e-13 * (x*math.Abs(at[0]) + y*math.Abs(at[1]) + r3.Norm(position) + 1e-9)
+}
+
+func (s plane) point(coords Point, slack float64) Point {
+	at := r3.Add(s.origin, s.axes.vector(coords[0]*s.major, coords[1]*s.minor))
+	x, y := s.steps()
+	return Point{rounded(at.X, slack/x), rounded(at.Y, slack/y)}
+}
