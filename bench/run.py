@@ -13,6 +13,7 @@ import fleet
 import peers
 from fleet import RADIUS, THRESHOLD
 from harness import Bench, best, go_benchmark, race, report, run
+from regions import regions
 from scale import scale
 from stored import live, stored
 from warehouse import warehouse
@@ -152,7 +153,7 @@ def window(_: Bench) -> None:
 
 
 SECTIONS: list[Callable[[Bench], None]] = [
-    join, exact, load, shell, gaussian, dbscan, index, live, stored, window, warehouse, scale,
+    join, exact, load, shell, gaussian, dbscan, index, live, stored, regions, window, warehouse, scale,
 ]
 
 

@@ -60,7 +60,8 @@ func (ix *Index) views(ctx context.Context, q object.Object, c *distance.Criteri
 		}
 		common, unmet := space.Meet(t.space, record.Record(q).Space())
 		if unmet != nil || c.Method() != distance.Auto {
-			if err := ix.tryOne(ctx, t, q, c.Method(), objects); err != nil {
+			pair := func(o object.Object) error { return new(distance.Pair).Set(q, o, c.Method()) }
+			if err := ix.tryOne(ctx, t, objects, pair); err != nil {
 				return nil, err
 			}
 		}
@@ -81,8 +82,8 @@ func (ix *Index) views(ctx context.Context, q object.Object, c *distance.Criteri
 	return views, nil
 }
 
-// tryOne pairs q with one object of a tree, if it still has any.
-func (ix *Index) tryOne(ctx context.Context, t tree, q object.Object, method distance.Method, objects Objects) error {
+// tryOne calls try with one object of a tree, if it still has any.
+func (ix *Index) tryOne(ctx context.Context, t tree, objects Objects, try func(object.Object) error) error {
 	tried := false
 	return ix.descend(ctx, t.root, t.layout(anyLevel), func(l layout, e entry) (bool, error) {
 		if tried || l.level > 0 {
@@ -93,7 +94,7 @@ func (ix *Index) tryOne(ctx context.Context, t tree, q object.Object, method dis
 			return false, err
 		}
 		tried = true
-		return false, new(distance.Pair).Set(q, o, method)
+		return false, try(o)
 	})
 }
 

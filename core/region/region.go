@@ -14,6 +14,10 @@ type Region inside.Region
 
 // New prepares a geometry, and keeps no part of it.
 func New(g Geometry) (*Region, error) {
+	g, err := g.sound()
+	if err != nil {
+		return nil, err
+	}
 	return (*Region)(inside.New(g.Points, g.Lines, g.Polygons, g.Projection)), nil
 }
 

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/tree"
@@ -22,24 +23,28 @@ type Hits = iter.Seq2[[]Hit, error]
 // Range yields, by row, the objects that meet the criterion with q. A hit's
 // Value is its probability, but may be 0 without wantProb.
 func Range(ctx context.Context, ix *Index, q object.Object, c distance.Criterion, wantProb bool) Hits {
-	const rowsPerTask = 256
 	queries, err := ix.inner().Queries(ctx, q, c.Method())
 	if err != nil {
 		return parallel.Failed[[]Hit](err)
 	}
 	rows := tree.Candidates(queries, new(tree.ReachOf(&c)), nil)
-	newWorker := func() parallel.Worker[parallel.Span, []Hit] {
+	return testRows(ctx, rows, func() rowTester {
 		tester := tree.Tester{Criterion: &c, WantProb: wantProb}
-		return func(ctx context.Context, span parallel.Span) (hits []Hit, err error) {
+		return func(ctx context.Context, rows []int32) (hits []Hit, err error) {
 			tester.Pair.Context = ctx
-			err = tester.Test(queries, rows[span.From:span.To], func(row int32, prob float64) {
-				hits = append(hits, Hit{row, prob})
-			})
+			err = tester.Test(queries, rows, func(row int32, prob float64) { hits = append(hits, Hit{row, prob}) })
 			return hits, err
 		}
-	}
+	})
+}
+
+type rowTester = parallel.Worker[[]int32, []Hit]
+
+// testRows yields the hits among some rows, on all cores if they are many.
+func testRows(ctx context.Context, rows []int32, newTester func() rowTester) Hits {
+	const rowsPerTask = 256
 	if len(rows) <= rowsPerTask { // not worth a goroutine
-		return func(yield func([]Hit, error) bool) { yield(newWorker()(ctx, parallel.Span{To: len(rows)})) }
+		return func(yield func([]Hit, error) bool) { yield(newTester()(ctx, rows)) }
 	}
-	return parallel.Ordered(ctx, parallel.Spans(len(rows), rowsPerTask), newWorker)
+	return parallel.Ordered(ctx, slices.Chunk(rows, rowsPerTask), newTester)
 }

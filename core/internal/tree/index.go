@@ -189,6 +189,32 @@ func (l *Layer) Has(row int32) bool {
 	return l.but == nil || spaceOf(l.but.Objects[row]).MapTo(l.Space) == nil
 }
 
+// Rows appends the layer's rows, except those under nodes that skip rejects.
+func (l *Layer) Rows(rows []int32, skip func(*Node) bool) []int32 {
+	for _, g := range l.Groups {
+		g.Root.Leaves(skip, func(leaf *Node) bool {
+			for position := leaf.From; position < leaf.To; position++ {
+				if row := l.Row(position); l.Has(row) {
+					rows = append(rows, row)
+				}
+			}
+			return true
+		})
+	}
+	return rows
+}
+
+// Unmoved returns layers that have each object once between them, in its own space.
+func (ix *Index) Unmoved() []Layer {
+	switch {
+	case len(ix.objects) == 0:
+		return nil
+	case ix.moved == nil:
+		return []Layer{{Forest: ix.common}}
+	}
+	return []Layer{{ix.common, ix.moved}, {Forest: ix.moved}}
+}
+
 // A Query is an object in the space where it meets the objects of a layer.
 type Query struct {
 	Layer

@@ -51,7 +51,7 @@ var Topics = []struct {
 	{"Describing one object", describeFunctions},
 	{"Squared distance", squaredFunctions},
 	{"Plain distance", plainFunctions},
-	{"Regions", outlineFunctions},
+	{"Regions", regionFunctions},
 	{"Searching", searchFunctions},
 	{"A stored index", indexFunctions},
 	{"Joining", joinFunctions},

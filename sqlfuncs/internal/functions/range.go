@@ -1,7 +1,6 @@
 package functions
 
 import (
-	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/param"
 	"example.com/nearish/sqlfuncs/internal/source"
@@ -16,22 +15,26 @@ func distRange(c *call) tableBody {
 		if err != nil {
 			return nil, err
 		}
-		name := source.Name{Table: table.Value}
-		searcher, err := c.sources.Searcher(name)
-		if err != nil {
-			return nil, err
-		}
-		if searcher != nil {
-			hits, err := searcher.Range(q.Value, criterion, c.readsProb())
-			return listed(hits, scannedID, scannedValue), err
-		}
-		s, err := c.sources.Indexed(name)
-		if err != nil {
-			return nil, err
-		}
-		hits := search.Range(c.context(), s.Index, q.Value, criterion, c.readsProb())
-		return streamed(hits, hitID(s), hitValue), nil
+		return filtered(c, table.Value, &source.Near{Q: q.Value, Criterion: criterion, WantProb: c.readsProb()})
 	}
+}
+
+// filtered returns the id and the probability of the rows of a source that meet a filter.
+func filtered(c *call, table string, filter source.Filter) (rows, error) {
+	name := source.Name{Table: table}
+	searcher, err := c.sources.Searcher(name)
+	if err != nil {
+		return nil, err
+	}
+	if searcher != nil {
+		hits, err := searcher.Filter(filter)
+		return listed(hits, scannedID, scannedValue), err
+	}
+	s, err := c.sources.Indexed(name)
+	if err != nil {
+		return nil, err
+	}
+	return streamed(filter.In(c.context(), s.Index), hitID(s), hitValue), nil
 }
 
 func scannedID(hit *source.Hit, out glue.Result) { hit.ID.Write(out) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"sync"
+	"unsafe"
 
 	"example.com/nearish/core/region"
 	"example.com/nearish/sqlfuncs/internal/glue"

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/nearish/core/distance"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 	"example.com/nearish/core/search"
@@ -25,7 +24,7 @@ type batch struct {
 	pairErr error // of the first object that does not suit the query
 
 	decoder object.Decoder
-	gauge   search.Gauge
+	tools   tools
 }
 
 type batchRow struct {
@@ -61,13 +60,6 @@ func reusing(decoder *object.Decoder) func([]byte) (object.Object, error) {
 	}
 }
 
-// A question is what a scan asks of each object.
-type question struct {
-	q         object.Object
-	criterion distance.Criterion
-	ask       func(*search.Gauge, object.Object) (value float64, wanted bool, err error)
-}
-
 // sift asks a question of every row, and visits those that are wanted, in order. Only the asking leaves
 // the caller's goroutine. Faults come in the order in which an index meets them: a row that cannot be
 // read, then spaces that do not meet, then an object that does not suit the query.
@@ -75,7 +67,7 @@ func (r *Reader) sift(asked question, visit func(row *batchRow, blob []byte)) er
 	ctx := r.provider.conn.Context
 	var pairErr error
 	var saved []*batch
-	for b, err := range r.judged(ctx, &asked) {
+	for b, err := range r.judged(ctx, asked) {
 		if err != nil {
 			return err
 		}
@@ -107,7 +99,7 @@ func (r *Reader) sift(asked question, visit func(row *batchRow, blob []byte)) er
 }
 
 // judged yields the batches with their answers, which are found on all cores if there is more than one batch.
-func (r *Reader) judged(ctx context.Context, asked *question) iter.Seq2[*batch, error] {
+func (r *Reader) judged(ctx context.Context, asked question) iter.Seq2[*batch, error] {
 	judge := func(ctx context.Context, b *batch) (*batch, error) { return b, r.judge(ctx, b, asked) }
 	newWorker := func() parallel.Worker[*batch, *batch] { return judge }
 	if r.snapshot != nil && r.snapshot.batches != nil {
@@ -151,11 +143,11 @@ func (r *Reader) nextBatch() *batch {
 }
 
 // judge must not touch the connection.
-func (r *Reader) judge(ctx context.Context, b *batch, asked *question) error {
+func (r *Reader) judge(ctx context.Context, b *batch, asked question) error {
 	decode := reusing(&b.decoder)
 	b.census = search.Census{}
 	b.pairErr = nil
-	b.gauge.Set(ctx, asked.q, asked.criterion)
+	asked.prepare(ctx, &b.tools)
 	for i := range b.rows {
 		row := &b.rows[i]
 		o, err := b.object(row, decode)
@@ -164,7 +156,7 @@ func (r *Reader) judge(ctx context.Context, b *batch, asked *question) error {
 		}
 		b.census.Add(o)
 		if b.pairErr == nil {
-			row.value, row.wanted, b.pairErr = asked.ask(&b.gauge, o)
+			row.value, row.wanted, b.pairErr = asked.ask(&b.tools, o)
 		}
 	}
 	return b.readErr

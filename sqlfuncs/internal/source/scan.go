@@ -1,9 +1,6 @@
 package source
 
 import (
-	"example.com/nearish/core/distance"
-	"example.com/nearish/core/object"
-	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
@@ -21,11 +18,11 @@ type Hit struct {
 	Value float64
 }
 
-// Range returns, in order, the rows that meet a criterion with q. A hit's Value is its probability, but may
-// be 0 without wantProb. It finishes the scan, so that it meets no row that is written while the hits are read.
-func (s *Scan) Range(q object.Object, c distance.Criterion, wantProb bool) (hits []Hit, err error) {
+// Filter returns, in order, the rows that meet a filter. It finishes the scan, so that it meets
+// no row that is written while the hits are read.
+func (s *Scan) Filter(f Filter) (hits []Hit, err error) {
 	err = s.read(func(rows *Reader) (err error) {
-		hits, err = rows.within(q, c, wantProb)
+		hits, err = rows.filter(f)
 		return err
 	})
 	return hits, err
@@ -53,8 +50,7 @@ func (s *Scan) read(pass func(*Reader) error) error {
 	return p.noteScan(rows)
 }
 
-func (r *Reader) within(q object.Object, c distance.Criterion, wantProb bool) (hits []Hit, err error) {
-	test := func(g *search.Gauge, o object.Object) (float64, bool, error) { return g.Test(o, wantProb) }
-	err = r.sift(question{q, c, test}, func(row *batchRow, _ []byte) { hits = append(hits, Hit{row.id, row.value}) })
+func (r *Reader) filter(f Filter) (hits []Hit, err error) {
+	err = r.sift(f, func(row *batchRow, _ []byte) { hits = append(hits, Hit{row.id, row.value}) })
 	return hits, err
 }

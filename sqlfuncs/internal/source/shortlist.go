@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"iter"
 	"math"
@@ -99,17 +100,21 @@ func (p *Provider) isRepeatable(name Name) bool {
 
 var errTooManyRows = errors.New("a search ranks at most 2147483647 rows")
 
+func (l *shortlist) prepare(ctx context.Context, t *tools) { t.gauge.Set(ctx, l.q, l.criterion) }
+
+// ask wants every row, with the least radius that it could have.
+func (l *shortlist) ask(t *tools, o object.Object) (float64, bool, error) {
+	radius, err := t.gauge.Least(o)
+	return radius, true, err
+}
+
 // extend reads the source for the next so many rows.
 func (l *shortlist) extend(length int) error {
-	least := func(g *search.Gauge, o object.Object) (float64, bool, error) {
-		radius, err := g.Least(o)
-		return radius, true, err
-	}
 	var best contenders
 	var count, offered int
 	err := l.scan.read(func(rows *Reader) error {
 		l.collation = rows.collation()
-		return rows.sift(question{l.q, l.criterion, least}, func(row *batchRow, blob []byte) {
+		return rows.sift(l, func(row *batchRow, blob []byte) {
 			at := standing{row.value, int32(count)}
 			count++
 			if l.cutShort && !l.last.before(at) {

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 
-	"example.com/nearish/core/distance"
 	"example.com/nearish/core/object"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
@@ -47,7 +46,7 @@ func (p *Provider) refresh(schema string) error {
 
 // A Searcher searches a source that has no index in memory.
 type Searcher interface {
-	Range(q object.Object, c distance.Criterion, wantProb bool) ([]Hit, error)
+	Filter(Filter) ([]Hit, error)
 	Nearest(q object.Object, k int, prob float64) iter.Seq2[[]Hit, error]
 }
 
@@ -68,6 +67,7 @@ func (s *Statement) Searcher(name Name) (Searcher, error) {
 // A Stored is a table that is searched through its stored index.
 type Stored struct {
 	index      *stored.Index
+	statement  *Statement
 	provider   *Provider
 	name       Name
 	collation  sqlvalue.Collation // of the ids
@@ -93,7 +93,7 @@ func (s *Statement) stored(name Name) (*Stored, error) {
 	if index == nil {
 		return nil, nil
 	}
-	found := &Stored{index: index, provider: p, name: name}
+	found := &Stored{index: index, statement: s, provider: p, name: name}
 	found.collation, _ = sqlvalue.ParseCollation(table.Type("id").Collation)
 	if sound, err := index.IsSound(); !sound {
 		return nil, err
@@ -105,11 +105,11 @@ func (s *Statement) stored(name Name) (*Stored, error) {
 	return found, nil
 }
 
-// Range is that of a Scan.
-func (s *Stored) Range(q object.Object, c distance.Criterion, wantProb bool) ([]Hit, error) {
-	rows, err := s.index.Tree.Range(s.provider.conn.Context, q, &c, s.index.Object)
+// Filter is that of a Scan.
+func (s *Stored) Filter(f Filter) ([]Hit, error) {
+	rows, err := f.candidates(s.provider.conn.Context, s.index.Tree, s.index.Object)
 	if err != nil {
-		return nil, s.explain(err, q)
+		return nil, s.explain(err)
 	}
 	rows = append(rows, s.unfinished...)
 	slices.Sort(rows)
@@ -118,7 +118,7 @@ func (s *Stored) Range(q object.Object, c distance.Criterion, wantProb bool) ([]
 		return nil, err
 	}
 	defer reader.Close()
-	return reader.within(q, c, wantProb)
+	return reader.filter(f)
 }
 
 func (s *Stored) read(rows []int64) (*Reader, error) {
@@ -127,6 +127,7 @@ func (s *Stored) read(rows []int64) (*Reader, error) {
 }
 
 // explain adds what the user can do about an error of the index.
-func (s *Stored) explain(err error, q object.Object) error {
-	return sqlvalue.WithEarthHint(s.index.Explain(err), q, s.index.Latest())
+func (s *Stored) explain(err error) error {
+	s.statement.scanned = s.index.Latest() // for a hint about spaces
+	return s.index.Explain(err)
 }

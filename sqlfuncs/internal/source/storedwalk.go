@@ -15,7 +15,7 @@ import (
 func (s *Stored) Nearest(q object.Object, k int, prob float64) iter.Seq2[[]Hit, error] {
 	return func(yield func([]Hit, error) bool) {
 		if err := s.yieldNearest(q, k, prob, yield); err != nil {
-			yield(nil, s.explain(err, q))
+			yield(nil, s.explain(err))
 		}
 	}
 }
