@@ -122,7 +122,7 @@ func TestAnIndexedTableIsASourceWhateverItsNames(t *testing.T) {
 	expect(t, db, "SELECT a, b FROM dist_pairs('t', 0.5, 1)", "3 | b")
 
 	db.MustExec("CREATE TABLE bare (pos); INSERT INTO bare VALUES ('[5]'), ('[1]')")
-	expect(t, db, "SELECT dist_create_index('bare', 'rowid', 'pos'), dist_create_index('bare', 'rowid', 'pos')", "1 | 0")
+	expect(t, db, "SELECT dist_create_index('bare', 'rowid', 'pos') FROM (VALUES (1), (2))", "1\n0")
 	expect(t, db, "SELECT id FROM dist_knn('bare', '[0]')", "2\n1")
 }
 
