@@ -37,8 +37,8 @@ def race(what: str, peer: float, ours: float, low: float | None = None) -> None:
     report(what + ", times as fast", peer / ours, low, detail=f"{ours:.3g} s against {peer:.3g} s")
 
 
-def run(*command: str | Path) -> str:
-    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=False)
+def run(*command: str | Path, user: str | None = None, folder: Path = ROOT) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, cwd=folder, user=user, check=False)
     if done.returncode:
         raise RuntimeError(f"{command[0]} failed: {done.stderr}")
     return done.stdout

@@ -1,7 +1,6 @@
 """Probabilities in polygons, beside polyCub and PostGIS. It needs Debian's r-cran-polycub."""
 import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -64,7 +63,7 @@ def postgres() -> Iterator[Callable[[str], str]]:
             shutil.chown(folder, user)
 
         def call(*command: str) -> str:
-            return subprocess.run(command, user=user, cwd=folder, check=True, capture_output=True, text=True).stdout
+            return run(*command, user=user, folder=Path(folder))
 
         call("initdb", "-D", "data")
         call("pg_ctl", "-D", "data", "-l", "log", "-o", f"-k {folder} -c listen_addresses= -c shared_buffers=1GB", "start")
