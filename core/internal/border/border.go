@@ -26,7 +26,7 @@ type Node struct {
 	Encloses    bool // whether it is of a ring
 
 	Area  float64 // between the run and its chord, with the sign of its winding
-	Stray float64 // at least the greatest distance between them
+	Stray float64 // the greatest distance between them
 
 	moments atomic.Pointer[[]float64]
 }
@@ -58,19 +58,22 @@ func area(vertices []r2.Vec) (sum float64) {
 func halve(run []r2.Vec, encloses bool) *Node {
 	n := &Node{Run: run, Encloses: encloses}
 	first, last := n.Chord()
+	for _, v := range run {
+		if squared := SquaredGap(r2.Sub(first, v), r2.Sub(last, v)); squared > n.Stray {
+			n.Stray = squared
+		}
+	}
+	n.Stray = math.Sqrt(n.Stray)
 	if n.Edges() <= leafEdges {
 		n.Low, n.High, n.Area = first, first, area(run)
 		for _, v := range run {
 			n.cover(v, v)
-			n.Stray = max(n.Stray, SquaredGap(r2.Sub(first, v), r2.Sub(last, v)))
 		}
-		n.Stray = math.Sqrt(n.Stray)
 		return n
 	}
 	half := len(run) / 2
 	n.adopt(halve(run[:half+1], encloses), halve(run[half:], encloses))
 	n.Area = n.Left.Area + n.Right.Area + area([]r2.Vec{first, run[half], last})
-	n.Stray = max(n.Left.Stray, n.Right.Stray) + math.Sqrt(SquaredGap(r2.Sub(first, run[half]), r2.Sub(last, run[half])))
 	return n
 }
 

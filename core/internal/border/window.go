@@ -18,9 +18,12 @@ func (w *Window) Reach() r2.Vec { return r2.Add(w.Half, w.Radii) }
 
 // Misses reports whether the window is clear of a node's box.
 func (w *Window) Misses(n *Node) bool {
-	x := gap(n.Low.X-w.Center.X, w.Center.X-n.High.X) - w.Half.X
-	y := gap(n.Low.Y-w.Center.Y, w.Center.Y-n.High.Y) - w.Half.Y
-	if x > w.Radii.X || y > w.Radii.Y {
+	x := gap(n.Low.X, n.High.X, w.Center.X) - w.Half.X
+	if x > w.Radii.X {
+		return true
+	}
+	y := gap(n.Low.Y, n.High.Y, w.Center.Y) - w.Half.Y
+	if y > w.Radii.Y {
 		return true
 	}
 	if x <= 0 || y <= 0 {
@@ -30,17 +33,22 @@ func (w *Window) Misses(n *Node) bool {
 	return x*x+y*y > 1+1e-12
 }
 
-// gap is the one of two numbers that is positive, or 0 if neither is. It needs no branch.
-func gap(a, b float64) float64 { return (a + math.Abs(a) + (b + math.Abs(b))) / 2 }
-
-// touches reports whether an edge may meet the window: neither axis parts them, nor does the
-// edge's normal. Its ends are measured from the centre.
-func (w *Window) touches(a, b r2.Vec) bool {
-	reach := w.Reach()
-	if a.X > reach.X && b.X > reach.X || a.X < -reach.X && b.X < -reach.X ||
-		a.Y > reach.Y && b.Y > reach.Y || a.Y < -reach.Y && b.Y < -reach.Y {
-		return false
+// gap is how far x is outside a range. It is not positive if x is in it.
+func gap(low, high, x float64) float64 {
+	if x < low {
+		return low - x
 	}
+	return x - high
+}
+
+// apart reports whether an edge is wholly to one side of a box around the origin.
+func apart(a, b, half r2.Vec) bool {
+	return a.X > half.X && b.X > half.X || a.X < -half.X && b.X < -half.X ||
+		a.Y > half.Y && b.Y > half.Y || a.Y < -half.Y && b.Y < -half.Y
+}
+
+// touches reports whether the line through an edge meets the window. Its ends are measured from the centre.
+func (w *Window) touches(a, b r2.Vec) bool {
 	dx, dy := math.Abs(b.X-a.X), math.Abs(b.Y-a.Y)
 	spare := math.Abs(turn(a, b)) - dx*w.Half.Y - dy*w.Half.X
 	x, y := dx*w.Radii.Y, dy*w.Radii.X
@@ -80,10 +88,10 @@ func (n *Node) Winding(w *Window) (winding int, touched bool) {
 		right, touched := n.Right.Winding(w)
 		return left + right, touched
 	}
-	a := r2.Sub(n.Run[0], w.Center)
+	a, reach := r2.Sub(n.Run[0], w.Center), w.Reach()
 	for _, vertex := range n.Run[1:] {
 		b := r2.Sub(vertex, w.Center)
-		if w.touches(a, b) {
+		if !apart(a, b, reach) && w.touches(a, b) {
 			return 0, true
 		}
 		if n.Encloses {

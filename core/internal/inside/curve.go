@@ -49,7 +49,13 @@ func (s *scene) follow(from, to r2.Vec, e planar.Edge) {
 	const longest, shortest = 5, 1e-9
 	span := math.Abs(to.X-from.X) + math.Abs(to.Y-from.Y)
 	mostSag := span * span * space.Degree * metresPerDegree / 4
-	if mostSag < s.fineness/100 || span < shortest || s.covered {
+	stretched := r2.Norm2(r2.Sub(e.B, e.A)) > 4*span*span*metresPerDegree*metresPerDegree // as near the antipode
+	if mostSag < s.fineness/100 && !stretched || span < shortest || s.covered {
+		s.keep(e)
+		return
+	}
+	gap := math.Sqrt(border.SquaredGap(e.A, e.B))
+	if !stretched && gap > s.margin+s.core+2*mostSag {
 		s.keep(e)
 		return
 	}
@@ -60,19 +66,18 @@ func (s *scene) follow(from, to r2.Vec, e planar.Edge) {
 	if span < longest {
 		bend := r2.Sub(first.B, r2.Scale(0.5, r2.Add(e.A, e.B)))
 		sag := math.Sqrt(r2.Norm2(bend))
-		far, gap := s.margin+s.core+2*sag, border.SquaredGap(e.A, e.B)
 		switch {
-		case gap > far*far:
+		case gap > s.margin+s.core+2*sag:
 			s.keep(e)
 			return
-		case sag <= s.fineness:
+		case sag <= s.fineness*s.leeway(gap-s.margin):
 			// A triangle has the area of a parabola if it is a third taller (Archimedes).
 			first.B = r2.Add(first.B, r2.Scale(1.0/3, bend))
 			second.A = first.B
 			s.keep(first)
 			s.keep(second)
 			return
-		case e.Solid && math.Sqrt(gap)+2*sag+s.reach < s.margin:
+		case e.Solid && gap+2*sag+s.reach < s.margin:
 			s.covered = true
 			return
 		}

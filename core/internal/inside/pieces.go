@@ -31,7 +31,7 @@ func (m *Meter) point(position []float64, slack float64) float64 {
 }
 
 // fineness is how closely edges must be followed for a spread of some sizes.
-func fineness(major, minor float64) float64 { return 1e-3 * max(minor, 1e-3*major) }
+func fineness(major, minor float64) float64 { return 2e-3 * max(minor, 1e-3*major) }
 
 func (m *Meter) gaussian(center []float64, b *planar.Basis, comb func() planar.Comb) float64 {
 	const mostOfIt = 4.5 // deviations, which hold all but 4e-5
@@ -40,7 +40,7 @@ func (m *Meter) gaussian(center []float64, b *planar.Basis, comb func() planar.C
 		return m.point(center, 0)
 	}
 	look := outlook{margin: m.margin, reach: planar.Horizon * major, core: mostOfIt * major}
-	look.fineness = fineness(major, minor)
+	look.fineness, look.deviation = fineness(major, minor), major
 	thin := minor < thinnest*major
 	switch {
 	case thin:

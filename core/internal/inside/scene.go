@@ -12,10 +12,11 @@ import (
 
 // An outlook is what a piece needs of the edges around it.
 type outlook struct {
-	margin   float64
-	reach    float64 // the piece lies within this of its centre
-	core     float64 // and nearly all of it within this
-	fineness float64 // by how much an edge may be moved
+	margin    float64
+	reach     float64 // the piece lies within this of its centre
+	core      float64 // and nearly all of it within this
+	fineness  float64 // by how much an edge may be moved
+	deviation float64 // the greatest, if it is a Gaussian
 
 	runs runs
 	toZ  planar.Basis // for runs
@@ -95,16 +96,17 @@ func (s *scene) addChord(n *border.Node) {
 // chordWillDo reports whether a run's chord may stand for it, and if so counts what that skips.
 func (s *scene) chordWillDo(n *border.Node) bool {
 	if s.runs == ofNothing {
-		return n.Stray*max(s.scales.X, s.scales.Y) < min(s.fineness, s.margin/1000)
+		return s.nearlyStraight(n)
 	}
 	half := n.Half()
 	if !n.Encloses || half.X == 0 || half.Y == 0 {
 		return true // it has no area
 	}
-	if n.Left == nil || !(min(half.X*s.scales.X, half.Y*s.scales.Y) < s.reach) {
+	const fewestEdges = 12 // fewer are sooner taken one by one
+	if n.Edges() < fewestEdges || !(min(half.X*s.scales.X, half.Y*s.scales.Y) < s.reach) {
 		return false
 	}
-	center, tolerance := r2.Sub(n.Center(), s.window.Center), 1e-10
+	center, tolerance := r2.Sub(n.Center(), s.window.Center), 1e-9
 	u, v := r2.Vec{X: half.X * s.scales.X}, r2.Vec{Y: half.Y * s.scales.Y}
 	if s.curved {
 		// The chart must be nearly straight across the run, and have no other copy of it.
@@ -112,7 +114,7 @@ func (s *scene) chordWillDo(n *border.Node) bool {
 		if max(half.X, half.Y) > widest || math.Abs(center.X) > 180-2*widest {
 			return false
 		}
-		u, v, tolerance = s.across(center, r2.Vec{X: half.X}), s.across(center, r2.Vec{Y: half.Y}), 1e-7
+		u, v, tolerance = s.across(center, r2.Vec{X: half.X}), s.across(center, r2.Vec{Y: half.Y}), 1e-6
 	}
 	run := planar.Run{Node: n, Center: s.toZ.At(s.place(center)), Box: planar.Basis{U: s.toZ.At(u), V: s.toZ.At(v)}}
 	var share float64
@@ -126,6 +128,29 @@ func (s *scene) chordWillDo(n *border.Node) bool {
 		s.skipped += share
 	}
 	return ok
+}
+
+// nearlyStraight reports whether a run's margin is nearly that of its chord.
+func (s *scene) nearlyStraight(n *border.Node) bool {
+	scale := max(s.scales.X, s.scales.Y)
+	stray, allowed := n.Stray*scale, min(s.fineness, s.margin/200)
+	if !(stray < mostLeeway*allowed && stray < s.margin/20) {
+		return false
+	}
+	center := math.Sqrt(r2.Norm2(s.place(r2.Sub(n.Center(), s.window.Center))))
+	return stray < allowed*s.leeway(math.Abs(center-s.margin)-scale*math.Sqrt(r2.Norm2(n.Half())))
+}
+
+const mostLeeway = 100
+
+// leeway is how many times the fineness an outline may be moved, if it is some way from the piece's
+// centre. It grows more slowly than a Gaussian's density falls.
+func (s *scene) leeway(distance float64) float64 {
+	if s.deviation == 0 || distance <= 0 {
+		return 1
+	}
+	z := distance / s.deviation
+	return min(1+z*z*z*z/4, mostLeeway)
 }
 
 // place returns where an offset from the window's centre is in the scene.
@@ -181,7 +206,18 @@ func between(a, b, before, after float64) float64 {
 }
 
 func (s *scene) press(v r2.Vec) r2.Vec {
-	return r2.Vec{X: min(max(v.X, s.low.X), s.high.X), Y: min(max(v.Y, s.low.Y), s.high.Y)}
+	return r2.Vec{X: clamp(v.X, s.low.X, s.high.X), Y: clamp(v.Y, s.low.Y, s.high.Y)}
+}
+
+// clamp is quicker than min and max, which look out for NaN.
+func clamp(x, low, high float64) float64 {
+	switch {
+	case x < low:
+		return low
+	case x > high:
+		return high
+	}
+	return x
 }
 
 // add adds an edge whose ends are offsets in the window.

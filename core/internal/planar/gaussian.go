@@ -89,7 +89,8 @@ type edgeTables struct {
 // Both tables rest on g(s) = ∫₀¹ exp(−us/2) du / 2.
 var tables = sync.OnceValue(func() *edgeTables {
 	t := new(edgeTables)
-	for n := 2; n == 2 || t.rules[len(t.rules)-1].longest < 5*Horizon*Horizon; n += 2 {
+	// The last spans the horizon. The weights that gonum has for 26 nodes are wrong.
+	for _, n := range [...]int{2, 4, 6, 8, 10, 12, 14, 16, 20, 24, 28, 32} {
 		t.rules = append(t.rules, newRule(n))
 	}
 	var nodes, weights [24]float64

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"example.com/nearish/core/internal/divide"
 )
 
 // A Sweep finds the share of a spread that is inside some edges or within a margin of them. It cuts
@@ -16,8 +18,17 @@ type Sweep struct {
 	along   r2.Vec // the lines' direction
 	length  float64
 	strokes []stroke
-	steps   []step
+	// The boxes of the strokes, then of bundles of those, and so on.
+	levels [][]r2.Box
+
+	// Of one line.
+	steps      []step
+	covered    union
+	open, next []int
 }
+
+// A bundle has 1<<bundleBits members.
+const bundleBits = 2
 
 // A stroke is an edge in axes along and across the lines, from its lower end to its upper.
 type stroke struct {
@@ -54,6 +65,30 @@ func (s *Sweep) aim(edges []Edge, margin float64, along r2.Vec) {
 		}
 		s.strokes = append(s.strokes, k)
 	}
+	s.bundle()
+}
+
+func (s *Sweep) bundle() {
+	const fewest = 24 // which are sooner tried one by one
+	s.levels = divide.Resize(s.levels, 1)
+	s.levels[0] = s.levels[0][:0]
+	for i := range s.strokes {
+		k := &s.strokes[i]
+		s.levels[0] = append(s.levels[0], r2.NewBox(k.low.X, k.low.Y, k.high.X, k.high.Y))
+	}
+	for level := 1; len(s.levels[level-1]) > fewest; level++ {
+		s.levels = slices.Grow(s.levels, 1)[:level+1]
+		boxes := s.levels[level][:0]
+		for members := range slices.Chunk(s.levels[level-1], 1<<bundleBits) {
+			box := members[0]
+			for _, b := range members[1:] {
+				box.Min = r2.Vec{X: min(box.Min.X, b.Min.X), Y: min(box.Min.Y, b.Min.Y)}
+				box.Max = r2.Vec{X: max(box.Max.X, b.Max.X), Y: max(box.Max.Y, b.Max.Y)}
+			}
+			boxes = append(boxes, box)
+		}
+		s.levels[level] = boxes
+	}
 }
 
 // turned returns a position in the lines' axes. One that is on the middle line but for rounding is put on it.
@@ -82,42 +117,60 @@ func (k *stroke) end(y, margin, sign float64) float64 {
 	return corner.X + sign*math.Sqrt(math.Abs((margin-rise)*(margin+rise)))
 }
 
-// cut finds the steps of the line at y, in order.
+// cut finds the steps of the line at y, in order. It opens the bundles a level at a time. One stroke
+// of each soon covers most of the line, and then only the bundles that may reach farther need opening.
 func (s *Sweep) cut(y float64) {
-	s.steps = s.steps[:0]
-	// Neighbouring edges mostly overlap, so they are joined as they come.
-	from, to := math.Inf(1), math.Inf(-1)
-	for i := range s.strokes {
-		k := &s.strokes[i]
-		if y+s.margin < k.low.Y || y-s.margin > k.high.Y {
-			continue
+	s.steps, s.covered, s.open = s.steps[:0], s.covered[:0], s.open[:0]
+	top := len(s.levels) - 1
+	for i := range s.levels[top] {
+		s.open = append(s.open, i)
+	}
+	for level := top; level > 0; level-- {
+		for _, i := range s.open {
+			s.cover(&s.strokes[i<<(level*bundleBits)], y)
 		}
+		s.next = s.next[:0]
+		for _, i := range s.open {
+			if s.matters(&s.levels[level][i], y) {
+				for j := i << bundleBits; j < min((i+1)<<bundleBits, len(s.levels[level-1])); j++ {
+					s.next = append(s.next, j)
+				}
+			}
+		}
+		s.open, s.next = s.next, s.open
+	}
+	for _, i := range s.open {
+		k := &s.strokes[i]
+		s.cover(k, y)
 		if k.winding != 0 && k.low.Y <= y && y < k.high.Y {
 			s.steps = append(s.steps, step{k.low.X + (y-k.low.Y)*k.slope, k.winding})
 		}
-		if !k.solid {
-			continue
-		}
-		left, right := k.end(y, s.margin, -1), k.end(y, s.margin, 1)
-		if left > to || right < from {
-			s.addInterval(from, to)
-			from, to = left, right
-		}
-		if left < from {
-			from = left
-		}
-		if right > to {
-			to = right
-		}
 	}
-	s.addInterval(from, to)
+	for _, c := range s.covered {
+		s.steps = append(s.steps, step{c.from, 1}, step{c.to, -1})
+	}
 	slices.SortFunc(s.steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
 }
 
-func (s *Sweep) addInterval(from, to float64) {
-	if from < to {
-		s.steps = append(s.steps, step{from, 1}, step{to, -1})
+// cover adds a stroke's margin to what is covered of the line at y.
+func (s *Sweep) cover(k *stroke, y float64) {
+	if !k.solid || y+s.margin < k.low.Y || y-s.margin > k.high.Y {
+		return
 	}
+	s.covered = s.covered.with(interval{k.end(y, s.margin, -1), k.end(y, s.margin, 1)})
+}
+
+// matters reports whether the line at y may cross a bundle, or meet its margin where it is not yet covered.
+func (s *Sweep) matters(b *r2.Box, y float64) bool {
+	gap := b.Min.Y - y
+	if y > b.Max.Y {
+		gap = y - b.Max.Y
+	}
+	if gap <= 0 || gap > s.margin {
+		return gap <= 0
+	}
+	width := math.Sqrt((s.margin - gap) * (s.margin + gap))
+	return !s.covered.holds(interval{b.Min.X - width, b.Max.X + width})
 }
 
 // share is that of the line through a position, whose distribution has some cdf in the lines' unit.
