@@ -93,10 +93,19 @@ func Group(members []*Node) *Node {
 	if half := n.Half(); half.Y > half.X {
 		widest = r2.Vec{Y: 1}
 	}
-	slices.SortFunc(members, func(a, b *Node) int {
-		return cmp.Compare(r2.Dot(a.Center(), widest), r2.Dot(b.Center(), widest))
-	})
-	n.adopt(Group(members[:len(members)/2]), Group(members[len(members)/2:]))
+	place := func(member *Node) float64 { return r2.Dot(member.Center(), widest) }
+	middle, cut := place(n), 0
+	for i, member := range members {
+		if place(member) < middle {
+			members[i], members[cut] = members[cut], member
+			cut++
+		}
+	}
+	if min(cut, len(members)-cut) <= len(members)/8 { // the tree would grow deep
+		slices.SortFunc(members, func(a, b *Node) int { return cmp.Compare(place(a), place(b)) })
+		cut = len(members) / 2
+	}
+	n.adopt(Group(members[:cut]), Group(members[cut:]))
 	return n
 }
 

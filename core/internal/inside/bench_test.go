@@ -42,6 +42,7 @@ func BenchmarkProb(b *testing.B) {
 		{"far outside", twenty, ring{{20, 40}}, 1e-4, 0},
 		{"far inside", twenty, ring{middle}, 1e-4, 0},
 		{"20 sides", twenty, twenty, 0.5, 0},
+		{"20 sides", twenty, twenty, 0.1, 0},
 		{"20 sides", twenty, twenty, 1e-4, 0},
 		{"20 sides and a margin", twenty, twenty, 0.5, 0.2},
 		{"inland", shore, ring{middle}, 1e-4, 0},

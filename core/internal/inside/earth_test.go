@@ -20,7 +20,8 @@ func travel(from point, east, north float64) (lon, lat float64) {
 		sinLat, cosLat := math.Sincos(at[1] + share*step[1])
 		sin, cos := math.Sincos(at[2] + share*step[2])
 		w := math.Sqrt(1 - squaredEccentricity*sinLat*sinLat)
-		return [3]float64{sin * w / a / cosLat, cos * w * w * w / a / (1 - squaredEccentricity), sin * w / a * sinLat / cosLat}
+		eastward := sin * w / a / cosLat
+		return [3]float64{eastward, cos * w * w * w / a / (1 - squaredEccentricity), eastward * sinLat}
 	}
 	at, steps := [3]float64{from[0] * degree, from[1] * degree, math.Atan2(east, north)}, math.Ceil(length/4e5)
 	for range int(steps) {
@@ -112,29 +113,29 @@ func TestDateLineAndPoles(t *testing.T) {
 		g                       region.Geometry
 		margin, want, tolerance float64
 	}{
-		"a fault on a meridian":     {event(35, -120, 1e4), line(point{-120, 30}, point{-120, 40}), 1e4, withinOne, 2e-4},
-		"a fault on a parallel":     {event(60, 10, 1e4), line(point{-50, 60}, point{70, 60}), 1e4, withinOne, 2e-4},
-		"a slanting fault":          {event(35, -120, 1e4), line(point{-125, 40}, point{-115, 30}), 1e4, withinOne, 2e-4},
-		"a fault on the date line":  {event(5, 180, 1e4), line(point{-180, 0}, point{-180, 9}), 1e4, withinOne, 2e-4},
-		"astride a cut":             {event(-10, 180, 1e4), cut, 0, 1, 1e-9},
-		"beside a cut":              {event(-10, -179.95, 1e4), cut, 0, 1, 1e-9},
-		"at the end of a cut":       {event(0, -180, 1e4), cut, 0, 0.5, 1e-9},
-		"a cut and a margin":        {event(0, 180, 1e4), cut, 1e4, normalCDF(1), 2e-4},
-		"a box astride a cut":       {must(object.Box(must(object.Geo(0, 179.99)), 5e3)), cut, 0, 0.5, 1e-9},
-		"singular along a cut":      {must(object.Gaussian(must(object.Geo(0, 180)), 0, 99)), cut, 0, 0.5, 1e-9},
-		"from 0 to 360":             {event(0, -100, 1e4), polygon(rectangle(170, 0, 260, 50)), 0, 0.25, 1e-9},
-		"on a pole":                 {event(90, 17, polarDegree), arctic, 0, inDisc, 1e-4},
-		"on the south pole":         {event(-90, 0, polarDegree), polygon(rectangle(0, -90, 360, -89)), 0, inDisc, 1e-4},
-		"beside a pole":             {event(89.99, 100, 2e3), arctic, 0, 1, 1e-7},
-		"a pole and a margin":       {event(90, 0, 2*polarDegree), arctic, polarDegree, inDisc, 5e-4},
-		"a sector":                  {event(90, 0, 10), polygon(rectangle(10, 80, 100, 90)), 0, 0.25, 1e-9},
-		"the world":                 {event(20, 170, 2e6), world, 0, 1, 1e-4},
-		"a hemisphere":              {event(0, 170, 2e6), polygon(rectangle(-180, 0, 180, 90)), 0, 0.5, 1e-4},
-		"a point on a pole":         {must(object.Geo(90, -60)), polygon(rectangle(10, 80, 100, 90)), 0, 1, 0},
-		"a point on a cut":          {must(object.Geo(-5, -180)), polygon(rectangle(170, -20, 180, 0)), 0, 1, 0},
-		"a margin over the cut":     {must(object.Geo(-5, -179.9)), polygon(rectangle(170, -20, 180, 0)), 12e3, 1, 0},
-		"a margin over a pole":      {must(object.Geo(89, 0)), line(point{170, 89}, point{180, 89}), 2 * polarDegree, 1, 0},
-		"a margin around the world": {event(10, 10, 5), line(point{-170, -9}, point{-160, -9}), 3e7, 1, 0},
+		"on a meridian":     {event(35, -120, 1e4), line(point{-120, 30}, point{-120, 40}), 1e4, withinOne, 2e-4},
+		"on a parallel":     {event(60, 10, 1e4), line(point{-50, 60}, point{70, 60}), 1e4, withinOne, 2e-4},
+		"a slanting fault":  {event(35, -120, 1e4), line(point{-125, 40}, point{-115, 30}), 1e4, withinOne, 2e-4},
+		"on the date line":  {event(5, 180, 1e4), line(point{-180, 0}, point{-180, 9}), 1e4, withinOne, 2e-4},
+		"astride a cut":     {event(-10, 180, 1e4), cut, 0, 1, 1e-9},
+		"beside a cut":      {event(-10, -179.95, 1e4), cut, 0, 1, 1e-9},
+		"a cut's end":       {event(0, -180, 1e4), cut, 0, 0.5, 1e-9},
+		"a cut's margin":    {event(0, 180, 1e4), cut, 1e4, normalCDF(1), 2e-4},
+		"a box on a cut":    {must(object.Box(must(object.Geo(0, 179.99)), 5e3)), cut, 0, 0.5, 1e-9},
+		"singular on a cut": {must(object.Gaussian(must(object.Geo(0, 180)), 0, 99)), cut, 0, 0.5, 1e-9},
+		"from 0 to 360":     {event(0, -100, 1e4), polygon(rectangle(170, 0, 260, 50)), 0, 0.25, 1e-9},
+		"on a pole":         {event(90, 17, polarDegree), arctic, 0, inDisc, 1e-4},
+		"on the south pole": {event(-90, 0, polarDegree), polygon(rectangle(0, -90, 360, -89)), 0, inDisc, 1e-4},
+		"beside a pole":     {event(89.99, 100, 2e3), arctic, 0, 1, 1e-7},
+		"a cap's margin":    {event(90, 0, 2*polarDegree), arctic, polarDegree, inDisc, 5e-4},
+		"a sector":          {event(90, 0, 10), polygon(rectangle(10, 80, 100, 90)), 0, 0.25, 1e-9},
+		"the world":         {event(20, 170, 2e6), world, 0, 1, 1e-4},
+		"a hemisphere":      {event(0, 170, 2e6), polygon(rectangle(-180, 0, 180, 90)), 0, 0.5, 1e-4},
+		"a point on a pole": {must(object.Geo(90, -60)), polygon(rectangle(10, 80, 100, 90)), 0, 1, 0},
+		"a point on a cut":  {must(object.Geo(-5, -180)), polygon(rectangle(170, -20, 180, 0)), 0, 1, 0},
+		"over a cut":        {must(object.Geo(-5, -179.9)), polygon(rectangle(170, -20, 180, 0)), 12e3, 1, 0},
+		"over a pole":       {must(object.Geo(89, 0)), line(point{170, 89}, point{180, 89}), 2 * polarDegree, 1, 0},
+		"all around":        {event(10, 10, 5), line(point{-170, -9}, point{-160, -9}), 3e7, 1, 0},
 	} {
 		expect(t, name, probOf(t, c.o, c.g, c.margin), c.want, c.tolerance)
 	}
@@ -172,4 +173,23 @@ func TestMarginsOnEarthAreDistances(t *testing.T) {
 		expect(t, fmt.Sprint("a parallel within ", length), probOf(t, here, parallel, length*(1+3e-5)), 1, 0)
 		expect(t, fmt.Sprint("a parallel beyond ", length), probOf(t, here, parallel, length*(1-3e-5)), 0, 0)
 	}
+}
+
+// The truth is the share of certain points that are within the margin.
+func TestMarginsOnEarthMatchALattice(t *testing.T) {
+	rng, must := rand.New(rand.NewPCG(21, 21)), testclouds.Must(t)
+	var tally errorTally
+	for range 16 {
+		center, size := point{175 + 10*rng.Float64(), 130*rng.Float64() - 65}, math.Pow(10, 1+4.3*rng.Float64())
+		g, margin := anyGeometry(rng, center, size/1e5), size*math.Exp(rng.NormFloat64()-1)
+		r, e := prepare(t, g), ellipse{size, size * math.Pow(10, -rng.Float64()), 360 * rng.Float64()}
+		want := overSquare(func(u, v float64) float64 {
+			east, north := e.at(u, v)
+			lon, lat := travel(center, east, north)
+			prob, _ := r.Prob(must(object.Geo(lat, lon)), margin)
+			return prob
+		})
+		tally.add(probOf(t, must(e.around(must(object.Geo(center[1], center[0])))), g, margin), want)
+	}
+	tally.check(t, "Gaussians", 3e-4, 0.002)
 }

@@ -90,7 +90,8 @@ func (q *question) hold(center []float64, e *bound.Extent, prob float64) float64
 // lastAllowed bisects between a value that is allowed and one that is not.
 func lastAllowed(good, bad float64, allowed func(float64) bool) float64 {
 	for range 24 {
-		if middle := (good + bad) / 2; allowed(middle) {
+		middle := (good + bad) / 2
+		if allowed(middle) {
 			good = middle
 		} else {
 			bad = middle

@@ -10,8 +10,10 @@ import (
 	"example.com/nearish/core/internal/planar"
 )
 
-// thinnest is the ratio of a spread's sizes below which the lesser is only rounding.
-const thinnest = 1e-14
+const (
+	thinnest = 1e-14  // the ratio of a spread's sizes below which the lesser is only rounding
+	smallest = 1e-130 // the size below which a spread is a point, as its area could underflow
+)
 
 // point is 1 if a position is in the region or its margin, or within some slack of them, and otherwise 0.
 func (m *Meter) point(position []float64, slack float64) float64 {
@@ -23,7 +25,11 @@ func (m *Meter) point(position []float64, slack float64) float64 {
 	case found == within || m.margin == 0 || m.side(&p, 0) != outside:
 		return 1
 	}
-	m.scene.gather(&m.question, position, outlook{margin: m.margin + slack, fineness: 1e-8 * m.margin})
+	look := outlook{margin: m.margin + slack}
+	if m.tag.Curved() {
+		look.fineness = 1e-8 * m.margin
+	}
+	m.scene.gather(&m.question, position, look)
 	if m.scene.covered {
 		return 1
 	}
@@ -36,7 +42,7 @@ func fineness(major, minor float64) float64 { return 2e-3 * max(minor, 1e-3*majo
 func (m *Meter) gaussian(center []float64, b *planar.Basis, comb func() planar.Comb) float64 {
 	const mostOfIt = 4.5 // deviations, which hold all but 4e-5
 	major, minor := b.Sizes()
-	if major == 0 {
+	if major < smallest {
 		return m.point(center, 0)
 	}
 	look := outlook{margin: m.margin, reach: planar.Horizon * major, core: mostOfIt * major}
@@ -68,7 +74,7 @@ func (m *Meter) gaussian(center []float64, b *planar.Basis, comb func() planar.C
 
 // box is the share of a sum of steps, each of which is taken from -1 to 1 times. It reorders them.
 func (m *Meter) box(center []float64, steps []r2.Vec) float64 {
-	steps = slices.DeleteFunc(steps, func(step r2.Vec) bool { return r2.Norm2(step) == 0 })
+	steps = slices.DeleteFunc(steps, func(step r2.Vec) bool { return r2.Norm2(step) < smallest*smallest })
 	if len(steps) == 0 {
 		return m.point(center, 0)
 	}

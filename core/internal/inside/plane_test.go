@@ -85,6 +85,7 @@ func TestKnownValues(t *testing.T) {
 		"just past an edge":      {must(object.Point(math.Nextafter(2, 3), 0.5)), room, 0, 0, 0},
 		"at the margin":          {must(object.Point(5, 5)), room, 5, 1, 0},
 		"just past the margin":   {must(object.Point(5, 5)), room, 5 - 1e-12, 0, 0},
+		"a Gaussian of no size":  {must(object.Gaussian(origin, 1e-158)), room, 0, 1, 0},
 		"a tiny Gaussian":        {must(object.Gaussian(origin, 1e-50)), room, 0, 0.25, 1e-10},
 	} {
 		expect(t, name, probOf(t, c.o, c.g, c.margin), c.want, c.tolerance)
@@ -117,7 +118,8 @@ func turnedBox(t *testing.T, rng *rand.Rand, dims int) (box object.Object, steps
 		axes[k], sizes[k] = turn.RawRowView(k), math.Exp(rng.NormFloat64())
 		steps = append(steps, point{sizes[k] * axes[k][0], sizes[k] * axes[k][1]})
 	}
-	shape := map[string]any{"weight": 1, "profile": "uniform", "center": make([]float64, dims), "axes": axes, "sizes": sizes}
+	center := make([]float64, dims)
+	shape := map[string]any{"weight": 1, "profile": "uniform", "center": center, "axes": axes, "sizes": sizes}
 	text, _ := json.Marshal(map[string]any{"nearish": 2, "kind": "shapes", "dims": dims, "shapes": []any{shape}})
 	if err := json.Unmarshal(text, &box); err != nil {
 		t.Fatal(err)
@@ -166,7 +168,8 @@ func TestBoxesOnACoastAreExact(t *testing.T) {
 	}
 	tiles := 0.0
 	for i := range 16 {
-		tiles += probOf(t, must(object.Box(must(object.Point(float64(i%4)-1.5, float64(i/4)-1.5)), 0.5)), polygon(shore), 0)
+		center := must(object.Point(float64(i%4)-1.5, float64(i/4)-1.5))
+		tiles += probOf(t, must(object.Box(center, 0.5)), polygon(shore), 0)
 	}
 	expect(t, "the area", tiles, area, 1e-12)
 }
@@ -236,4 +239,33 @@ func TestNarrowCorridorsAtAnyAngle(t *testing.T) {
 		g := line(point{-9*cos - 0.3*sin, -9*sin + 0.3*cos}, point{9*cos - 0.3*sin, 9*sin + 0.3*cos})
 		expect(t, fmt.Sprint(degrees, "°"), probOf(t, round, g, 0.01), normalCDF(0.31)-normalCDF(0.29), 1e-5)
 	}
+}
+
+func TestAnArchipelagoIsTheSumOfItsIslands(t *testing.T) {
+	rng, must := rand.New(rand.NewPCG(19, 19)), testclouds.Must(t)
+	e, center := ellipse{3, 1, 20}, point{9, 11}
+	var g region.Geometry
+	want := 0.0
+	for i := range 400 {
+		island := star(rng, point{float64(i % 20), float64(i / 20)}, 3+rng.IntN(40), 0.1, 0.5)
+		g.Polygons = append(g.Polygons, []ring{island})
+		want += e.inRing(center, island)
+	}
+	expect(t, "the islands", probOf(t, must(e.around(must(object.Point(center[:]...)))), g, 0), want, 1e-9)
+}
+
+// Parts alone would put some of a cloud in a region that only its farthest corner could reach.
+func TestASummaryStaysInItsBox(t *testing.T) {
+	const radius = 1.5 // beyond the corners of the cloud's box
+	var builder object.Builder
+	cell := object.Cell{
+		Count: 1000, Weight: 1000, Mean: []float64{0, 0}, Cov: []float64{1, 0, 1}, Skew: []float64{0, 0},
+		Low: []float64{-1, -1}, High: []float64{1, 1},
+	}
+	if err := builder.AddCell(cell); err != nil {
+		t.Fatal(err)
+	}
+	o, hole := builder.Object(), star(rand.New(rand.NewPCG(20, 20)), point{}, 60, radius, radius)
+	expect(t, "around the cloud", probOf(t, o, polygon(rectangle(-9, -9, 9, 9), hole), 0), 0, 0)
+	expect(t, "over the cloud", probOf(t, o, polygon(hole), 0), 1, 0)
 }

@@ -97,6 +97,9 @@ func (r *Region) Bytes() int64 {
 	return size
 }
 
+// endless is beyond any distance, and still has a square.
+const endless = 1e140
+
 var errOneAxis = errors.New("the object is 1-dimensional; a geometry needs two axes")
 
 // A question is a region and its margin, as objects of one space see them.
@@ -116,7 +119,6 @@ func (q *question) set(r *Region, in space.Space, margin float64) error {
 	case in.Curved() && r.notOnEarth != nil:
 		return r.notOnEarth
 	}
-	const endless = 1e140 // beyond any distance, and still with a square
 	q.Region, q.tag, q.scales, q.margin = r, in.Tag, r2.Vec{X: 1, Y: 1}, min(margin, endless)
 	if in.Units == space.Scaled {
 		q.scales = r2.Vec{X: in.Scales()[0], Y: in.Scales()[1]}

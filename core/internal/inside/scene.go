@@ -110,7 +110,7 @@ func (s *scene) chordWillDo(n *border.Node) bool {
 	u, v := r2.Vec{X: half.X * s.scales.X}, r2.Vec{Y: half.Y * s.scales.Y}
 	if s.curved {
 		// The chart must be nearly straight across the run, and have no other copy of it.
-		const widest = 0.1 // degrees
+		const widest = 0.25 // degrees
 		if max(half.X, half.Y) > widest || math.Abs(center.X) > 180-2*widest {
 			return false
 		}

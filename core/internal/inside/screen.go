@@ -23,12 +23,12 @@ func (r *Region) Screen(in space.Space, margin, p float64) (*Screen, error) {
 }
 
 // Excludes reports whether Prob is surely below p for every object that has its centre in a box and
-// is within an extent.
+// is within an extent. Those must be of the objects as they are, with any heights.
 func (s *Screen) Excludes(low, high []float64, extent *bound.Extent) bool {
 	const spare = 1 + 1e-6 // so that rounding cannot make this bolder than Meter.hold
 	var p patch
 	distance := s.cover(&p, low, high, spare*s.stray.Of(extent))
-	return !s.open && distance <= 1e140 && s.side(&p, distance+spare*s.margin) == outside
+	return !s.open && distance <= endless && s.side(&p, distance+spare*s.margin) == outside
 }
 
 func (q *question) strayOf(prob float64) bound.Stray {

@@ -79,6 +79,21 @@ func TestShortCutsAgreeWithProb(t *testing.T) {
 	}
 }
 
+// Around a round Gaussian, a round hole makes the bound exact, so that any error could pass it.
+func TestAnswersAreHeldWithinTheBounds(t *testing.T) {
+	rng, must := rand.New(rand.NewPCG(22, 22)), testclouds.Must(t)
+	o := must(object.Gaussian(must(object.Point(0, 0)), 1))
+	var meter region.Meter
+	for radius := 0.5; radius < 4; radius += 0.125 {
+		r := prepare(t, polygon(rectangle(-99, -99, 99, 99), star(rng, point{}, 2000, radius+1, radius+1)))
+		prob, _ := meter.Prob(r, o, 1)
+		expect(t, fmt.Sprint("beyond ", radius), prob, math.Exp(-radius*radius/2), 0.001)
+		if _, ok, _ := meter.Test(r, o, 1, prob, false); !ok {
+			t.Errorf("beyond %v, the bounds rule out the answer %v", radius, prob)
+		}
+	}
+}
+
 func TestAScreenFollowsACorridor(t *testing.T) {
 	must := testclouds.Must(t)
 	r := (*inside.Region)(prepare(t, line(point{-40, -40}, point{40, 40})))

@@ -59,7 +59,8 @@ func (q *question) cover(p *patch, low, high []float64, distance float64) (left 
 // window returns one that holds all within some distance of a patch.
 func (q *question) window(p *patch, distance float64) border.Window {
 	if !q.tag.Curved() {
-		return border.Window{Center: p.center, Half: p.half, Radii: r2.Vec{X: distance / q.scales.X, Y: distance / q.scales.Y}}
+		radii := r2.Vec{X: distance / q.scales.X, Y: distance / q.scales.Y}
+		return border.Window{Center: p.center, Half: p.half, Radii: radii}
 	}
 	if !p.located {
 		p.center, p.located = space.LonLat(p.up), true

@@ -108,7 +108,8 @@ func TestSummariesWithoutGrains(t *testing.T) {
 // Readings on a grid often lie on a region's very edge, and count.
 func TestSummariesOfReadingsOnAGrid(t *testing.T) {
 	rng := rand.New(rand.NewPCG(18, 18))
-	cloud := testclouds.Generate(rng, "gaussian", 2, 2000).Map(func(_ int, x float64) float64 { return math.Round(2 * x) })
+	cloud := testclouds.Generate(rng, "gaussian", 2, 2000)
+	cloud = cloud.Map(func(_ int, x float64) float64 { return math.Round(2 * x) })
 	o := cloud.Object(t, false)
 	var tally errorTally
 	for _, corner := range cloud[:50] {

@@ -113,7 +113,7 @@ func newRule(n int) rule {
 	const errorPerLength = 1e-10
 	order := float64(n)
 	single, double := math.Gamma(order+1), math.Gamma(2*order+1)
-	factor := math.Pow(single, 3) / (double * double * math.Exp2(order) * math.Pow(2*order+1, 2))
+	factor := single * single * single / (double * double * math.Exp2(order) * (2*order + 1) * (2*order + 1))
 	r := rule{longest: math.Pow(errorPerLength/factor, 1/order)}
 	nodes, weights := make([]float64, n), make([]float64, n)
 	quad.Legendre{}.FixedLocations(nodes, weights, -1, 1)

@@ -41,11 +41,14 @@ var inverses, inverseRoots = func() (plain, roots [border.MostOrders + 1]float64
 // inequality (Abramowitz and Stegun 22.14.17) the terms from degree n on add up to at most
 // 1.09 exp(−d²/4) ρⁿ / (2π √n!).
 func (r *Run) OfGaussian(tolerance float64) (share float64, ok bool) {
-	radius := math.Sqrt(r2.Norm2(r.Box.U) + r2.Norm2(r.Box.V) + 2*math.Abs(r2.Dot(r.Box.U, r.Box.V)))
-	nearest := max(math.Sqrt(r2.Norm2(r.Center))-radius, 0)
+	squared, nearest := r2.Norm2(r.Center), 0.0
+	if spare := squared - math.Abs(r2.Dot(r.Center, r.Box.U)) - math.Abs(r2.Dot(r.Center, r.Box.V)); spare > 0 {
+		nearest = spare / math.Sqrt(squared)
+	}
 	if nearest > Horizon {
 		return 0, true
 	}
+	radius := math.Sqrt(r2.Norm2(r.Box.U) + r2.Norm2(r.Box.V) + 2*math.Abs(r2.Dot(r.Box.U, r.Box.V)))
 	const widest = 3 // no series that is worth trying reaches farther
 	most := r.Node.Orders()
 	if most == 0 || radius > widest {
@@ -56,7 +59,7 @@ func (r *Run) OfGaussian(tolerance float64) (share float64, ok bool) {
 	for orders := 1; orders <= most; orders++ {
 		rest *= radius * inverseRoots[orders]
 		if rest <= tolerance {
-			return scale * math.Exp(-r2.Norm2(r.Center)/2) * r.series(orders), true
+			return scale * math.Exp(-squared/2) * r.series(orders), true
 		}
 	}
 	return 0, false
