@@ -89,7 +89,8 @@ type edgeTables struct {
 // Both tables rest on g(s) = ∫₀¹ exp(−us/2) du / 2.
 var tables = sync.OnceValue(func() *edgeTables {
 	t := new(edgeTables)
-	for n := 2; n == 2 || t.rules[len(t.rules)-1].longest < 5*Horizon*Horizon; n += 2 {
+	// The last spans the horizon. The weights that gonum has for 26 nodes are wrong.
+	for _, n := range [...]int{2, 4, 6, 8, 10, 12, 14, 16, 20, 24, 28, 32} {
 		t.rules = append(t.rules, newRule(n))
 	}
 	var nodes, weights [24]float64
@@ -112,7 +113,7 @@ func newRule(n int) rule {
 	const errorPerLength = 1e-10
 	order := float64(n)
 	single, double := math.Gamma(order+1), math.Gamma(2*order+1)
-	factor := math.Pow(single, 3) / (double * double * math.Exp2(order) * math.Pow(2*order+1, 2))
+	factor := single * single * single / (double * double * math.Exp2(order) * (2*order + 1) * (2*order + 1))
 	r := rule{longest: math.Pow(errorPerLength/factor, 1/order)}
 	nodes, weights := make([]float64, n), make([]float64, n)
 	quad.Legendre{}.FixedLocations(nodes, weights, -1, 1)
