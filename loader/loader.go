@@ -32,7 +32,7 @@ type Common struct {
 
 // Reading overrules what would be guessed of the files. The zero value guesses everything.
 type Reading struct {
-	Format    string // csv, json, toa5, xlsx, parquet, gpx or nmea
+	Format    string // csv, json, geojson, toa5, xlsx, parquet, gpx or nmea
 	Encoding  string // a WHATWG name, such as windows-1252
 	Separator string // one character, or comma, semicolon, tab, bar or space
 	Decimal   string // point or comma

@@ -19,12 +19,13 @@ func loadCommand(within host) *cobra.Command {
 		Long: `Turn files of samples into a table of objects, all or nothing.
 
 A FILE may be a glob, a folder, or - for standard input: delimited text, TOA5, JSON,
-xlsx, Parquet, GPX or NMEA, with gzip or zstd or without. The column _file is each file's
-path. Any other column that is constant within every object stays in the table.`,
+GeoJSON, xlsx, Parquet, GPX or NMEA, with gzip or zstd or without. The column _file is each
+file's path. Any other column that is constant within every object stays in the table.`,
 		Example: `  nearish load w.db weather.csv --table days --id origin,month,day --coords temp,dewp
   nearish load b.db gps.csv.gz --table days --id bird --bucket time=1d --coords lat,lon --latlon
   nearish load b.db gps.csv.gz --table fixes --id bird --time time --coords lat,lon --latlon
-  nearish load g.db log.nmea --table fixes --coords lat,lon --latlon --sd sd_east,sd_north`,
+  nearish load g.db log.nmea --table fixes --coords lat,lon --latlon --sd sd_east,sd_north
+  nearish load q.db quakes.geojson --table quakes --coords geometry.lat,geometry.lon --latlon`,
 		Args: databaseAndFiles,
 	}
 	addObjectFlags(cmd, &options)

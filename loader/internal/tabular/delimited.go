@@ -40,8 +40,8 @@ func (f *File) cutText(
 func (f *File) readRecords(text io.Reader, b *Batch, boundary func([]byte) int) (end int, err error) {
 	for end == 0 {
 		size := len(b.text)
-		if size > MaxLineBytes {
-			return 0, &BadRowError{Place: f.place(b.firstLine), Problem: errLongLine.Error()}
+		if size > f.longestRecord() {
+			return 0, &BadRowError{Place: f.place(b.firstLine), Problem: errLongerThan(f.longestRecord()).Error()}
 		}
 		more := max(size, f.readBytes())
 		b.text = slices.Grow(b.text, more+len(padding))
@@ -59,8 +59,11 @@ func (f *File) readRecords(text io.Reader, b *Batch, boundary func([]byte) int) 
 	return end, nil
 }
 
-var errLongLine = fmt.Errorf("it is longer than %d MiB, which is the limit, or a quote in it is never closed",
-	MaxLineBytes>>20)
+var errLongLine = errLongerThan(MaxLineBytes)
+
+func errLongerThan(limit int) error {
+	return fmt.Errorf("it is longer than %d MiB, which is the limit, or a quote in it is never closed", limit>>20)
+}
 
 // readBytes is how much to read at a time, which for a small file is less.
 func (f *File) readBytes() int {

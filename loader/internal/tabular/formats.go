@@ -27,11 +27,14 @@ type fileFormat struct {
 	lateColumns bool
 	// oneKind says that there are no kinds of record for --records to choose among.
 	oneKind bool
+	// longestRecord is in bytes, if it is not MaxLineBytes.
+	longestRecord int
 }
 
 // formats is every format. The first is taken when no other matches.
 var formats = []*fileFormat{
 	{name: "csv", sniff: sniffDelimited},
+	{name: "geojson", matches: looksLikeGeoJSON, sniff: sniffGeoJSON, lateColumns: true, longestRecord: MaxFeatureBytes},
 	{name: "json", matches: looksLikeJSON, sniff: sniffJSON, lateColumns: true},
 	{name: "toa5", matches: looksLikeTOA5, sniff: sniffTOA5, oneKind: true},
 	{name: "xlsx", matches: startsWith("PK\x03\x04"), open: openSheet, oneKind: true},
@@ -86,6 +89,13 @@ func formatNames() string {
 	}
 	last := len(names) - 1
 	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
+
+func (f *File) longestRecord() int {
+	if f.format == nil {
+		return MaxLineBytes
+	}
+	return cmp.Or(f.format.longestRecord, MaxLineBytes)
 }
 
 // binaryFormatOf returns nil for what may be text.

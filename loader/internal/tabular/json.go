@@ -24,6 +24,10 @@ type jsonFile struct {
 	byLine  bool
 	inArray bool
 	member  string // the dotted path of the records, or ""
+
+	memberGuessed bool
+	// addRecord adds the rows of a record, or says why it is a bad one.
+	addRecord func(*flattener, gjson.Result) error
 }
 
 // wholeDocument is the --records that makes each document one record.
@@ -42,17 +46,26 @@ func looksLikeJSON(sample []byte) bool {
 }
 
 func sniffJSON(f *File, sample []byte, whole bool) (source, error) {
-	if jsonAfterRemarks.Match(sample) {
-		return nil, errors.New("it starts with a comment or a Markdown fence, which JSON does not allow")
+	j, alone, err := sniffJSONLayout(f, sample, whole)
+	if alone {
+		err = j.guessMember(sample)
 	}
-	j := &jsonFile{file: f, columns: newKeyedColumns(f)}
+	return j, err
+}
+
+// sniffJSONLayout also reports whether the file seems to be one object, with nothing said of its records.
+func sniffJSONLayout(f *File, sample []byte, whole bool) (j *jsonFile, alone bool, err error) {
+	if jsonAfterRemarks.Match(sample) {
+		return nil, false, errors.New("it starts with a comment or a Markdown fence, which JSON does not allow")
+	}
+	j = &jsonFile{file: f, columns: newKeyedColumns(f), addRecord: (*flattener).addRecord}
 	f.unit = "record"
 	if f.options.Records != "" && f.options.Records != wholeDocument {
 		j.member = f.options.Records
-		return j, nil
+		return j, false, nil
 	}
 	longest := whole || len(sample) >= MaxLineBytes
-	sample = bytes.TrimSpace(sample)
+	sample = bytes.Trim(sample, jsonSpace)
 	var first jsonNesting
 	end, ended := first.follow(sample)
 	rest := sample[end:]
@@ -64,14 +77,14 @@ func sniffJSON(f *File, sample []byte, whole bool) (source, error) {
 			f.unit = "line"
 		}
 	case !longest && first.depth <= MaxJSONDepth:
-		return j, errSampleTooShort // more documents may follow
+		return j, false, errSampleTooShort // more documents may follow
 	case f.options.Records == wholeDocument:
 	case bytes.HasPrefix(sample, []byte("[")):
 		j.inArray = true
 	default:
-		return j, j.guessMember(sample)
+		alone = true
 	}
-	return j, nil
+	return j, alone, nil
 }
 
 // guessMember looks for an array of objects in the start of a file's only document.
@@ -82,7 +95,7 @@ func (j *jsonFile) guessMember(sample []byte) error {
 		return errWhichMember(search.others)
 	}
 	if len(search.others) == 1 {
-		j.member = search.others[0]
+		j.member, j.memberGuessed = search.others[0], true
 		j.file.guess(fmt.Sprintf("the records are in the member %q", j.member), "--records")
 	}
 	return nil
@@ -103,7 +116,9 @@ func (j *jsonFile) chunks(p *pass, yield func(chunk) bool) error {
 		boundary := func(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }
 		return j.file.cutText(j.file.text(o), 1, '\n', boundary, emit)
 	}
-	return ignoreStop(j.cutRecords(newJSONScanner(j.file.text(o)), emit))
+	s := newJSONScanner(j.file.text(o))
+	s.longest = j.file.longestRecord()
+	return ignoreStop(j.cutRecords(s, emit))
 }
 
 // cutRecords puts records that may span lines on a line each.
@@ -139,7 +154,7 @@ func (j *jsonFile) cutRecords(s *jsonScanner, emit func(*Batch) bool) error {
 	case j.member != "" && !search.found:
 		return fmt.Errorf("--records is %q, but it has no such member; those with records are %.1000q",
 			j.member, search.others)
-	case j.file.options.Records == "" && len(search.others) > 0:
+	case j.memberGuessed && len(search.others) > 0:
 		return errWhichMember(slices.Insert(search.others, 0, j.member))
 	}
 	emit(b)
@@ -149,13 +164,12 @@ func (j *jsonFile) cutRecords(s *jsonScanner, emit func(*Batch) bool) error {
 func (j *jsonFile) parse(b *Batch) (*Batch, error) {
 	lines := string(b.text)
 	b.text = b.text[:0]
-	flat := &flattener{keyedRows: newKeyedRows(b)}
-	line := int32(-1)
+	flat := &flattener{keyedRows: newKeyedRows(b), line: -1}
 	for record := range strings.Lines(lines) {
-		line++
-		number := b.firstLine + int64(line)
+		flat.line++
+		number := b.firstLine + int64(flat.line)
 		last := !strings.HasSuffix(record, "\n")
-		record = strings.TrimSpace(strings.TrimPrefix(record, "\ufeff")) // as in files that were joined
+		record = strings.TrimSpace(strings.TrimLeft(record, "\ufeff"+jsonSpace)) // as in files that were joined
 		if record == "" {
 			continue
 		}
@@ -167,8 +181,9 @@ func (j *jsonFile) parse(b *Batch) (*Batch, error) {
 			b.addBad(number, fmt.Sprintf("bad JSON: %v", err), last)
 			continue
 		}
-		b.lines = append(b.lines, line)
-		flat.add(gjson.Parse(record), true)
+		if err := j.addRecord(flat, gjson.Parse(record)); err != nil {
+			b.addBad(number, err.Error(), false)
+		}
 		if len(flat.keys) > MaxColumns {
 			return nil, errManyColumns
 		}
@@ -180,7 +195,21 @@ func (j *jsonFile) parse(b *Batch) (*Batch, error) {
 // A flattener turns records into rows.
 type flattener struct {
 	*keyedRows
+	line int32 // of the record, in the batch
 	path []byte
+}
+
+func (f *flattener) startRow() { f.lines = append(f.lines, f.line) }
+
+func (f *flattener) addRecord(record gjson.Result) error {
+	f.startRow()
+	f.add(record, true)
+	return nil
+}
+
+func (f *flattener) addMember(name string, v gjson.Result) {
+	f.path = append(f.path[:0], name...)
+	f.add(v, false)
 }
 
 func (f *flattener) add(v gjson.Result, top bool) {

@@ -53,10 +53,13 @@ func (n *jsonNesting) follow(text []byte) (length int, ended bool) {
 
 // A jsonScanner steps through documents of any size. encoding/json would stop at NaN,
 // and hold in memory each member that it passes over.
-type jsonScanner struct{ *bufio.Reader }
+type jsonScanner struct {
+	*bufio.Reader
+	longest int // the most bytes of a value that is kept
+}
 
 func newJSONScanner(text io.Reader) *jsonScanner {
-	return &jsonScanner{bufio.NewReaderSize(text, bufferBytes)}
+	return &jsonScanner{bufio.NewReaderSize(text, bufferBytes), MaxLineBytes}
 }
 
 var errUnclosedJSON = errors.New("bad JSON: the file ends, and an object or the array is not closed")
@@ -71,7 +74,7 @@ func (s *jsonScanner) next() (byte, error) {
 		if err != nil {
 			return 0, err
 		}
-		if b != ' ' && b != '\n' && b != '\r' && b != '\t' {
+		if b != ' ' && b != '\n' && b != '\r' && b != '\t' && b != '\x1e' {
 			return b, s.UnreadByte()
 		}
 	}
@@ -111,8 +114,8 @@ func (s *jsonScanner) value(into *[]byte) error {
 			return errTooDeep
 		case size == 0:
 			return fmt.Errorf("bad JSON: %q where a value should be", text[0])
-		case into != nil && size > MaxLineBytes:
-			return errLongLine
+		case into != nil && size > s.longest:
+			return errLongerThan(s.longest)
 		case into != nil:
 			*into = appendOnOneLine(*into, text[:length])
 		}
@@ -183,6 +186,26 @@ func (s *jsonScanner) key() (name string, err error) {
 	}
 	_, err = s.take(":")
 	return name, err
+}
+
+// find takes a value, and returns the text of what is at a path within it, or nil.
+func (s *jsonScanner) find(path []string) (found []byte, err error) {
+	if len(path) == 0 {
+		err = s.value(&found)
+		return found, err
+	}
+	if first, _ := s.next(); first != '{' { // value meets any error again
+		return nil, s.value(nil)
+	}
+	err = s.items(func() error {
+		name, err := s.key()
+		if err != nil || name != path[0] {
+			return cmp.Or(err, s.value(nil))
+		}
+		found, err = s.find(path[1:])
+		return err
+	})
+	return found, err
 }
 
 // A recordSearch looks through documents for the member that holds the records.

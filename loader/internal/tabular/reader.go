@@ -29,7 +29,7 @@ type Reader struct {
 
 // Open returns a reader of files, globs and folders, which must be closed. stdin is
 // read for the path "-". expect names columns that the caller needs, which helps to
-// find a header. ctx ends any reading.
+// find a header, and asks for the coordinates of GeoJSON points. ctx ends any reading.
 func Open(ctx context.Context, paths []string, stdin io.Reader, options Options, expect []string) (*Reader, error) {
 	paths, pathErr := expand(paths)
 	if err := errors.Join(options.check(), pathErr); err != nil {

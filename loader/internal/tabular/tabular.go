@@ -20,8 +20,9 @@ import (
 
 // The limits on a file. Past them it is refused.
 const (
-	MaxLineBytes     = 16 << 20 // of a line, a quoted record or a JSON record
-	MaxColumns       = 1990     // SQLite allows 2,000, and a table of objects adds some
+	MaxLineBytes     = 16 << 20  // of a line, a quoted record or a JSON record
+	MaxFeatureBytes  = 128 << 20 // of GeoJSON: three million vertices, or fewer if they are indented
+	MaxColumns       = 1990      // SQLite allows 2,000, and a table of objects adds some
 	MaxJSONDepth     = 64
 	MaxWorkbookBytes = 1 << 30 // unpacked
 )
