@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/nearish/core/object"
+	"example.com/nearish/core/region"
 	"example.com/nearish/sqlfuncs"
 )
 
@@ -78,7 +79,11 @@ func Readable(cell *sqlfuncs.Cell) string {
 		const longest = 32
 		if o, err := object.Decode(cell.Bytes); err == nil {
 			return o.String()
-		} else if len(cell.Bytes) > longest {
+		}
+		if g, err := region.Decode(cell.Bytes); err == nil {
+			return describeGeometry(g)
+		}
+		if len(cell.Bytes) > longest {
 			return fmt.Sprintf("%s… (%d bytes)", blobLiteral(cell.Bytes[:longest]), len(cell.Bytes))
 		}
 		return blobLiteral(cell.Bytes)
