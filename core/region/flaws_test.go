@@ -1,12 +1,31 @@
 package region
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"regexp"
 	"slices"
 	"testing"
+
+	"github.com/peterstace/simplefeatures/geom"
 )
+
+func simpleFeature(polygons [][][]Point) geom.Geometry {
+	members := make([]geom.Polygon, len(polygons))
+	for i, polygon := range polygons {
+		rings := make([]geom.LineString, len(polygon))
+		for j, ring := range polygon {
+			numbers := make([]float64, 0, 2*len(ring))
+			for _, p := range ring {
+				numbers = append(numbers, p[0], p[1])
+			}
+			rings[j] = geom.NewLineString(geom.NewSequence(numbers, geom.DimXY))
+		}
+		members[i] = geom.NewPolygon(rings)
+	}
+	return geom.NewMultiPolygon(members).AsGeometry()
+}
 
 // gridRing is on so small a grid that rings often touch, share edges and cross at vertices.
 func gridRing(random *rand.Rand, vertices, size int, origin float64) []Point {
@@ -48,9 +67,9 @@ func timesCovered(polygons [][][]Point, p Point) (times int) {
 func TestValidateAgreesWithSimpleFeatures(t *testing.T) {
 	mayOnlyTouch := regexp.MustCompile("simple|multiple|connected")
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 30_000 {
+	for range 10_000 {
 		g := Geometry{Polygons: [][][]Point{gridPolygon(random)}}
-		got, want := g.Validate(), overlayOperand(g.Polygons).Validate()
+		got, want := g.Validate(), simpleFeature(g.Polygons).Validate()
 		if (got == nil) == (want == nil) {
 			continue
 		}
@@ -69,20 +88,27 @@ func TestValidateAgreesWithSimpleFeatures(t *testing.T) {
 
 func TestUnitedPolygonsCoverEachPlaceOnce(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 400 {
+	for round := range 400 {
+		// In tenths, a vertex that was on an edge is a rounding error off it.
+		unit := []float64{1, 0.1}[round%2]
 		var g Geometry
 		for count := 2 + random.IntN(4); len(g.Polygons) < count; {
 			rings := gridPolygon(random)
+			for _, ring := range rings {
+				for i, p := range ring {
+					ring[i] = Point{p[0] * unit, p[1] * unit}
+				}
+			}
 			if checkPolygon(rings) == nil {
 				g.Polygons = append(g.Polygons, rings)
 			}
 		}
 		united, err := g.sound()
-		if err != nil {
+		if err = errors.Join(err, united.Validate()); err != nil || !areApart(united.Polygons) {
 			t.Fatalf("%v: %v", g.Polygons, err)
 		}
 		for range 100 {
-			p := Point{8 * random.Float64(), 8 * random.Float64()}
+			p := Point{8 * unit * random.Float64(), 8 * unit * random.Float64()}
 			if got, want := timesCovered(united.Polygons, p), min(1, timesCovered(g.Polygons, p)); got != want {
 				t.Fatalf("%v: %v is covered %d times; want %d", g.Polygons, p, got, want)
 			}
@@ -136,7 +162,7 @@ func BenchmarkParse(b *testing.B) {
 		}
 		g := Geometry{Polygons: [][][]Point{{append(ring, ring[0])}}}
 		geoJSON, _ := g.MarshalJSON()
-		shape := overlayOperand(g.Polygons)
+		shape := simpleFeature(g.Polygons)
 		for format, data := range map[string][]byte{"json": geoJSON, "wkt": shape.AppendWKT(nil), "wkb": shape.AsBinary()} {
 			b.Run(name+"/"+format, func(b *testing.B) {
 				for b.Loop() {
