@@ -13,12 +13,14 @@ const (
 func TestGeoJSONOutput(t *testing.T) {
 	const point, none = `{"type":"Point","coordinates":[1,2]},"properties":`, `null,"properties":`
 	for sql, want := range map[string][]string{
-		`SELECT 'Point (Lobos)' AS name, 'POINT(1 2)'`:        {point + `{"name":"Point (Lobos)"}`},
-		`SELECT dist_geo(52, 5) AS obj, x'` + pointWKB + `'`:  {point + `{"obj":{`},
-		`SELECT 'Point (Lobos)' AS name, dist_geo(2, 1)`:      {point + `{"name":"Point (Lobos)","spread_m":0.0}`},
-		`SELECT 'POLYGON((0 0,2 2,2 0,0 2,0 0))'`:             {`{"type":"Polygon"`},
-		`SELECT x'47500001797f0000` + pointWKB + `'`:          {`{"type":"Point"`, "\n]," + inUTM},
-		`VALUES (NULL), ('POINT(1 2)'), ('unknown'), (NULL)`:  {none + "{}", point + "{}", `{"column1":"unknown"}`, none + "{}"},
+		`SELECT 'Point (Lobos)' AS name, 'POINT(1 2)'`:       {point + `{"name":"Point (Lobos)"}`},
+		`SELECT dist_geo(52, 5) AS obj, x'` + pointWKB + `'`: {point + `{"obj":{`},
+		`SELECT 'Point (Lobos)' AS name, dist_geo(2, 1)`:     {point + `{"name":"Point (Lobos)","spread_m":0.0}`},
+		`SELECT 'POLYGON((0 0,2 2,2 0,0 2,0 0))'`:            {`{"type":"Polygon"`},
+		`SELECT x'47500001797f0000` + pointWKB + `'`:         {`{"type":"Point"`, "\n]," + inUTM},
+		`VALUES (NULL), ('POINT(1 2)'), ('unknown'), (NULL)`: {
+			none + "{}", point + "{}", `{"column1":"unknown"}`, none + "{}",
+		},
 		`VALUES (dist_geo(9, 9), NULL), (NULL, 'POINT(1 2)')`: {none + `{"column1":{`, point + `{"column1":null}`},
 		`VALUES (NULL, 'POINT(9 9)'), ('POINT(1 2)', NULL)`:   {none + `{"column2":"POINT(9 9)"}`, point},
 		`VALUES (NULL), (dist_geo(2, 1))`:                     {none + `{"column1":null,"spread_m":null}`, point},

@@ -63,7 +63,9 @@ func mergeNearVertices(edges []sweptEdge) []sweptEdge {
 
 // mergeEqualEdges adds up their steps, and drops those that cancel or have no length.
 func mergeEqualEdges(edges []sweptEdge) []sweptEdge {
-	slices.SortFunc(edges, func(a, b sweptEdge) int { return cmp.Or(sweepOrder(a.from, b.from), sweepOrder(a.to, b.to)) })
+	slices.SortFunc(edges, func(a, b sweptEdge) int {
+		return cmp.Or(sweepOrder(a.from, b.from), sweepOrder(a.to, b.to))
+	})
 	merged := edges[:0]
 	for _, e := range edges {
 		if last := len(merged) - 1; last >= 0 && merged[last].from == e.from && merged[last].to == e.to {

@@ -163,7 +163,8 @@ func BenchmarkParse(b *testing.B) {
 		g := Geometry{Polygons: [][][]Point{{append(ring, ring[0])}}}
 		geoJSON, _ := g.MarshalJSON()
 		shape := simpleFeature(g.Polygons)
-		for format, data := range map[string][]byte{"json": geoJSON, "wkt": shape.AppendWKT(nil), "wkb": shape.AsBinary()} {
+		formats := map[string][]byte{"json": geoJSON, "wkt": shape.AppendWKT(nil), "wkb": shape.AsBinary()}
+		for format, data := range formats {
 			b.Run(name+"/"+format, func(b *testing.B) {
 				for b.Loop() {
 					if _, err := Parse(data); err != nil {

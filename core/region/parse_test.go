@@ -107,10 +107,11 @@ var refusals = map[string]string{
 	"CIRCULARSTRING(0 0,1 1,2 0)":       "a CIRCULARSTRING is not",
 	"MULTISURFACE(((0 0,1 0,0 1,0 0)))": "a MULTISURFACE is not",
 
-	"POLYGON((0 0,2 2,5 5,5 0,2 2,0 4,0 0))":                                                  "crosses itself at (2 2)",
-	"POLYGON((0 0,4 0,0 4,0 0),(5 5,6 5,5 6,5 5))":                                            "outside the outer ring, or inside another hole, at (5 5)",
-	"POLYGON((0 0,4 0,0 4,0 0),(1 1,6 1,1 2,1 1))":                                            "crosses another ring at",
-	"MULTIPOLYGON(((0 0,1 0,0 1,0 0)),((5 5,7 7,7 5,5 7,5 5)))":                               "in polygon 2",
+	"POLYGON((0 0,2 2,5 5,5 0,2 2,0 4,0 0))":                    "crosses itself at (2 2)",
+	"POLYGON((0 0,4 0,0 4,0 0),(5 5,6 5,5 6,5 5))":              "hole is outside the outer ring",
+	"POLYGON((0 0,4 0,0 4,0 0),(1 1,6 1,1 2,1 1))":              "crosses another ring at",
+	"MULTIPOLYGON(((0 0,1 0,0 1,0 0)),((5 5,7 7,7 5,5 7,5 5)))": "in polygon 2",
+
 	strings.Repeat("GEOMETRYCOLLECTION(", 99):                                                 "nested",
 	strings.Repeat(littleWKB(7, 1), 99) + littleWKB(7, 0):                                     "nested",
 	strings.Repeat(`{"type":"Feature","geometry":`, 99) + pointJSON + strings.Repeat("}", 99): "nested",

@@ -141,7 +141,7 @@ func sideOf(a, b, p Point) int {
 		return 1
 	case turn < -rounding:
 		return -1
-	case p == a || p == b || a[0] == b[0] && a[0] == p[0] || a[1] == b[1] && a[1] == p[1]:
+	case p == a || p == b || p[0] == a[0] && b[0] == a[0] || p[1] == a[1] && b[1] == a[1]:
 		return 0
 	}
 	return exactTurn(a, b, p).Sign()

@@ -30,7 +30,8 @@ func addReadingFlags(cmd *cobra.Command, c *loader.Common) {
 		"a `value` that stands for missing, or COLUMNS=VALUE; may be repeated")
 	flags.BoolVar(&c.SkipBad, "skip-bad", false, "leave out rows that cannot be read, instead of stopping")
 	flags.BoolVar(&c.AllowRepeat, "allow-repeat", false, "take content that the table, or another file, already has")
-	flags.StringVar(&o.Format, "format", "", "csv (any delimited text), json, geojson, xlsx, parquet, gpx, nmea or toa5")
+	flags.StringVar(&o.Format, "format", "",
+		"csv (any delimited text), json, geojson, xlsx, parquet, gpx, nmea or toa5")
 	flags.StringVar(&o.Encoding, "encoding", "",
 		"such as windows-1252 (default: UTF-8, or what a byte-order mark says)")
 	flags.StringVar(&o.Separator, "separator", "", "a character, or comma, semicolon, tab, bar or space")

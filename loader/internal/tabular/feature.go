@@ -121,7 +121,7 @@ func (f *feature) pointColumns(wanted []string) (columns [][2]gjson.Result, err 
 		}
 		inDegrees := name == "geometry.lon" || name == "geometry.lat"
 		if inDegrees && projectedCRS(f.geometry.Get("crs"), f.crs) != "" {
-			return nil, errors.New("its crs is not longitude and latitude; use geometry.x and geometry.y, or reproject it")
+			return nil, errors.New("its crs is not longitude and latitude; reproject it, or use geometry.x and .y")
 		}
 		var coordinate gjson.Result
 		if position := f.position(); axis < len(position) {

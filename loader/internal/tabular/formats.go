@@ -34,7 +34,10 @@ type fileFormat struct {
 // formats is every format. The first is taken when no other matches.
 var formats = []*fileFormat{
 	{name: "csv", sniff: sniffDelimited},
-	{name: "geojson", matches: looksLikeGeoJSON, sniff: sniffGeoJSON, lateColumns: true, longestRecord: MaxFeatureBytes},
+	{
+		name: "geojson", matches: looksLikeGeoJSON, sniff: sniffGeoJSON,
+		lateColumns: true, longestRecord: MaxFeatureBytes,
+	},
 	{name: "json", matches: looksLikeJSON, sniff: sniffJSON, lateColumns: true},
 	{name: "toa5", matches: looksLikeTOA5, sniff: sniffTOA5, oneKind: true},
 	{name: "xlsx", matches: startsWith("PK\x03\x04"), open: openSheet, oneKind: true},

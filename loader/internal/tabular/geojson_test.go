@@ -47,7 +47,8 @@ func TestGeoJSON(t *testing.T) {
 	}
 	checkCells(t, Options{Format: "json"}, unnamed,
 		"geometry.type='Point' geometry.coordinates='[1.50,2,3]' type='Feature'")
-	checkCells(t, Options{Format: "geojson", Records: "r.features"}, `{"r":`+collectionOf(unnamed, utm+",")+"}", spotInUTM)
+	checkCells(t, Options{Format: "geojson", Records: "r.features"},
+		`{"r":`+collectionOf(unnamed, utm+",")+"}", spotInUTM)
 }
 
 func TestGeoJSONLongerThanTheSample(t *testing.T) {
