@@ -181,7 +181,7 @@ func TestAwkwardTables(t *testing.T) {
 			nested{time.UnixMilli(1500), 1 << 63, new("12"), []float64{1, 2.5}}, nested{At: time.Unix(0, 0)}),
 			"at big code list\n1970-01-01 00:00:01.500 9223372036854775808 12 [1,2.5]\n" +
 				"1970-01-01 00:00:00 0 <nil> []"},
-		{Options{Format: "tsv"}, clean, `--format is "tsv"; want csv, json, `},
+		{Options{Format: "tsv"}, clean, `--format is "tsv"; want csv, geojson, json, `},
 		{Options{Format: "csv"}, "PAR1,b\n1,2\n", "PAR1 b\n1 2"},
 		{Options{}, "SQLite format 3\x00", "it is a database"},
 	} {
