@@ -100,12 +100,18 @@ def many_polygons(bench: Bench) -> None:
             CREATE TABLE raw (id int, lat float8, lon float8, sd float8); CREATE TABLE zones (n int, shape geometry);
             COPY raw FROM '{bench.folder / "fixes.csv"}' CSV HEADER; COPY zones FROM '{zones}' CSV HEADER;
             CREATE TABLE t AS SELECT id, ST_Point(lon, lat) AS center FROM raw;
-            CREATE INDEX ON t USING gist (center); CREATE INDEX ON zones USING gist (shape); ANALYZE""")
-        theirs, ours = "SELECT count(*) FROM zones JOIN t ON ST_Intersects(shape, center)", \
-            "SELECT count(*) FROM zones, dist_inside('t', shape, 0.5)"
-        postgis, plain, stored = best(lambda: psql(theirs), lambda: bench.nearish(db, ours), lambda: bench.nearish(indexed, ours))
-        race("a million fixes, 1,000 polygons vs PostGIS", postgis, plain, 2)
-        race("the same with a stored index", postgis, stored, 2)
+            CREATE INDEX ON zones USING gist (shape); ANALYZE""")
+        theirs = "SELECT count(*) FROM zones JOIN t ON ST_Intersects(shape, center)"
+        ours = "SELECT count(*) FROM zones, dist_inside('t', shape, 0.5)"
+        index = "CREATE INDEX centers ON t USING gist (center)"
+        psql(index)
+        again, afresh, once, six_times, stored = best(
+            lambda: psql(theirs), lambda: psql(f"DROP INDEX centers; {index}; {theirs}"),
+            lambda: bench.nearish(db, ours), lambda: bench.nearish(db, *[ours] * 6), lambda: bench.nearish(indexed, ours))
+        race("a million fixes, 1,000 polygons, indexed, vs PostGIS", again, (six_times - once) / 5, 2)
+        race("the same, each building its index", afresh, once, 2)
+        race("a new process with no index vs indexed PostGIS", again, once, 2)
+        race("a new process with a stored index vs the same", again, stored, 2)
         report("pairs, times those of the centres", bench.query(db, ours)[0, 0] / int(psql(theirs)), low=0.99, high=1.01)
 
 

@@ -89,3 +89,32 @@ func TestBadGeometryIsNamed(t *testing.T) {
 	}
 	expect(t, db, "SELECT dist_prob_inside(obj, NULL), dist_prob_inside(obj, 'POLYGON EMPTY') FROM t", "NULL | 0")
 }
+
+// Most of these are so far inside that an index vouches for them.
+func TestManyLargeRegionsEqualPlainSQL(t *testing.T) {
+	db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(9, 9))
+	db.SetMaxOpenConns(1)
+	db.MustExec("CREATE TABLE zones (shape); CREATE TABLE t (id UNIQUE, obj)")
+	const put = "REPLACE INTO t VALUES ('fix ' || ?, iif(?1 % 50, dist_gaussian(dist_geo(?, ?), ?), NULL))"
+	scatter := func(rows int) {
+		for range rows {
+			db.MustExec(put, rng.IntN(3000), 60+0.02*rng.Float64(), 179.98+0.04*rng.Float64(), 30*rng.Float64())
+		}
+	}
+	scatter(3000)
+	for range 8 {
+		db.MustExec("INSERT INTO zones VALUES (?)", "POLYGON ("+star(rng, 179.99+0.02*rng.Float64(), 60.01, 0.012, 12)+")")
+	}
+	for _, change := range []string{"SELECT 1", "SELECT dist_create_index('t')"} {
+		db.MustExec(change)
+		scatter(300) // which leaves the stored index with entries for rows that are gone
+		for _, columns := range []string{"zones.rowid, id", "zones.rowid, id, prob"} {
+			want := mustQuery(t, db, "SELECT "+strings.Replace(columns, "prob", "dist_prob_inside(obj, shape, 5)", 1)+
+				" FROM zones CROSS JOIN t WHERE dist_prob_inside(obj, shape, 5) >= 0.7")
+			expect(t, db, "SELECT "+columns+" FROM zones, dist_inside('t', shape, 0.7, 5)", want)
+			if rows := strings.Count(want, "\n"); rows < 1000 {
+				t.Errorf("only %d rows", rows)
+			}
+		}
+	}
+}

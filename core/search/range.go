@@ -28,7 +28,7 @@ func Range(ctx context.Context, ix *Index, q object.Object, c distance.Criterion
 		return parallel.Failed[[]Hit](err)
 	}
 	rows := tree.Candidates(queries, new(tree.ReachOf(&c)), nil)
-	return testRows(ctx, rows, func() rowTester {
+	return testRows(ctx, rows, func() parallel.Worker[[]int32, []Hit] {
 		tester := tree.Tester{Criterion: &c, WantProb: wantProb}
 		return func(ctx context.Context, rows []int32) (hits []Hit, err error) {
 			tester.Pair.Context = ctx
@@ -38,10 +38,8 @@ func Range(ctx context.Context, ix *Index, q object.Object, c distance.Criterion
 	})
 }
 
-type rowTester = parallel.Worker[[]int32, []Hit]
-
 // testRows yields the hits among some rows, on all cores if they are many.
-func testRows(ctx context.Context, rows []int32, newTester func() rowTester) Hits {
+func testRows[Row any](ctx context.Context, rows []Row, newTester func() parallel.Worker[[]Row, []Hit]) Hits {
 	const rowsPerTask = 256
 	if len(rows) <= rowsPerTask { // not worth a goroutine
 		return func(yield func([]Hit, error) bool) { yield(newTester()(ctx, rows)) }

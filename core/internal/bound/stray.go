@@ -13,6 +13,12 @@ func NewStray(prob float64, axes int) Stray {
 	return Stray{math.Sqrt(float64(axes)) / math.Sqrt(least), math.Sqrt(-2 * math.Log(least))}
 }
 
+// Whole is at least how far any object of some extent reaches, if its Gaussians end at some deviations.
+func (e *Extent) Whole(deviations float64) float64 {
+	// Twice the radius, since a test of the object itself may start from the middle of its box.
+	return 2*e.radius + deviations*math.Sqrt(e.blur) + e.slack
+}
+
 // Of is that distance for every object of some extent.
 func (s Stray) Of(e *Extent) float64 {
 	return min(s.deviations*math.Sqrt(e.variance), e.radius+s.blurs*math.Sqrt(e.blur)) + e.slack

@@ -75,11 +75,11 @@ func BenchmarkExcludes(b *testing.B) {
 		b.Run(fmt.Sprint("earth=", onEarth), func(b *testing.B) {
 			objects := fixes(b, rng, onEarth, star(rng, middle, 99, 0, 2), 1e-4)
 			first := record.Record(objects[0])
-			screen, _ := r.Screen(first.Space(), 0, 0.5)
+			screen, _ := r.Screen(first.Space(), 0, 0.5, false)
 			extent := bound.ExtentOf(first)
 			for i := 0; b.Loop(); i++ {
 				center := record.Record(objects[i%len(objects)]).Moments().Mean()
-				screen.Excludes(center, center, &extent)
+				screen.Judge(center, center, &extent)
 			}
 		})
 	}

@@ -60,8 +60,13 @@ func TestShortCutsAgreeWithProb(t *testing.T) {
 			for _, p := range []float64{0, 1e-9, 0.01, rng.Float64(), 0.99, 1, want, math.Nextafter(want, 2)} {
 				prob, ok, _ := meter.Test(r, o, margin, p, true)
 				_, quick, _ := meter.Test(r, o, margin, p, false)
-				screen, _ := (*inside.Region)(r).Screen(rec.Space(), margin, p)
-				excludes := screen.Excludes(low, high, &extent)
+				wantProb := rng.IntN(2) == 0
+				screen, _ := (*inside.Region)(r).Screen(rec.Space(), margin, p, wantProb)
+				some, all := screen.Judge(low, high, &extent)
+				if all && (!ok || wantProb && want != 1) {
+					t.Fatalf("%v has %v, and was passed unseen at %v", o, want, p)
+				}
+				excludes := !some
 				if ok != (want >= p) || quick != ok || ok && (prob != want || excludes) {
 					t.Fatalf("%v has %v; at %v got %v, %v, %v and excluded %v", o, want, p, prob, ok, quick, excludes)
 				}
@@ -99,11 +104,12 @@ func TestAScreenFollowsACorridor(t *testing.T) {
 	r := (*inside.Region)(prepare(t, line(point{-40, -40}, point{40, 40})))
 	for apart, want := range map[float64]bool{0.1: false, 0.4: true} {
 		o := record.Record(must(object.Gaussian(must(object.Geo(20+apart, 20)), 1e4)))
-		screen, _ := r.Screen(o.Space(), 1e4, 0.5)
-		if center := o.Moments().Mean(); screen.Excludes(center, center, new(bound.ExtentOf(o))) != want {
+		screen, _ := r.Screen(o.Space(), 1e4, 0.5, false)
+		center := o.Moments().Mean()
+		if some, _ := screen.Judge(center, center, new(bound.ExtentOf(o))); some == want {
 			t.Errorf("%v° away: want excluded to be %v", apart, want)
 		}
-		if screen.Excludes([]float64{1e7, 0, 0}, []float64{1e7, 0, 0}, &bound.Boundless) {
+		if some, _ := screen.Judge([]float64{1e7, 0, 0}, []float64{1e7, 0, 0}, &bound.Boundless); !some {
 			t.Error("an object that could be anywhere was excluded")
 		}
 	}
@@ -128,7 +134,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 	} {
 		r := prepare(t, c.g)
 		_, err := r.Prob(c.o, c.margin)
-		_, screenErr := (*inside.Region)(r).Screen(record.Record(c.o).Space(), c.margin, 0.5)
+		_, screenErr := (*inside.Region)(r).Screen(record.Record(c.o).Space(), c.margin, 0.5, false)
 		if !strings.Contains(fmt.Sprint(err), want) || fmt.Sprint(screenErr) != fmt.Sprint(err) {
 			t.Errorf("got %v and %v, want %s", err, screenErr, want)
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/nearish/core/distance"
+	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/space"
 	"example.com/nearish/core/object"
@@ -189,19 +190,32 @@ func (l *Layer) Has(row int32) bool {
 	return l.but == nil || spaceOf(l.but.Objects[row]).MapTo(l.Space) == nil
 }
 
-// Rows appends the layer's rows, except those under nodes that skip rejects.
-func (l *Layer) Rows(rows []int32, skip func(*Node) bool) []int32 {
+// A Judge says whether some or all may pass, of the objects that have their centres in a box and are within an extent.
+type Judge func(low, high []float64, extent *bound.Extent) (some, all bool)
+
+// Sift calls found with each of the layer's rows that a judge does not rule out, and says whether it surely passes.
+func (l *Layer) Sift(judge Judge, found func(row int32, sure bool)) {
 	for _, g := range l.Groups {
-		g.Root.Leaves(skip, func(leaf *Node) bool {
-			for position := leaf.From; position < leaf.To; position++ {
-				if row := l.Row(position); l.Has(row) {
-					rows = append(rows, row)
-				}
-			}
-			return true
-		})
+		l.sift(g.Root, judge, found)
 	}
-	return rows
+}
+
+func (l *Layer) sift(n *Node, judge Judge, found func(row int32, sure bool)) {
+	some, all := judge(n.Low, n.High, &n.Extent)
+	if some && !all && !n.IsLeaf() {
+		l.sift(n.Left, judge, found)
+		l.sift(n.Right, judge, found)
+		return
+	}
+	for i := n.From; i < n.To && some; i++ {
+		may, sure := true, all
+		if !all {
+			may, sure = judge(l.Center(i), l.Center(i), l.Extent(i))
+		}
+		if may && l.Has(l.Row(i)) {
+			found(l.Row(i), sure)
+		}
+	}
 }
 
 // Unmoved returns layers that have each object once between them, in its own space.

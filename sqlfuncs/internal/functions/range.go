@@ -22,7 +22,7 @@ func distRange(c *call) tableBody {
 // filtered returns the id and the probability of the rows of a source that meet a filter.
 func filtered(c *call, table string, filter source.Filter) (rows, error) {
 	name := source.Name{Table: table}
-	searcher, err := c.sources.Searcher(name)
+	searcher, err := c.sources.Searcher(name, filter)
 	if err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func distKNN(c *call) tableBody {
 		return ranked(hits, hitID(s), hitValue), nil
 	})
 	return func() (rows, error) {
-		searcher, err := c.sources.Searcher(source.Name{Table: table.Value})
+		searcher, err := c.sources.Searcher(source.Name{Table: table.Value}, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -45,6 +45,7 @@ func planCall(tls *libc.TLS, address, infoAddress uintptr) int32 {
 	if len(passed) > 0 {
 		p := newPlanning(tls, table.conn, infoAddress)
 		chosen.site = p.site()
+		chosen.site.Dependent = slices.ContainsFunc(passed, func(i int) bool { return p.term(i).FprereqRight != 0 })
 		p.followSources(table, &chosen, passed)
 		if constraint, ok := p.findKey(table); ok {
 			// SQLite tests the rows again. The cost stays high, so that a call still comes first where it can.
@@ -129,7 +130,7 @@ func (t *Table) comesInOrder(info *sqlite3.Tsqlite3_index_info) bool {
 // A cPlan is a plan in SQLite's memory, before the text of its site.
 type cPlan struct {
 	_                             byte // EXPLAIN takes a plan for a string, which this ends
-	writes, inTrigger             bool
+	writes, inTrigger, dependent  bool
 	used, given                   Set
 	key, schemaLength, textLength int32
 	serial                        uint64
@@ -140,7 +141,8 @@ func (p *plan) store(tls *libc.TLS) uintptr {
 	address := cString(tls, string(head)+site.Schema+site.Statement)
 	if address != 0 {
 		*at[cPlan](address) = cPlan{
-			writes: site.Writes, inTrigger: site.InTrigger, used: p.used, given: p.given, key: int32(p.key),
+			writes: site.Writes, inTrigger: site.InTrigger, dependent: site.Dependent,
+			used: p.used, given: p.given, key: int32(p.key),
 			schemaLength: int32(len(site.Schema)), textLength: int32(len(site.Schema) + len(site.Statement)),
 			serial: site.Serial,
 		}
@@ -152,7 +154,7 @@ func loadPlan(address uintptr) plan {
 	c := at[cPlan](address)
 	text := string(bytesAt(address+unsafe.Sizeof(*c), c.textLength))
 	return plan{used: c.used, given: c.given, key: int(c.key), site: Site{
-		Serial: c.serial, Writes: c.writes, InTrigger: c.inTrigger,
+		Serial: c.serial, Writes: c.writes, InTrigger: c.inTrigger, Dependent: c.dependent,
 		Schema: text[:c.schemaLength], Statement: text[c.schemaLength:],
 	}}
 }

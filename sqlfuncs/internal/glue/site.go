@@ -18,6 +18,8 @@ type Site struct {
 	Statement string
 	// Writes is whether the statement does, and InTrigger whether the call is in a trigger's body.
 	Writes, InTrigger bool
+	// Dependent is whether an argument comes from the rows of another table in the same join.
+	Dependent bool
 }
 
 // compiler is what planning keeps for a connection.

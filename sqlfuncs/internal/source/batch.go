@@ -11,6 +11,7 @@ import (
 	"example.com/nearish/core/parallel"
 	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
+	"example.com/nearish/sqlfuncs/internal/stored"
 )
 
 // A batch is a copy of some rows, which any goroutine may judge, and the scratch space for that.
@@ -31,6 +32,7 @@ type batchRow struct {
 	id       sqlvalue.Datum
 	point    object.Object // if the obj is text, which only the connection can read
 	from, to int           // in blobs, otherwise
+	rowid    int64         // if it is from a stored index
 	value    float64
 	wanted   bool
 }
@@ -138,6 +140,9 @@ func (r *Reader) nextBatch() *batch {
 		from := len(b.blobs)
 		b.blobs = append(b.blobs, blob...)
 		b.rows = append(b.rows, batchRow{id: r.ID(), point: point, from: from, to: len(b.blobs)})
+		if picked, ok := r.stmt.(*stored.Picked); ok {
+			b.rows[len(b.rows)-1].rowid = picked.Rowid()
+		}
 	}
 	return b
 }

@@ -16,7 +16,7 @@ type Filter interface {
 	// In yields the rows of an index in memory that meet it.
 	In(ctx context.Context, ix *search.Index) search.Hits
 	// candidates returns the rows of a stored index that may.
-	candidates(ctx context.Context, ix *paged.Index, objects paged.Objects) ([]int64, error)
+	candidates(ctx context.Context, ix *paged.Index, objects paged.Objects) (paged.Found, error)
 }
 
 // A question is what a scan asks of each object, on any goroutine.
@@ -31,7 +31,7 @@ type tools struct {
 	meter region.Meter
 }
 
-// Near is the Filter of dist_range. A hit's value is its probability, but may be 0 without WantProb.
+// Near is the Filter of dist_range. A hit's value is its probability, but may be anything without WantProb.
 type Near struct {
 	Q         object.Object
 	Criterion distance.Criterion
@@ -43,8 +43,9 @@ func (n *Near) In(ctx context.Context, ix *search.Index) search.Hits {
 	return search.Range(ctx, ix, n.Q, n.Criterion, n.WantProb)
 }
 
-func (n *Near) candidates(ctx context.Context, ix *paged.Index, objects paged.Objects) ([]int64, error) {
-	return ix.Range(ctx, n.Q, &n.Criterion, objects)
+func (n *Near) candidates(ctx context.Context, ix *paged.Index, objects paged.Objects) (paged.Found, error) {
+	rows, err := ix.Range(ctx, n.Q, &n.Criterion, objects)
+	return paged.Found{Unsure: rows}, err
 }
 
 func (n *Near) prepare(ctx context.Context, t *tools) { t.gauge.Set(ctx, n.Q, n.Criterion) }
@@ -65,8 +66,8 @@ func (in *Inside) In(ctx context.Context, ix *search.Index) search.Hits {
 	return search.Inside(ctx, ix, in.Region, in.Margin, in.P, in.WantProb)
 }
 
-func (in *Inside) candidates(ctx context.Context, ix *paged.Index, objects paged.Objects) ([]int64, error) {
-	return ix.Inside(ctx, in.Region, in.Margin, in.P, objects)
+func (in *Inside) candidates(ctx context.Context, ix *paged.Index, objects paged.Objects) (paged.Found, error) {
+	return ix.Inside(ctx, in.Region, in.Margin, in.P, in.WantProb, objects)
 }
 
 func (in *Inside) prepare(ctx context.Context, t *tools) { t.meter.Context = ctx }

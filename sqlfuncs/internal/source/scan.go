@@ -16,6 +16,7 @@ type Scan struct {
 type Hit struct {
 	ID    sqlvalue.Datum
 	Value float64
+	rowid int64 // if it is from a stored index
 }
 
 // Filter returns, in order, the rows that meet a filter. It finishes the scan, so that it meets
@@ -51,6 +52,6 @@ func (s *Scan) read(pass func(*Reader) error) error {
 }
 
 func (r *Reader) filter(f Filter) (hits []Hit, err error) {
-	err = r.sift(f, func(row *batchRow, _ []byte) { hits = append(hits, Hit{row.id, row.value}) })
+	err = r.sift(f, func(row *batchRow, _ []byte) { hits = append(hits, Hit{row.id, row.value, row.rowid}) })
 	return hits, err
 }

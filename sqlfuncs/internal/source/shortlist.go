@@ -180,7 +180,7 @@ func (l *shortlist) compareIDs(a, b int32) int {
 func (l *shortlist) takeHits(found []search.Hit) []Hit {
 	hits := make([]Hit, len(found))
 	for i, hit := range found {
-		hits[i] = Hit{l.ids[hit.Row], hit.Value}
+		hits[i] = Hit{ID: l.ids[hit.Row], Value: hit.Value}
 		delete(l.ids, hit.Row)
 	}
 	return hits

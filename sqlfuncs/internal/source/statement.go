@@ -6,6 +6,7 @@ import (
 	"example.com/nearish/core/object"
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
+	"example.com/nearish/sqlfuncs/internal/stored"
 )
 
 // A Statement is the sources as one table function in one statement sees them. It
@@ -14,6 +15,7 @@ type Statement struct {
 	provider *Provider
 	site     glue.Site
 	pinned   map[Name]*pin
+	rosters  map[stored.Layout]*roster
 	searched bool
 	scanned  object.Object // an example from the source that it has scanned, if any
 	forgot   bool          // whether it has let go of a source

@@ -51,12 +51,17 @@ type Searcher interface {
 }
 
 // Searcher returns a source's stored index, or else a scan if that is cheaper. It is nil if Indexed is the better way.
-func (s *Statement) Searcher(name Name) (Searcher, error) {
+// f is the filter that it is for, if any.
+func (s *Statement) Searcher(name Name, f Filter) (Searcher, error) {
 	if s.pinned[name] != nil {
 		return nil, nil
 	}
 	if found, err := s.stored(name); err != nil || found != nil {
 		return found, err
+	}
+	// A table of regions seldom has just one, so a first scan would be wasted.
+	if _, byRegion := f.(*Inside); byRegion && s.site.Dependent && s.provider.cache.find(name) == nil {
+		return nil, nil
 	}
 	if scan, err := s.ScanIfCheaper(name); err != nil || scan != nil {
 		return scan, err
@@ -107,18 +112,30 @@ func (s *Statement) stored(name Name) (*Stored, error) {
 
 // Filter is that of a Scan.
 func (s *Stored) Filter(f Filter) ([]Hit, error) {
-	rows, err := f.candidates(s.provider.conn.Context, s.index.Tree, s.index.Object)
+	found, err := f.candidates(s.provider.conn.Context, s.index.Tree, s.index.Object)
 	if err != nil {
 		return nil, s.explain(err)
 	}
-	rows = append(rows, s.unfinished...)
+	ids, err := s.roster(len(found.Sure))
+	if err != nil {
+		return nil, err
+	}
+	rows := slices.Concat(found.Unsure, s.unfinished)
+	if ids == nil {
+		rows = append(rows, found.Sure...)
+	}
 	slices.Sort(rows)
 	reader, err := s.read(slices.Compact(rows))
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
-	return reader.filter(f)
+	hits, err := reader.filter(f)
+	if ids == nil || err != nil {
+		return hits, err
+	}
+	slices.Sort(found.Sure)
+	return ids.merge(hits, found.Sure), nil
 }
 
 func (s *Stored) read(rows []int64) (*Reader, error) {

@@ -35,7 +35,7 @@ func (s *Stored) yieldNearest(q object.Object, k int, prob float64, yield func([
 			return err
 		}
 		for _, hit := range ranked {
-			hits = append(hits, Hit{w.rows[hit.Row].id, hit.Value})
+			hits = append(hits, Hit{ID: w.rows[hit.Row].id, Value: hit.Value})
 		}
 		left -= len(ranked)
 		if k <= fewAtOnce || left == 0 {

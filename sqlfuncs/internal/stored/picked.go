@@ -42,5 +42,15 @@ func (p *Picked) Step() (more bool, err error) {
 	return false, nil
 }
 
+// Rowid is that of the current row.
+func (p *Picked) Rowid() int64 { return p.at }
+
 // Close gives the statement back to the index.
 func (p *Picked) Close() { p.Reset() }
+
+// EachID calls visit with every row of the table, in order.
+func (ix *Index) EachID(visit func(rowid int64, id glue.Value) error) error {
+	return ix.each("SELECT $rowid, $id FROM $table ORDER BY $rowid", 0, func(row *glue.Stmt) error {
+		return visit(row.Column(0).Int(), row.Column(1))
+	})
+}
