@@ -1,12 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/spf13/cobra"
@@ -16,14 +14,13 @@ import (
 	"example.com/nearish/cmd/internal/output"
 	"example.com/nearish/cmd/internal/shell"
 	"example.com/nearish/core/distance"
-	"example.com/nearish/core/object"
-	"example.com/nearish/sqlfuncs"
 )
 
 type plotOptions struct {
-	out, color, unit string
-	methods, axes    []string
-	squared          bool
+	out, color, label, unit string
+	methods, axes           []string
+	share                   float64
+	squared, earth          bool
 }
 
 func plotCommand(within host) *cobra.Command {
@@ -34,12 +31,17 @@ func plotCommand(within host) *cobra.Command {
 		Long: `Draw what a query gives, in the terminal or as a picture.
 
 One row with two objects gives the density and the CDF of their distance. Rows with
-one object each give a map of the centres and their 1σ ellipses, on the first two axes.`,
+one object each give a map of their centres and outlines, on the first two axes. The map
+also shows every geometry in the rows: WKT, GeoJSON, WKB or a GeoPackage's.`,
 		Example: `  nearish plot w.db "SELECT a.obj, b.obj FROM days a, days b ` +
 			`WHERE a.id = 'JFK/7/4' AND b.id = 'LGA/7/4'"
-  nearish plot w.db "SELECT obj, month FROM days" --color month --out days.png`,
+  nearish plot w.db "SELECT obj, month FROM days" --color month --out days.png
+  nearish plot b.db "SELECT obj, id FROM birds UNION ALL SELECT geometry, name FROM reserves" --label id --outline 0.95`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if !(0 < o.share && o.share <= 1) {
+				return fmt.Errorf("--outline is %v; want a share above 0 and at most 1, such as 0.95", o.share)
+			}
 			ctx := cmd.Context()
 			return within.withConn(ctx, args[0], openOptions{mustExist: true}, func(conn *sqlx.Conn) error {
 				if o.out != "" {
@@ -47,10 +49,11 @@ one object each give a map of the centres and their 1σ ellipses, on the first t
 						return err
 					}
 				}
-				rows := &plotRows{colorBy: o.color}
+				rows := &plotRows{colorBy: o.color, labelBy: o.label, seen: map[regionKey]bool{}}
 				if err := within.stream(ctx, conn, args[1], rows); err != nil {
 					return err
 				}
+				o.consultCatalogue(ctx, conn, args[1], rows)
 				colour := shell.IsTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == ""
 				text, err := o.draw(ctx, rows, colour)
 				cmd.Print(text)
@@ -63,28 +66,21 @@ one object each give a map of the centres and their 1σ ellipses, on the first t
 		"the `methods` to overlay for a pair")
 	cmd.Flags().BoolVar(&o.squared, "squared", false, "show a pair's squared distance, as the paper does")
 	cmd.Flags().StringVar(&o.color, "color", "", "the `column` to colour a map by")
-	cmd.Flags().StringVar(&o.unit, "unit", "data units", "the unit of the coordinates, for the axes")
-	cmd.Flags().StringSliceVar(&o.axes, "axes", []string{"axis 1", "axis 2"}, "the `names` of a map's axes")
+	cmd.Flags().StringVar(&o.label, "label", "", "the `column` to write beside each object or region")
+	cmd.Flags().Float64Var(&o.share, "outline", figure.OneSigma, "the `share` of an object that its outline holds")
+	cmd.Flags().Lookup("outline").DefValue = "0.39, as a 1σ ellipse does"
+	cmd.Flags().BoolVar(&o.earth, "earth", false, "take a map of geometries alone as longitude and latitude")
+	cmd.Flags().StringVar(&o.unit, "unit", "", "the unit of the coordinates, for the axes")
+	cmd.Flags().StringSliceVar(&o.axes, "axes", nil, "the `names` of a map's axes, in place of the catalogue's")
 	return cmd
 }
 
 // draw returns the drawing as text, or saves it.
 func (o *plotOptions) draw(ctx context.Context, rows *plotRows, colour bool) (text string, err error) {
-	unit := output.Safe(o.unit)
 	if rows.pair == nil {
-		groups, groupOf := figure.GroupBy(rows.labels)
-		m, err := figure.NewMap(rows.objects, groups, groupOf, func(axis int) string {
-			return fmt.Sprintf("%s (%s)", output.Safe(append(o.axes, "", "")[axis]), unit)
-		})
-		if err != nil {
-			return "", err
-		}
-		m.Legend = output.Safe(o.color)
-		if o.out != "" {
-			return "", m.Save(o.out)
-		}
-		return m.Text(), nil
+		return o.drawMap(ctx, rows)
 	}
+	unit := output.Safe(cmp.Or(o.unit, unknownUnit))
 	methods := make([]distance.Method, max(1, len(o.methods)))
 	for i, name := range o.methods {
 		methods[i], err = distance.ParseMethod(name)
@@ -102,63 +98,29 @@ func (o *plotOptions) draw(ctx context.Context, rows *plotRows, colour bool) (te
 	return charts[0].Text(colour) + "\n" + charts[1].Text(colour), nil
 }
 
-// plotRows gathers what there is to draw.
-type plotRows struct {
-	colorBy string
-	colorAt int
-	pair    []object.Object
-	objects []object.Object
-	labels  []figure.Label
+const unknownUnit = "data units"
+
+func (o *plotOptions) drawMap(ctx context.Context, rows *plotRows) (text string, err error) {
+	m := &figure.Map{
+		XLabel: o.axisLabel(0), YLabel: o.axisLabel(1), Legend: output.Safe(o.color),
+		Groups: rows.group(), Share: o.share, OnEarth: o.earth || rows.inDegrees,
+	}
+	if err := m.Place(ctx, rows.objects, rows.regions); err != nil {
+		return "", err
+	}
+	if o.out != "" {
+		return "", m.Save(o.out)
+	}
+	return m.Text(), nil
 }
 
-func (p *plotRows) Header(columns []string) error {
-	p.colorAt = slices.IndexFunc(columns, func(name string) bool { return strings.EqualFold(name, p.colorBy) })
-	if p.colorBy != "" && p.colorAt < 0 {
-		return fmt.Errorf("--color is %q, and the query's columns are %s", p.colorBy, strings.Join(columns, ", "))
+func (o *plotOptions) axisLabel(axis int) string {
+	name, unit := fmt.Sprint("axis ", axis+1), cmp.Or(o.unit, unknownUnit)
+	if axis < len(o.axes) {
+		name, unit = o.axes[axis], o.unit
 	}
-	return nil
-}
-
-func (p *plotRows) Row(cells []sqlfuncs.Cell) error {
-	const mostObjects = 200_000
-	var found []object.Object
-	for _, cell := range cells {
-		if cell.Type == sqlfuncs.Blob && object.IsEncoded(cell.Bytes) {
-			o, err := object.Decode(cell.Bytes)
-			if err != nil {
-				return err
-			}
-			found = append(found, o)
-		}
+	if unit != "" {
+		name += " (" + unit + ")"
 	}
-	switch {
-	case len(found) == 0:
-	case p.pair != nil || len(found) > 2 || len(found) == 2 && p.objects != nil:
-		return errors.New("want one row with two objects, or rows with one object each")
-	case len(found) == 2:
-		p.pair = found
-	case len(p.objects) == mostObjects:
-		return fmt.Errorf("a map shows at most %d objects; add a LIMIT", mostObjects)
-	default:
-		p.objects = append(p.objects, found[0])
-		p.labels = append(p.labels, p.label(cells))
-	}
-	return nil
-}
-
-func (p *plotRows) label(cells []sqlfuncs.Cell) figure.Label {
-	if p.colorBy == "" {
-		return figure.Label{Text: "objects"}
-	}
-	cell := &cells[p.colorAt]
-	label := figure.Label{Text: output.Readable(cell), IsNull: cell.Type == sqlfuncs.Null, IsNumber: true}
-	switch cell.Type {
-	case sqlfuncs.Integer:
-		label.Number = float64(cell.Int)
-	case sqlfuncs.Real:
-		label.Number = cell.Real
-	default:
-		label.IsNumber = false
-	}
-	return label
+	return output.Safe(name)
 }

@@ -2,201 +2,181 @@ package figure
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image/color"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"strings"
 
 	"example.com/nearish/core/object"
+	"example.com/nearish/core/region"
 )
 
-// A Map shows objects as their centres and their 1σ ellipses, on their first two axes.
+// A Map shows objects, as their centres and outlines on their first two axes, and regions.
 type Map struct {
 	XLabel, YLabel string
 	// Legend names what the groups are.
 	Legend string
 	Groups []Group
+	// Share is how much of an object its outline holds.
+	Share float64
+	// OnEarth says that x and y are longitude and latitude, if there is no object to tell.
+	OnEarth bool
 
 	spots  []spot
+	shapes []shape
 	aspect float64 // how much longer a unit of y is than one of x
 }
 
-// A Group is the objects of one colour.
+// OneSigma is the share of a Gaussian that is in its 1σ ellipse.
+var OneSigma = -math.Expm1(-0.5)
+
+// A Group is the things of one colour.
 type Group struct {
 	Name  string
 	Color color.RGBA
 }
 
-type spot struct {
-	x, y, xx, xy, yy float64
-	group            int
+// A Mark says how something is shown.
+type Mark struct {
+	Group int
+	Text  string // to write beside it
 }
 
-// metresPerDegree is that of latitude, on a sphere of the Earth's mean radius.
-const metresPerDegree = 111_195.08
+// An Object is one to draw.
+type Object struct {
+	object.Object
+	Mark
+}
 
-// NewMap places objects, each in the group that groupOf says. label names an axis.
-func NewMap(objects []object.Object, groups []Group, groupOf []int, label func(axis int) string) (*Map, error) {
-	if len(objects) == 0 {
-		return nil, errors.New("there are no objects to draw")
+// A Region is a geometry to draw.
+type Region struct {
+	region.Geometry
+	Mark
+}
+
+// Place puts objects and regions on the map.
+func (m *Map) Place(ctx context.Context, objects []Object, regions []Region) error {
+	if len(objects) == 0 && len(regions) == 0 {
+		return errors.New("there are no objects or geometries to draw")
 	}
-	m := &Map{XLabel: label(0), YLabel: label(1), Groups: groups, aspect: 1}
-	space := objects[0].Space()
-	for i, o := range objects {
-		if err := space.Check(o.Space()); err != nil {
-			return nil, err
-		}
-		// Real units meet any scales, so it is the scaled objects that must agree.
-		if factors, known := o.Space().Scales(); factors != nil || !known {
-			space = o.Space()
-		}
-		s := flatSpot(o)
-		if space.OnEarth() {
-			s = earthSpot(o)
-		} else if o.Dims() == 1 {
-			s.y = float64(i + 1)
-			m.YLabel, m.aspect = "row", 0
-		}
-		s.group = groupOf[i]
-		m.spots = append(m.spots, s)
+	m.aspect = 1
+	if err := m.placeObjects(ctx, objects); err != nil {
+		return err
 	}
-	if factors, _ := space.Scales(); len(factors) > 1 {
-		m.aspect = factors[1] / factors[0]
+	for _, r := range regions {
+		if m.OnEarth && r.Projection != "" {
+			return fmt.Errorf("a geometry is in %q, and the map is in longitude and latitude", r.Projection)
+		}
+		m.shapes = append(m.shapes, shapeOf(r.Geometry, r.Mark))
 	}
-	if space.OnEarth() {
+	if m.OnEarth {
 		m.XLabel, m.YLabel = "longitude (°)", "latitude (°)"
 		m.unwrap()
 	}
-	return m, nil
+	return nil
 }
 
-func flatSpot(o object.Object) spot {
-	center, cov := o.Center(), o.Covariance()
-	if len(center) == 1 {
-		return spot{x: center[0], xx: cov[0][0]}
-	}
-	return spot{x: center[0], y: center[1], xx: cov[0][0], xy: cov[0][1], yy: cov[1][1]}
-}
-
-func earthSpot(o object.Object) spot {
-	center, cov := o.Center(), o.Covariance()
-	north := 1 / metresPerDegree
-	east := north * stretchAt(center[0])
-	return spot{
-		x: center[1], y: center[0],
-		xx: cov[0][0] * east * east, xy: cov[0][1] * east * north, yy: cov[1][1] * north * north,
-	}
-}
-
-// stretchAt is how many degrees of longitude are as long as one of latitude.
-func stretchAt(latitude float64) float64 { return 1 / max(math.Cos(latitude*math.Pi/180), 0.01) }
-
-// unwrap lets longitude run past 180 if that keeps the objects closer together.
+// unwrap lets longitude run past 180 if that keeps things closer together.
 func (m *Map) unwrap() {
-	var usual, shifted, latitudes []float64
-	for _, s := range m.spots {
-		usual = append(usual, s.x)
-		shifted = append(shifted, math.Mod(s.x+360, 360))
-		latitudes = append(latitudes, s.y)
-	}
-	if floats.Max(shifted)-floats.Min(shifted) < 0.6*(floats.Max(usual)-floats.Min(usual)) {
+	paths := func(visit func([]region.Point)) {
 		for i := range m.spots {
-			m.spots[i].x = shifted[i]
+			visit(m.spots[i].center[:])
+			m.spots[i].outline.each(visit)
+		}
+		for _, s := range m.shapes {
+			s.each(visit)
 		}
 	}
-	m.aspect = stretchAt((floats.Min(latitudes) + floats.Max(latitudes)) / 2)
+	shiftOf := func(b box) float64 {
+		if b.middle()[0] < 0 {
+			return 360
+		}
+		return 0
+	}
+	usual, shifted := noBox, noBox
+	paths(func(path []region.Point) {
+		b := boxOf(path)
+		usual = usual.with(b.low, b.high)
+		shift := shiftOf(b)
+		shifted = shifted.with(region.Point{b.low[0] + shift, 0}, region.Point{b.high[0] + shift, 0})
+	})
+	if shifted.size(0) < 0.6*usual.size(0) {
+		paths(func(path []region.Point) {
+			shift := shiftOf(boxOf(path))
+			for i := range path {
+				path[i][0] += shift
+			}
+		})
+	}
+	m.aspect = stretchAt(usual.middle()[1])
 }
 
-// DataRange holds the centres, with room for a usual ellipse around them.
+// DataRange holds the regions and the centres, and the outlines but for any that dwarf the rest.
 func (m *Map) DataRange() (xMin, xMax, yMin, yMax float64) {
-	var xs, ys, widths, heights []float64
-	for _, s := range m.spots {
-		xs = append(xs, s.x)
-		ys = append(ys, s.y)
-		widths = append(widths, math.Sqrt(max(s.xx, 0)))
-		heights = append(heights, math.Sqrt(max(s.yy, 0)))
+	all := noBox
+	for _, s := range m.shapes {
+		b := s.box()
+		all = all.with(b.low, b.high)
 	}
-	span := func(centers, sizes []float64) (low, high float64) {
+	boxes := make([]box, len(m.spots))
+	for i := range m.spots {
+		boxes[i] = m.spots[i].box()
+	}
+	for axis := range 2 {
+		var sizes []float64
+		for _, b := range boxes {
+			sizes = append(sizes, b.size(axis))
+		}
 		slices.Sort(sizes)
-		low, high = floats.Min(centers), floats.Max(centers)
-		margin := cmp.Or(1.1*sizes[len(sizes)*3/4]+0.03*(high-low), math.Abs(low)*1e-6, 1)
-		return low - margin, high + margin
+		for i, b := range boxes {
+			center, most := m.spots[i].center[0][axis], 2*sizes[len(sizes)*3/4]
+			all.low[axis] = min(all.low[axis], max(b.low[axis], center-most))
+			all.high[axis] = max(all.high[axis], min(b.high[axis], center+most))
+		}
+		margin := cmp.Or(0.04*all.size(axis), math.Abs(all.low[axis])*1e-6, 1)
+		all.low[axis] -= margin
+		all.high[axis] += margin
 	}
-	xMin, xMax = span(xs, widths)
-	yMin, yMax = span(ys, heights)
-	return xMin, xMax, yMin, yMax
+	return all.low[0], all.high[0], all.low[1], all.high[1]
 }
 
-// outline yields points around the spot's ellipse, and ends where it began.
-func (s spot) outline(yield func(x, y float64) bool) {
-	const corners = 48
-	// The Cholesky factor L = [a 0; b d], for which L·Lᵀ is the covariance, takes the unit circle to the ellipse.
-	a, b := math.Sqrt(max(s.xx, 0)), 0.0
-	if a > 0 {
-		b = s.xy / a
-	}
-	d := math.Sqrt(max(0, s.yy-b*b))
-	for i := range corners + 1 {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners)
-		if !yield(s.x+a*cos, s.y+b*cos+d*sin) {
-			return
+// labels calls visit with each text, and the point beside which it belongs.
+func (m *Map) labels(visit func(at region.Point, mark Mark)) {
+	for _, s := range m.spots {
+		if s.Text != "" {
+			visit(s.center[0], s.Mark)
 		}
 	}
-}
-
-// Plot implements plot.Plotter.
-func (m *Map) Plot(c draw.Canvas, p *plot.Plot) {
-	toX, toY := p.Transforms(&c)
-	for _, s := range m.spots {
-		var outline []vg.Point
-		for x, y := range s.outline {
-			outline = append(outline, vg.Point{X: toX(x), Y: toY(y)})
+	for _, s := range m.shapes {
+		if s.Text != "" {
+			visit(s.anchor(), s.Mark)
 		}
-		shade := m.Groups[s.group].Color
-		style := draw.LineStyle{Color: color.NRGBA{shade.R, shade.G, shade.B, 110}, Width: 0.6}
-		c.StrokeLines(style, c.ClipLinesXY(outline)...)
 	}
-	for _, s := range m.spots {
-		c.DrawGlyph(dot(m.Groups[s.group].Color, 1.5), vg.Point{X: toX(s.x), Y: toY(s.y)})
-	}
-}
-
-func dot(shade color.Color, radius vg.Length) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: shade, Radius: radius, Shape: draw.CircleGlyph{}}
 }
 
 func (m *Map) title() string {
-	return fmt.Sprintf("Centres and 1σ ellipses of %d objects", len(m.spots))
-}
-
-// Save draws the map in a PNG or SVG file.
-func (m *Map) Save(path string) error {
-	p, legend := newPlot(m.title(), m.XLabel, m.YLabel), plot.NewLegend()
-	p.Add(m)
-	if m.Legend != "" {
-		legend.Add(m.Legend)
-	}
-	for _, group := range m.Groups {
-		legend.Add(group.Name, &plotter.Scatter{GlyphStyle: dot(group.Color, 3)})
-	}
-	// A metre is as long on one axis as on the other.
-	fit := func(room draw.Canvas) {
-		size := p.DataCanvas(room).Size()
-		ratio := (p.Y.Max - p.Y.Min) * m.aspect / float64(size.Y) / ((p.X.Max - p.X.Min) / float64(size.X))
-		if axis := &p.X; ratio > 0 {
-			if ratio < 1 {
-				axis, ratio = &p.Y, 1/ratio
-			}
-			extra := (axis.Max - axis.Min) * (ratio - 1) / 2
-			axis.Min, axis.Max = axis.Min-extra, axis.Max+extra
+	counted := func(n int, noun string) string {
+		if n != 1 {
+			noun += "s"
 		}
+		return fmt.Sprint(n, " ", noun)
 	}
-	return save(path, 22*vg.Centimeter, 14*vg.Centimeter, []panel{{p, legend, fit}})
+	var parts []string
+	if len(m.spots) > 0 {
+		size, noun := fmt.Sprintf("%.4g%%", 100*m.Share), "ellipses"
+		if m.Share == OneSigma {
+			size = "1σ"
+		}
+		if slices.ContainsFunc(m.spots, func(s spot) bool { return s.traced }) {
+			size, noun = fmt.Sprintf("%.3g%%", 100*m.Share), "outlines"
+		}
+		parts = append(parts, fmt.Sprintf("Centres and %s %s of %s", size, noun, counted(len(m.spots), "object")))
+	}
+	if len(m.shapes) > 0 {
+		parts = append(parts, counted(len(m.shapes), "region"))
+	}
+	return strings.Join(parts, ", and ")
 }

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/guptarohit/asciigraph"
+	"github.com/rivo/uniseg"
+
+	"example.com/nearish/core/region"
 )
 
 const textWidth = 64
@@ -50,35 +53,88 @@ func (c Chart) Text(colour bool) string {
 	return fmt.Sprintf("%s\n%s\n%*s%s\n", c.YLabel, graph, textWidth/2+len(c.XLabel)/2, c.XLabel, legend)
 }
 
-// Text draws the map in characters: a symbol at each centre, and dots on the ellipses.
+const textHeight = 22
+
+// A page is the characters of a map.
+type page struct {
+	cells [textHeight][textWidth]string
+	shown box
+}
+
+func (p *page) place(at region.Point) (column, row float64) {
+	return (at[0] - p.shown.low[0]) / p.shown.size(0) * textWidth, (p.shown.high[1] - at[1]) / p.shown.size(1) * textHeight
+}
+
+func (p *page) put(at region.Point, symbol string) {
+	if column, row := p.place(at); 0 <= column && column < textWidth && 0 <= row && row < textHeight {
+		p.cells[int(row)][int(column)] = symbol
+	}
+}
+
+func (p *page) stroke(paths [][]region.Point, symbol string) {
+	const mostSteps = 10 * textWidth // for an edge that runs far off the page
+	for _, path := range paths {
+		for i, to := range path[1:] {
+			from := path[i]
+			across := max(math.Abs(to[0]-from[0])/p.shown.size(0), math.Abs(to[1]-from[1])/p.shown.size(1))
+			steps := min(math.Floor(across*textWidth)+1, mostSteps)
+			for step := 0.0; step <= steps; step++ {
+				p.put(region.Point{from[0] + (to[0]-from[0])*step/steps, from[1] + (to[1]-from[1])*step/steps}, symbol)
+			}
+		}
+	}
+}
+
+// write puts a text to the right of a point, or else to its left, if it hides only outlines there.
+func (p *page) write(at region.Point, text string) {
+	column, row := p.place(at)
+	width, line := uniseg.StringWidth(text), p.cells[min(int(row), textHeight-1)][:]
+	isTaken := func(cell string) bool { return cell != "" && cell != outlineSymbol && cell != borderSymbol }
+	for _, from := range [...]int{int(column) + 2, int(column) - 1 - width} {
+		if width > 0 && from >= 0 && from+width <= textWidth && !slices.ContainsFunc(line[from:from+width], isTaken) {
+			copy(line[from:], slices.Repeat([]string{covered}, width))
+			line[from] = text
+			return
+		}
+	}
+}
+
+// covered is in the cells that a text in an earlier one runs over.
+const outlineSymbol, borderSymbol, covered = "·", "░", "\x00"
+
+// Text draws the map in characters: a symbol at each centre, dots on the outlines, and shading on the
+// borders of regions.
 func (m *Map) Text() string {
-	const height, labelWidth = 22, 11
+	const height, labelWidth = textHeight, 11
 	xMin, xMax, yMin, yMax := m.DataRange()
-	var cells [height][textWidth]string
-	put := func(x, y float64, symbol string) {
-		column, row := math.Floor((x-xMin)/(xMax-xMin)*textWidth), math.Floor((yMax-y)/(yMax-yMin)*height)
-		if 0 <= column && column < textWidth && 0 <= row && row < height {
-			cells[int(row)][int(column)] = symbol
+	p := page{shown: box{region.Point{xMin, yMin}, region.Point{xMax, yMax}}}
+	for i := range m.spots {
+		p.stroke(m.spots[i].shape().strokes(m.OnEarth), outlineSymbol)
+	}
+	for _, s := range m.shapes {
+		p.stroke(s.strokes(m.OnEarth), borderSymbol)
+	}
+	for _, s := range m.shapes {
+		for _, at := range append([]region.Point{s.anchor()}, s.points...) {
+			p.put(at, symbols[s.Group%len(symbols)])
 		}
 	}
 	for _, s := range m.spots {
-		for x, y := range s.outline {
-			put(x, y, "·")
-		}
+		p.put(s.center[0], symbols[s.Group%len(symbols)])
 	}
-	for _, s := range m.spots {
-		put(s.x, s.y, symbols[s.group%len(symbols)])
-	}
+	m.labels(func(at region.Point, mark Mark) { p.write(at, mark.Text) })
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\n%s\n", m.title(), m.YLabel)
-	for row := range cells {
+	for row := range p.cells {
 		label := ""
 		if row%7 == 0 {
 			label = fmt.Sprintf("%.7g", yMax-(yMax-yMin)*(float64(row)+0.5)/height)
 		}
 		line := fmt.Sprintf("%*s ┤", labelWidth, label)
-		for _, cell := range cells[row] {
-			line += cmp.Or(cell, " ")
+		for _, cell := range p.cells[row] {
+			if cell != covered {
+				line += cmp.Or(cell, " ")
+			}
 		}
 		fmt.Fprintln(&text, strings.TrimRight(line, " "))
 	}

@@ -39,7 +39,7 @@ func newCluster(members []probe) cluster {
 	return c
 }
 
-var mostClusters = 96
+const mostClusters = 96
 
 // gather reorders probes into clusters. Each cut is at a mean, which soon sets strays apart.
 func gather(probes []probe) []cluster {

@@ -38,17 +38,30 @@ func newKernel(on sheet, weight float64, center r3.Vec, spread scatter, reach, m
 	}
 }
 
+// offset is that of a position from the kernel's centre, in its radii.
+func (k *kernel) offset(at r3.Vec) (along, across, up float64) {
+	x, y, z := at.X-k.center.X, at.Y-k.center.Y, at.Z-k.center.Z
+	return x*k.along.X + y*k.along.Y + z*k.along.Z, x*k.across.X + y*k.across.Y + z*k.across.Z, x*k.up.X + y*k.up.Y + z*k.up.Z
+}
+
 func (k *kernel) form(at r3.Vec) float64 {
-	offset := r3.Sub(at, k.center)
-	x, y, z := r3.Dot(offset, k.along), r3.Dot(offset, k.across), r3.Dot(offset, k.up)
-	return x*x + y*y + z*z
+	along, across, up := k.offset(at)
+	return along*along + across*across + up*up
+}
+
+// formsAround bounds q in a ball.
+func (k *kernel) formsAround(center r3.Vec, radius float64) (least, most float64) {
+	along, across, up := k.offset(center)
+	along, across, up = math.Abs(along), math.Abs(across), math.Abs(up)
+	long, short := radius/k.major, radius/k.minor
+	beyond := func(x float64) float64 { return (x + math.Abs(x)) * x / 2 } // x² if x is positive
+	least = beyond(along-long) + beyond(across-short) + beyond(up-long)
+	most = (along+long)*(along+long) + (across+short)*(across+short) + (up+long)*(up+long)
+	return least, most
 }
 
 func (k *kernel) density(q float64) float64 {
-	if q >= 1 {
-		return 0
-	}
-	square := (1 - q) * (1 - q)
+	square := (1 - q + math.Abs(1-q)) * (1 - q) / 2 // 0 beyond the rim, without a branch
 	return k.peak * square * square
 }
 
@@ -66,6 +79,7 @@ func heightAt(kernels []*kernel, at r3.Vec) float64 {
 func smooth(on sheet, pieces []piece) (kernels []kernel, probes []probe) {
 	const mostElongation = 30
 	var ofGaussians []probe
+	probes = make([]probe, 0, len(pieces))
 	narrowest := math.Inf(1)
 	for i, one := range pieces {
 		one = on.adopt(one)
@@ -84,17 +98,33 @@ func smooth(on sheet, pieces []piece) (kernels []kernel, probes []probe) {
 		// Beside Gaussians, a sample is the certain point that it says it is.
 		kernels = append(kernels, blur(on, clusters, i, narrowest/100))
 	}
-	probes = append(probes, ofGaussians...)
-
 	for i := range kernels {
 		kernels[i].peak *= 1 + 0.02*fraction(golden*float64(i)) // so that a symmetry ties no probes
 	}
-	all := pointersTo(kernels)
+	for _, c := range clusters {
+		measure(on, c.members, c.center, kernels)
+	}
+	measure(on, ofGaussians, r3.Vec{}, kernels)
+	return kernels, append(probes, ofGaussians...)
+}
+
+// measure sets the coordinates and the heights of some probes, which are around a center.
+func measure(on sheet, probes []probe, center r3.Vec, kernels []kernel) {
+	squared := 0.0
+	for i := range probes {
+		squared = max(squared, r3.Norm2(r3.Sub(probes[i].position, center)))
+	}
+	var room [mostClusters]*kernel
+	near, radius := room[:0], math.Sqrt(squared)
+	for i := range kernels {
+		if least, _ := kernels[i].formsAround(center, radius); least < 1 {
+			near = append(near, &kernels[i])
+		}
+	}
 	for i := range probes {
 		probes[i].coords = on.coords(probes[i].position)
-		probes[i].height = heightAt(all, probes[i].position)
+		probes[i].height = heightAt(near, probes[i].position)
 	}
-	return kernels, probes
 }
 
 func pointersTo(kernels []kernel) []*kernel {
@@ -116,6 +146,7 @@ func blur(on sheet, clusters []cluster, i int, lone float64) kernel {
 	for _, member := range own.members {
 		x, y := local.components(r3.Sub(member.position, center))
 		spread.add(member.weight/own.weight, x, y)
+		spread.addScatter(member.weight/own.weight, doubtful(member.doubt))
 	}
 	if spread == (scatter{}) && !math.IsInf(lone, 0) {
 		spread = scatter{xx: lone * lone, yy: lone * lone}

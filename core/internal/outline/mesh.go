@@ -21,11 +21,12 @@ type cell struct {
 	low, high Point
 	corners   [2][2]float64 // the heights, by x and then y
 	// width is the minor radius of the narrowest kernel that matters in the cell.
-	width float64
+	width  float64
+	finest float64 // the side below which it is not halved
 }
 
 // The longest side of a cell, in widths, if the outline may be in it and if it seems to be.
-const searchingSide, followingSide = 0.4, 0.12
+const searchingSide, followingSide = 0.5, 0.15
 
 func newMesh(on sheet, kernels []kernel, probes []probe, level float64) *mesh {
 	m := &mesh{on: on, level: level, heights: make(map[Point]float64, 1024), stack: pointersTo(kernels)}
@@ -59,18 +60,23 @@ func midpoint(a, b Point) Point { return Point{(a[0] + b[0]) / 2, (a[1] + b[1]) 
 // refine halves a cell for as long as it needs. It is given the probes in it, and the kernels that may reach it.
 func (m *mesh) refine(c cell, kernels []*kernel, probes []probe) {
 	sides, middle := m.sides(&c), midpoint(c.low, c.high)
-	center, mark := m.on.position(middle), len(m.stack)
+	longest, mark := max(sides[0], sides[1]), len(m.stack)
 	defer func() { m.stack = m.stack[:mark] }()
-	least, most := m.survey(&c, kernels, center, math.Sqrt(sides[0]*sides[0]+sides[1]*sides[1])/2)
-	if most < m.level || least > m.level && !m.onBorder(c.low) && !m.onBorder(c.high) {
-		return
+	if longest > searchingSide*c.width { // a smaller cell would learn little
+		center := m.on.position(middle)
+		least, most := m.survey(&c, kernels, center, math.Sqrt(sides[0]*sides[0]+sides[1]*sides[1])/2)
+		if least > m.level && (m.onBorder(c.low) || m.onBorder(c.high)) {
+			m.leaves = append(m.leaves, c)
+		}
+		if most < m.level || least > m.level {
+			return
+		}
+		kernels, c.finest = m.stack[mark:], 10*m.on.finest(center)
 	}
-	longest := max(sides[0], sides[1])
-	if least > m.level || !m.needsHalving(&c, longest, probes) || longest < 10*m.on.finest(center) {
+	if longest < c.finest || !m.needsHalving(&c, longest, probes) {
 		m.leaves = append(m.leaves, c)
 		return
 	}
-	kernels = m.stack[mark:]
 	first, second, axis := c, c, 0
 	if sides[1] > sides[0] {
 		axis = 1
@@ -88,22 +94,22 @@ func (m *mesh) refine(c cell, kernels []*kernel, probes []probe) {
 func (m *mesh) survey(c *cell, kernels []*kernel, center r3.Vec, radius float64) (least, most float64) {
 	const room = 1e-6 // for rounding
 	matters := 0.2 * m.level * m.level * m.level * m.level / float64(len(kernels))
-	c.width = math.Inf(1)
+	narrowest := math.Inf(1)
 	for _, k := range kernels {
-		from, slack := math.Sqrt(k.form(center)), radius/k.minor
-		if from-slack >= 1 {
+		nearest, farthest := k.formsAround(center, radius)
+		if nearest >= 1 {
 			continue
 		}
 		m.stack = append(m.stack, k)
-		highest := k.peak
-		if from > slack {
-			highest = k.density((from - slack) * (from - slack))
-		}
-		least += k.density((from + slack) * (from + slack))
+		highest := k.density(nearest)
+		least += k.density(farthest)
 		most += highest
-		if highest > matters && k.minor < c.width {
-			c.width = k.minor
+		if highest > matters && k.minor < narrowest {
+			narrowest = k.minor
 		}
+	}
+	if !math.IsInf(narrowest, 0) {
+		c.width = narrowest
 	}
 	return math.Sqrt(math.Sqrt(least)) * (1 - room), math.Sqrt(math.Sqrt(most)) * (1 + room)
 }
@@ -123,7 +129,7 @@ func (m *mesh) needsHalving(c *cell, side float64, probes []probe) bool {
 	if m.level < least-margin || m.level > most+margin {
 		return false
 	}
-	return side > followingSide*c.width || weight > heavy
+	return side > followingSide*c.width || weight > heavy && least <= m.level && m.level <= most
 }
 
 func (m *mesh) onBorder(at Point) bool {

@@ -2,9 +2,12 @@ package outline
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"example.com/nearish/core/internal/grain"
+	"example.com/nearish/core/internal/inside"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/shape"
 	"example.com/nearish/core/internal/space"
@@ -18,47 +21,88 @@ type piece struct {
 	axes    []r3.Vec // each as long as its σ or its half-width; a sample has none
 	uniform bool
 	grain   bool
+	// doubt is how far storing a grain may have moved it, in x and in y.
+	doubt Point
 }
 
-func piecesOf(r record.Record) []piece {
-	in := r.Space()
-	seen := func(v []float64) r3.Vec {
-		if in.Curved() {
-			return r3.Vec{X: v[0], Y: v[1], Z: v[2]}
-		}
-		if scales := in.Scales(); len(scales) > 0 {
-			return r3.Vec{X: v[0] / scales[0], Y: v[1] / scales[1]}
-		}
-		return r3.Vec{X: v[0], Y: v[1]}
+// piecesOf returns those by which an object's probability in a region is measured, so that an
+// outline holds what it is then said to.
+func piecesOf(r record.Record) (pieces []piece) {
+	v := viewOf(r.Space())
+	switch {
+	case r.Kind() == record.Samples:
+		pieces = v.samples(r)
+	case r.Kind() == record.Shapes:
+		pieces = v.shapes(r.Shapes())
+	case inside.UsesGrains(r):
+		pieces = v.grains(r.Detail())
+	default:
+		pieces = v.shapes(r.PartGaussians())
 	}
-	members, total := r.Members(), 0.0
-	pieces := make([]piece, 0, max(members.Len(), r.Len()))
-	for i := range members.Len() {
-		s := members.At(i)
-		one := piece{weight: s.Weight(), center: seen(s.Center()), grain: r.HasDetail()}
-		one.uniform = s.Profile() == shape.Uniform
-		for k, size := range s.Sizes() {
-			if axis := r3.Scale(size, seen(s.Axis(k))); axis != (r3.Vec{}) {
-				one.axes = append(one.axes, axis)
-			}
-		}
-		if one.weight > 0 {
-			pieces = append(pieces, one)
-		}
-	}
-	if members.Len() == 0 {
-		position := make([]float64, r.Axes())
-		for i := range r.Len() {
-			r.Sample(i, position)
-			pieces = append(pieces, piece{weight: r.SampleWeight(i), center: seen(position)})
-		}
-	}
-	for _, one := range pieces {
-		total += one.weight
+	pieces = slices.DeleteFunc(pieces, func(one piece) bool { return !(one.weight > 0) })
+	total := 0.0
+	for i := range pieces {
+		total += pieces[i].weight
 	}
 	for i := range pieces {
 		pieces[i].weight /= total
 	}
+	return pieces
+}
+
+// A view turns the vectors of a space into those of pieces.
+type view struct {
+	in     space.Space
+	scales Point
+}
+
+func viewOf(in space.Space) view {
+	v := view{in, Point{1, 1}}
+	copy(v.scales[:], in.Scales())
+	return v
+}
+
+func (v view) vector(stored []float64) r3.Vec {
+	if v.in.Curved() {
+		return r3.Vec{X: stored[0], Y: stored[1], Z: stored[2]}
+	}
+	return r3.Vec{X: stored[0] / v.scales[0], Y: stored[1] / v.scales[1]}
+}
+
+func (v view) samples(r record.Record) []piece {
+	pieces, position := make([]piece, r.Len()), make([]float64, r.Axes())
+	for i := range pieces {
+		r.Sample(i, position)
+		pieces[i] = piece{weight: r.SampleWeight(i), center: v.vector(position)}
+	}
+	return pieces
+}
+
+func (v view) shapes(list shape.List) []piece {
+	pieces := make([]piece, list.Len())
+	for i := range pieces {
+		s := list.At(i)
+		pieces[i] = piece{weight: s.Weight(), center: v.vector(s.Center()), uniform: s.Profile() == shape.Uniform}
+		for k, size := range s.Sizes() {
+			if axis := r3.Scale(size, v.vector(s.Axis(k))); axis != (r3.Vec{}) {
+				pieces[i].axes = append(pieces[i].axes, axis)
+			}
+		}
+	}
+	return pieces
+}
+
+func (v view) grains(detail grain.Detail) []piece {
+	pieces := make([]piece, 0, len(detail.Data)/(2*v.in.Dims()))
+	detail.Walk(make([]float64, v.in.Axes), func(weight, spread, slack float64, center []float64) {
+		one := piece{weight: weight, center: v.vector(center), grain: true}
+		one.doubt = Point{slack / v.scales[0], slack / v.scales[1]}
+		if spread > 0 {
+			sigma, local := math.Sqrt(spread/float64(v.in.Dims())), frameAt(v.in, one.center)
+			one.axes = []r3.Vec{local.vector(sigma/v.scales[0], 0), local.vector(0, sigma/v.scales[1])}
+		}
+		pieces = append(pieces, one)
+	})
 	return pieces
 }
 
@@ -145,6 +189,13 @@ func (one *piece) scatter(f frame) (s scatter) {
 		s.add(1, x, y)
 	}
 	return s
+}
+
+// doubtful is the blur that hides how far grains may have been moved. Without it, the outline of a
+// cloud that is thinner than that would follow the rounding.
+func doubtful(doubt Point) scatter {
+	const times = 20
+	return scatter{xx: times * times * doubt[0] * doubt[0], yy: times * times * doubt[1] * doubt[1]}
 }
 
 // rounded returns x without the decimal digits that are finer than a step.

@@ -13,6 +13,7 @@ type probe struct {
 	weight   float64
 	position r3.Vec
 	coords   Point
+	doubt    Point   // as in its piece
 	height   float64 // of the density
 }
 
@@ -28,7 +29,7 @@ func fraction(x float64) float64 { return x - math.Floor(x) }
 func (one *piece) appendProbes(probes []probe, on sheet, turn float64) []probe {
 	const inAll, fewest, ofAGrain = 2000, 16, 3
 	if len(one.axes) == 0 {
-		return append(probes, probe{weight: one.weight, position: one.center})
+		return append(probes, probe{weight: one.weight, position: one.center, doubt: one.doubt})
 	}
 	n := max(int(inAll*one.weight), fewest)
 	if one.grain {
@@ -51,7 +52,7 @@ func (one *piece) appendProbes(probes []probe, on sheet, turn float64) []probe {
 			offset = local.vector(radius*a*cos, radius*(b*cos+d*sin))
 		}
 		at := on.position(on.coords(r3.Add(one.center, offset)))
-		probes = append(probes, probe{weight: one.weight / float64(n), position: at})
+		probes = append(probes, probe{weight: one.weight / float64(n), position: at, doubt: one.doubt})
 	}
 	return probes
 }

@@ -74,31 +74,39 @@ func (globe) point(coords Point, slack float64) Point {
 type plane struct {
 	origin       r3.Vec
 	axes         frame
-	major, minor float64 // the length of a unit of each coordinate
+	major, minor float64 // what a unit of each coordinate measures
+	steps        Point   // the length of a unit of x, and of y
 }
 
-func planeFor(pieces []piece) plane {
+func planeFor(pieces []piece) *plane {
 	// Kernels follow this much elongation by themselves, and a nest beside a track stays rounder for it.
 	const usualElongation, mostElongation = 3, 1e4
-	const bulk, rounds, mostLookedAt = 0.9, 3, 256
-	var some []piece
+	const bulk, rounds, mostLookedAt = 0.9, 3, 100
+	var some []*piece
 	for i := 0; i < len(pieces); i += 1 + len(pieces)/mostLookedAt {
-		some = append(some, pieces[i])
+		some = append(some, &pieces[i])
 	}
-	median := func(of func(r3.Vec) float64) float64 {
-		slices.SortStableFunc(some, func(a, b piece) int { return cmp.Compare(of(a.center), of(b.center)) })
-		return of(some[len(some)/2].center)
+	values := make([]float64, len(some))
+	quantile := func(share float64, of func(r3.Vec) float64) float64 {
+		for i, one := range some {
+			values[i] = of(one.center)
+		}
+		slices.Sort(values)
+		return values[int(share*float64(len(values)))]
 	}
-	s := plane{axes: flatFrame, major: 1, minor: 1}
-	s.origin.X = median(func(v r3.Vec) float64 { return v.X })
-	s.origin.Y = median(func(v r3.Vec) float64 { return v.Y })
+	s := &plane{axes: flatFrame, major: 1, minor: 1}
+	s.origin.X = quantile(0.5, func(v r3.Vec) float64 { return v.X })
+	s.origin.Y = quantile(0.5, func(v r3.Vec) float64 { return v.Y })
 	for range rounds {
-		far := func(one piece) float64 { return r3.Norm2(s.own(r3.Sub(one.center, s.origin))) }
-		slices.SortStableFunc(some, func(a, b piece) int { return cmp.Compare(far(a), far(b)) })
+		far := func(v r3.Vec) float64 { return r3.Norm2(s.own(r3.Sub(v, s.origin))) }
+		limit := quantile(bulk, far)
 		var spread scatter
-		for _, one := range some[:int(math.Ceil(bulk*float64(len(some))))] {
-			spread.add(one.weight, one.center.X-s.origin.X, one.center.Y-s.origin.Y)
-			spread.addScatter(one.weight, one.scatter(flatFrame))
+		for _, one := range some {
+			if far(one.center) <= limit {
+				spread.add(one.weight, one.center.X-s.origin.X, one.center.Y-s.origin.Y)
+				spread.addScatter(one.weight, one.scatter(flatFrame))
+				spread.addScatter(one.weight, doubtful(one.doubt))
+			}
 		}
 		major, minor, cos, sin := spread.principal()
 		if major == 0 {
@@ -108,30 +116,35 @@ func planeFor(pieces []piece) plane {
 		s.axes = frame{r3.Vec{X: cos, Y: sin}, r3.Vec{X: -sin, Y: cos}}
 		s.major, s.minor = major, min(major, usualElongation*minor)
 	}
+	s.steps = Point{r3.Norm(s.own(flatFrame.x)), r3.Norm(s.own(flatFrame.y))}
 	return s
 }
 
 // own returns a vector in the plane's own axes.
-func (s plane) own(v r3.Vec) r3.Vec {
+func (s *plane) own(v r3.Vec) r3.Vec {
 	along, across := s.axes.components(v)
 	return r3.Vec{X: along / s.major, Y: across / s.minor}
 }
 
-func (s plane) adopt(one piece) piece {
+func (s *plane) adopt(one piece) piece {
 	one.center = s.own(r3.Sub(one.center, s.origin))
+	one.doubt = Point{
+		math.Hypot(one.doubt[0]*s.axes.x.X, one.doubt[1]*s.axes.x.Y) / s.major,
+		math.Hypot(one.doubt[0]*s.axes.y.X, one.doubt[1]*s.axes.y.Y) / s.minor,
+	}
 	for k, axis := range one.axes {
 		one.axes[k] = s.own(axis)
 	}
 	return one
 }
 
-func (plane) position(coords Point) r3.Vec { return r3.Vec{X: coords[0], Y: coords[1]} }
+func (*plane) position(coords Point) r3.Vec { return r3.Vec{X: coords[0], Y: coords[1]} }
 
-func (plane) coords(position r3.Vec) Point { return Point{position.X, position.Y} }
+func (*plane) coords(position r3.Vec) Point { return Point{position.X, position.Y} }
 
-func (plane) frame(r3.Vec) frame { return flatFrame }
+func (*plane) frame(r3.Vec) frame { return flatFrame }
 
-func (plane) bounds(kernels []kernel) (low, high Point) {
+func (*plane) bounds(kernels []kernel) (low, high Point) {
 	reach := 0.0
 	for _, k := range kernels {
 		reach = max(reach, r3.Norm(k.center)+k.major)
@@ -140,19 +153,19 @@ func (plane) bounds(kernels []kernel) (low, high Point) {
 	return Point{-reach, -reach}, Point{reach, reach}
 }
 
-func (plane) lengths(_, _ float64) Point { return Point{1, 1} }
+func (*plane) lengths(_, _ float64) Point { return Point{1, 1} }
 
-// steps is the length of a unit of x, and of y.
-func (s plane) steps() (x, y float64) { return r3.Norm(s.own(flatFrame.x)), r3.Norm(s.own(flatFrame.y)) }
-
-func (s plane) finest(position r3.Vec) float64 {
-	x, y := s.steps()
-	at := s.point(s.coords(position), 0)
-	return 1e-13 * (x*math.Abs(at[0]) + y*math.Abs(at[1]) + r3.Norm(position) + 1e-9)
+func (s *plane) finest(position r3.Vec) float64 {
+	at := s.real(s.coords(position))
+	own := math.Abs(position.X) + math.Abs(position.Y) + 1e-9
+	return 1e-13 * (s.steps[0]*math.Abs(at.X) + s.steps[1]*math.Abs(at.Y) + own)
 }
 
-func (s plane) point(coords Point, slack float64) Point {
-	at := r3.Add(s.origin, s.axes.vector(coords[0]*s.major, coords[1]*s.minor))
-	x, y := s.steps()
-	return Point{rounded(at.X, slack/x), rounded(at.Y, slack/y)}
+func (s *plane) real(coords Point) r3.Vec {
+	return r3.Add(s.origin, s.axes.vector(coords[0]*s.major, coords[1]*s.minor))
+}
+
+func (s *plane) point(coords Point, slack float64) Point {
+	at := s.real(coords)
+	return Point{rounded(at.X, slack/s.steps[0]), rounded(at.Y, slack/s.steps[1])}
 }

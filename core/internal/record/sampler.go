@@ -18,7 +18,7 @@ type Sampler struct {
 
 // NewSampler returns the sampler of an object.
 func NewSampler(r Record) *Sampler {
-	s := &Sampler{record: r, members: r.Members()}
+	s := &Sampler{record: r, members: kinds[r.Kind()].members(r)}
 	s.cumulative = make([]float64, 0, r.Len())
 	for i := range s.members.Len() {
 		s.cumulative = append(s.cumulative, s.members.At(i).Weight())
@@ -58,7 +58,3 @@ func (s *Sampler) Draw(position []float64, pick float64, next func() float64) {
 		}
 	}
 }
-
-// Members returns the shapes that a Sampler draws from, or none if it draws the samples themselves.
-// Their axes need not be orthogonal.
-func (r Record) Members() shape.List { return kinds[r.Kind()].members(r) }

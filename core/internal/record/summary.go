@@ -245,6 +245,12 @@ func (summary) members(r Record) shape.List {
 		})
 		return list
 	}
+	return r.PartGaussians()
+}
+
+// PartGaussians returns the Gaussian with the mean and the covariance of each part of a summary.
+func (r Record) PartGaussians() shape.List {
+	list := shape.List{Dims: r.Axes()}
 	pieces, origin := r.Parts()
 	for i := range pieces.Len() {
 		list.Values = append(list.Values, shape.GaussianLike(pieces.At(i), origin).Values...)
