@@ -66,19 +66,23 @@ func (m *Map) shade(mark Mark, opacity uint8) color.Color {
 
 // Plot implements plot.Plotter.
 func (m *Map) Plot(c draw.Canvas, p *plot.Plot) {
-	const fewObjects = 30 // more would hide each other if they were filled
+	const few = 30 // more would hide each other if they were filled, or large
 	on := pen{Canvas: c}
 	on.toX, on.toY = p.Transforms(&c)
 	for _, s := range m.shapes {
 		on.fill(s.rings, m.shade(s.Mark, 40))
 		on.stroke(s.strokes(m.OnEarth), m.shade(s.Mark, 255), 1)
+		glyph := draw.GlyphStyle{Color: m.shade(s.Mark, 255), Radius: 3, Shape: draw.PyramidGlyph{}}
+		if len(s.points) > few || len(m.shapes) > few*few {
+			glyph.Radius = 1
+		}
 		for _, at := range s.points {
-			c.DrawGlyph(draw.GlyphStyle{Color: m.shade(s.Mark, 255), Radius: 3, Shape: draw.PyramidGlyph{}}, on.point(at))
+			c.DrawGlyph(glyph, on.point(at))
 		}
 	}
 	for i := range m.spots {
 		s, opacity := m.spots[i].shape(), uint8(110)
-		if len(m.spots) <= fewObjects {
+		if len(m.spots) <= few {
 			on.fill(s.rings, m.shade(s.Mark, 30))
 			opacity = 220
 		}

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -139,20 +138,27 @@ func pointersTo(kernels []kernel) []*kernel {
 // kernel is small in a nest, and long and narrow on a track. A lone sample gets the σ that is given.
 func blur(on sheet, clusters []cluster, i int, lone float64) kernel {
 	const mostElongation, innermost = 6, 0.9
+	const fewestInARoost, apart = 6, 6 // members, and times its radius to the next cluster
 	own := &clusters[i]
 	center := on.position(on.coords(own.center))
 	local := on.frame(center)
-	var spread scatter
+	var spread, doubt scatter
 	for _, member := range own.members {
 		x, y := local.components(r3.Sub(member.position, center))
 		spread.add(member.weight/own.weight, x, y)
-		spread.addScatter(member.weight/own.weight, doubtful(member.doubt))
+		doubt.addScatter(member.weight/own.weight, doubtful(member.doubt))
 	}
-	if spread == (scatter{}) && !math.IsInf(lone, 0) {
+	near := neighbours(clusters, own.center)
+	switch trace := spread.xx + spread.yy; {
+	case trace == 0 && !math.IsInf(lone, 0):
 		spread = scatter{xx: lone * lone, yy: lone * lone}
-	} else {
-		spread.addScatter(blurring, scatterOf(neighbours(clusters, own.center), local))
+	case len(own.members) >= fewestInARoost && trace > doubt.xx+doubt.yy &&
+		len(near) > 1 && r3.Norm2(near[1]) > apart*apart*trace:
+		spread.addScatter(1, spread) // a roost on its own, of which its neighbours say nothing
+	default:
+		spread.addScatter(1, scatterOf(near, local))
 	}
+	spread.addScatter(1, doubt)
 	k := newKernel(on, own.weight, center, spread, clusterReach, mostElongation)
 	farthest := 0.0
 	for _, member := range own.members {
@@ -164,25 +170,24 @@ func blur(on sheet, clusters []cluster, i int, lone float64) kernel {
 	return k
 }
 
-var blurring, nearFactor, gapFactor = 1.0, 1.3, 4.0
-
 // neighbours returns the offsets of the clusters that are nearest to a position, up to any wide gap.
 func neighbours(clusters []cluster, of r3.Vec) []r3.Vec {
-	const fewest = 4
-	most := max(int(nearFactor*math.Sqrt(float64(len(clusters)))), fewest)
+	const fewest, wideGap = 4, 4
+	most := max(int(1.3*math.Sqrt(float64(len(clusters)))), fewest)
 	near := make([]r3.Vec, 0, most+1)
 	for i := range clusters {
 		offset := r3.Sub(clusters[i].center, of)
 		if len(near) == most && r3.Norm2(offset) >= r3.Norm2(near[most-1]) {
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(near, r3.Norm2(offset), func(v r3.Vec, squared float64) int {
-			return cmp.Compare(r3.Norm2(v), squared)
-		})
+		at := len(near)
+		for at > 0 && r3.Norm2(near[at-1]) > r3.Norm2(offset) {
+			at--
+		}
 		near = slices.Insert(near, at, offset)
 		near = near[:min(len(near), most)]
 	}
-	limit := gapFactor * gapFactor * r3.Norm2(near[min(fewest, len(near))-1])
+	limit := wideGap * wideGap * r3.Norm2(near[min(fewest, len(near))-1])
 	return slices.DeleteFunc(near, func(v r3.Vec) bool { return r3.Norm2(v) > limit })
 }
 

@@ -21,8 +21,8 @@ func drape(in space.Space, path []r3.Vec, tolerance float64) []Point {
 		middle, end := beside(start, pointOf(in, half)), beside(start, pointOf(in, to))
 		east := ((start[0]+end[0])/2 - middle[0]) * math.Cos(middle[1]*degree)
 		north := (start[1]+end[1])/2 - middle[1]
-		close := math.Hypot(east, north)*metresPerDegree <= tolerance && math.Abs(end[0]-start[0]) <= widestEdge
-		if close || halvings == mostHalvings {
+		isClose := math.Hypot(east, north)*metresPerDegree <= tolerance && math.Abs(end[0]-start[0]) <= widestEdge
+		if isClose || halvings == mostHalvings {
 			draped = append(draped, end)
 			return
 		}

@@ -12,10 +12,15 @@ type mesh struct {
 	on      sheet
 	level   float64
 	whole   cell
-	heights map[Point]float64 // at the corners of the cells
-	leaves  []cell            // that the outline may pass through or along
-	stack   []*kernel         // those that reach each cell on the way down
+	heights map[key]float64 // at the corners of the cells
+	leaves  []cell          // that the outline may pass through or along
+	stack   []*kernel       // those that reach each cell on the way down
 }
+
+// A key is the bits of some coordinates, which hash much sooner than they do.
+type key [2]uint64
+
+func keyOf(at Point) key { return key{math.Float64bits(at[0] + 0), math.Float64bits(at[1] + 0)} }
 
 type cell struct {
 	low, high Point
@@ -29,7 +34,8 @@ type cell struct {
 const searchingSide, followingSide = 0.5, 0.15
 
 func newMesh(on sheet, kernels []kernel, probes []probe, level float64) *mesh {
-	m := &mesh{on: on, level: level, heights: make(map[Point]float64, 1024), stack: pointersTo(kernels)}
+	m := &mesh{on: on, level: level, heights: make(map[key]float64, 1500), stack: pointersTo(kernels)}
+	m.leaves = make([]cell, 0, 1000)
 	m.whole.low, m.whole.high = on.bounds(kernels)
 	for i, x := range [...]float64{m.whole.low[0], m.whole.high[0]} {
 		for j, y := range [...]float64{m.whole.low[1], m.whole.high[1]} {
@@ -41,10 +47,10 @@ func newMesh(on sheet, kernels []kernel, probes []probe, level float64) *mesh {
 }
 
 func (m *mesh) measure(at Point, kernels []*kernel) float64 {
-	height, known := m.heights[at]
+	height, known := m.heights[keyOf(at)]
 	if !known {
 		height = heightAt(kernels, m.on.position(at))
-		m.heights[at] = height
+		m.heights[keyOf(at)] = height
 	}
 	return height
 }

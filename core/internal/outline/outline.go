@@ -41,7 +41,12 @@ func Of(r record.Record, p float64) (Figure, error) {
 	}
 	on := sheetFor(r.Space(), pieces)
 	kernels, probes := smooth(on, pieces)
+	slices.SortFunc(probes, func(a, b probe) int { return cmp.Compare(b.height, a.height) })
+	summit := on.point(probes[0].coords, 0)
 	rings := trace(on, kernels, probes, levelFor(probes, p))
+	if len(rings) == 0 { // the region is too small for its coordinates to tell
+		return Figure{Points: []Point{summit}}, nil
+	}
 	thin(on, rings, probes)
 	return Figure{Polygons: nest(rings)}, nil
 }

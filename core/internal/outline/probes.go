@@ -1,9 +1,7 @@
 package outline
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 )
@@ -69,9 +67,8 @@ func (one *piece) inBox(i int, first, second float64) (offset r3.Vec) {
 	return offset
 }
 
-// levelFor returns the height above which the probes weigh p.
+// levelFor returns the height above which the probes weigh p. They are in order, the highest first.
 func levelFor(probes []probe, p float64) float64 {
-	slices.SortFunc(probes, func(a, b probe) int { return cmp.Compare(b.height, a.height) })
 	var heights, shares []float64
 	for i, one := range probes {
 		if i == 0 || one.height < probes[i-1].height*(1-1e-9) {

@@ -15,8 +15,7 @@ type vertex struct {
 
 // A link is a step along an outline, which has the inside on its left.
 type link struct {
-	from         Point
-	to           Point
+	from, to     Point
 	slack, width float64 // how far rounding may move from; the width of the cell
 }
 
@@ -25,20 +24,20 @@ type link struct {
 func trace(on sheet, kernels []kernel, probes []probe, level float64) (rings [][]vertex) {
 	const leeway = 0.006 // in widths
 	m := newMesh(on, kernels, probes, level)
-	var links []link
+	links := make([]link, 0, len(m.leaves)/2)
 	var rim []corner
 	for i := range m.leaves {
 		rim = m.appendRim(rim[:0], &m.leaves[i])
 		links = m.appendLinks(links, &m.leaves[i], rim)
 	}
-	startingAt := make(map[Point]*link, len(links))
+	startingAt := make(map[key]*link, len(links))
 	for i := range links {
-		startingAt[links[i].from] = &links[i]
+		startingAt[keyOf(links[i].from)] = &links[i]
 	}
 	for _, first := range links {
 		var ring []vertex
-		for step := startingAt[first.from]; step != nil; step = startingAt[step.to] {
-			delete(startingAt, step.from)
+		for step := startingAt[keyOf(first.from)]; step != nil; step = startingAt[keyOf(step.to)] {
+			delete(startingAt, keyOf(step.from))
 			v := vertex{coords: step.from, point: on.point(step.from, step.slack)}
 			if !m.onBorder(step.from) {
 				v.leeway = leeway * step.width
@@ -70,7 +69,7 @@ func (m *mesh) appendRim(rim []corner, c *cell) []corner {
 func (m *mesh) appendSide(rim []corner, to corner) []corner {
 	from := rim[len(rim)-1].at
 	middle := midpoint(from, to.at)
-	height, known := m.heights[middle]
+	height, known := m.heights[keyOf(middle)]
 	if !known || middle == from || middle == to.at {
 		return append(rim, to)
 	}

@@ -104,8 +104,7 @@ func planeFor(pieces []piece) *plane {
 		for _, one := range some {
 			if far(one.center) <= limit {
 				spread.add(one.weight, one.center.X-s.origin.X, one.center.Y-s.origin.Y)
-				spread.addScatter(one.weight, one.scatter(flatFrame))
-				spread.addScatter(one.weight, doubtful(one.doubt))
+				spread.addScatter(one.weight, one.breadth())
 			}
 		}
 		major, minor, cos, sin := spread.principal()
@@ -118,6 +117,21 @@ func planeFor(pieces []piece) *plane {
 	}
 	s.steps = Point{r3.Norm(s.own(flatFrame.x)), r3.Norm(s.own(flatFrame.y))}
 	return s
+}
+
+// breadth is what a piece adds to the scatter that a plane is stretched by. A grain is round and
+// rounded whatever its samples were, so it must stay small beside the plane's shorter unit.
+func (one *piece) breadth() scatter {
+	const grainsInAUnit = 100
+	own := one.scatter(flatFrame)
+	if !one.grain {
+		return own
+	}
+	own.add(1, one.doubt[0], 0)
+	own.add(1, 0, one.doubt[1])
+	var enlarged scatter
+	enlarged.addScatter(grainsInAUnit*grainsInAUnit, own)
+	return enlarged
 }
 
 // own returns a vector in the plane's own axes.
@@ -156,16 +170,16 @@ func (*plane) bounds(kernels []kernel) (low, high Point) {
 func (*plane) lengths(_, _ float64) Point { return Point{1, 1} }
 
 func (s *plane) finest(position r3.Vec) float64 {
-	at := s.real(s.coords(position))
+	at := s.inRealUnits(s.coords(position))
 	own := math.Abs(position.X) + math.Abs(position.Y) + 1e-9
-	return 1e-13 * (s.steps[0]*math.Abs(at.X) + s.steps[1]*math.Abs(at.Y) + own)
+	return 1e-14 * (s.steps[0]*math.Abs(at.X) + s.steps[1]*math.Abs(at.Y) + own)
 }
 
-func (s *plane) real(coords Point) r3.Vec {
+func (s *plane) inRealUnits(coords Point) r3.Vec {
 	return r3.Add(s.origin, s.axes.vector(coords[0]*s.major, coords[1]*s.minor))
 }
 
 func (s *plane) point(coords Point, slack float64) Point {
-	at := s.real(coords)
+	at := s.inRealUnits(coords)
 	return Point{rounded(at.X, slack/s.steps[0]), rounded(at.Y, slack/s.steps[1])}
 }
