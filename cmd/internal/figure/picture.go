@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"slices"
@@ -120,10 +121,22 @@ func dot(shade color.Color, radius vg.Length) draw.GlyphStyle {
 	return draw.GlyphStyle{Color: shade, Radius: radius, Shape: draw.CircleGlyph{}}
 }
 
+// longitudeTicks start again from −180 beyond the date line.
+func longitudeTicks(low, high float64) []plot.Tick {
+	ticks := roundTicks(low, high)
+	for i, tick := range ticks {
+		ticks[i].Label = fmt.Sprintf("%.12g", math.Remainder(tick.Value, 360)+0)
+	}
+	return ticks
+}
+
 // Save draws the map in a PNG or SVG file.
 func (m *Map) Save(path string) error {
 	p, legend := newPlot(m.title(), m.XLabel, m.YLabel), plot.NewLegend()
 	p.Add(m)
+	if m.OnEarth {
+		p.X.Tick.Marker = plot.TickerFunc(longitudeTicks)
+	}
 	if m.Legend != "" {
 		legend.Add(m.Legend)
 	}

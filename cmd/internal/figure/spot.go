@@ -20,7 +20,7 @@ type spot struct {
 }
 
 // mostTraced is how many objects get their outlines. On a fuller map nobody could tell them from ellipses.
-const mostTraced = 5000
+const mostTraced = 2000
 
 func (m *Map) placeObjects(ctx context.Context, objects []Object) error {
 	if len(objects) == 0 {

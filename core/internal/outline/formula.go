@@ -18,52 +18,72 @@ func (one *piece) hasFormula() bool {
 
 // outline returns that of a piece that has a formula.
 func (one *piece) outline(in space.Space, p float64) Figure {
-	const singular, mostOfAGaussian, precision = 1e-7, 1 - 1e-9, 1e-3
 	local := frameAt(in, one.center)
-	spread := one.scatter(local)
-	major, minor, cos, sin := spread.principal()
-	a, b, d := spread.cholesky()
+	major, _, cos, sin := one.scatter(local).principal()
+	along, across, minor := local.vector(cos, sin), local.vector(-sin, cos), one.span()/major
+	// A box has p within p of its half-width on a line, and within √p in a plane.
+	onLine, inPlane := p, math.Sqrt(p)
 	if !one.uniform {
-		p = min(p, mostOfAGaussian)
+		// A Gaussian has erf(r/√2) within r of its σ on a line, and 1 − exp(−r²/2) in a plane.
+		p = min(p, 1-1e-9)
+		onLine, inPlane = math.Sqrt2*math.Erfinv(p), math.Sqrt(-2*math.Log1p(-p))
 	}
-	// In a plane the axes may have different units, so only their correlation tells of a line.
-	if a == 0 || d <= singular*math.Sqrt(spread.yy) || in.Curved() && minor <= singular*major {
-		reach := math.Sqrt2 * math.Erfinv(p)
-		if one.uniform {
-			reach = p
+	// finest is the least width in a direction that the coordinates can tell, and edges on Earth can follow.
+	finest := func(direction r3.Vec) float64 {
+		if in.Curved() {
+			return max(finestOnEarth, 1e-6*major)
 		}
-		half := local.vector(major*cos, major*sin)
-		if len(one.axes) == 1 {
-			half = one.axes[0]
-		}
-		return segment(in, one.center, r3.Scale(reach, half))
+		return 1e-13 * ((math.Abs(one.center.X)+major*math.Abs(cos))*math.Abs(direction.X) +
+			(math.Abs(one.center.Y)+major*math.Abs(sin))*math.Abs(direction.Y))
 	}
-
-	// A Gaussian has 1 − exp(−r²/2) within r of its σ. No shape is narrower than its coordinates can tell.
-	u, v, reach, corners := local.vector(a, b), local.vector(0, d), math.Sqrt(-2*math.Log1p(-p)), unitCircle
+	switch {
+	case len(one.axes) == 1:
+		return segment(in, one.center, r3.Scale(onLine, one.axes[0]))
+	case minor <= 1e-15*major*math.Abs(sin*cos):
+		return segment(in, one.center, r3.Scale(onLine*major, along))
+	case minor < finest(across): // a strip that takes in all of its width
+		length := max(onLine*major, finest(along))
+		return polygon(in, one.center, r3.Scale(length, along), r3.Scale(4*finest(across), across), unitSquare)
+	}
+	inPlane = max(inPlane, finest(across)/minor/5, finest(along)/major/5)
 	if one.uniform {
-		u, v, reach, corners = one.axes[0], one.axes[1], math.Sqrt(p), unitSquare
+		return polygon(in, one.center, r3.Scale(inPlane, one.axes[0]), r3.Scale(inPlane, one.axes[1]), unitSquare)
 	}
-	width := Point{a * d / math.Sqrt(spread.yy), d} // through the centre, along each axis
-	least := Point{1e-13 * math.Abs(one.center.X), 1e-13 * math.Abs(one.center.Y)}
-	if in.Curved() {
-		width, least = Point{minor, minor}, Point{finestOnEarth, finestOnEarth}
+	return polygon(in, one.center, r3.Scale(inPlane*major, along), r3.Scale(inPlane*minor, across), unitCircle)
+}
+
+// span is the root of the determinant of the piece's scatter. The Cauchy–Binet formula keeps its
+// digits however thin the piece is.
+func (one *piece) span() float64 {
+	sum := 0.0
+	for i, a := range one.axes {
+		for _, b := range one.axes[:i] {
+			sum += r3.Norm2(r3.Cross(a, b))
+		}
 	}
-	reach = max(reach, least[0]/width[0], least[1]/width[1])
-	if r3.Dot(r3.Cross(u, v), r3.Cross(local.x, local.y)) < 0 {
-		u, v = v, u
+	return math.Sqrt(sum)
+}
+
+// polygon returns a convex ring whose corners are given in steps of u and v from a centre.
+func polygon(in space.Space, center, u, v r3.Vec, corners []Point) Figure {
+	const precision = 1e-3 // of its width
+	local := frameAt(in, center)
+	span := r3.Dot(r3.Cross(u, v), r3.Cross(local.x, local.y))
+	if span < 0 {
+		u, v, span = v, u, -span
 	}
 	path := make([]r3.Vec, len(corners))
 	for i, c := range corners {
-		path[i] = r3.Add(one.center, r3.Add(r3.Scale(reach*c[0], u), r3.Scale(reach*c[1], v)))
+		path[i] = r3.Add(center, r3.Add(r3.Scale(c[0], u), r3.Scale(c[1], v)))
 	}
-	step := Point{precision * reach * width[0], precision * reach * width[1]}
 	if in.Curved() {
-		return Figure{Polygons: cutRing(drape(in, path, 5*step[0]), step[0]/metresPerDegree)}
+		step := precision * min(r3.Norm(u), r3.Norm(v))
+		return Figure{Polygons: cutRing(drape(in, path, 5*step), step/metresPerDegree)}
 	}
 	ring := make([]Point, len(path))
+	stepX, stepY := precision*span/math.Hypot(u.Y, v.Y), precision*span/math.Hypot(u.X, v.X)
 	for i, at := range path {
-		ring[i] = Point{rounded(at.X, step[0]), rounded(at.Y, step[1])}
+		ring[i] = Point{rounded(at.X, stepX), rounded(at.Y, stepY)}
 	}
 	return Figure{Polygons: [][][]Point{{ring}}}
 }
@@ -83,14 +103,15 @@ func segment(in space.Space, center, half r3.Vec) Figure {
 
 var unitSquare = []Point{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}}
 
-// unitCircle is a closed regular polygon with the area of that circle.
+// unitCircle is a closed regular polygon with the area of that circle. It has a side across each
+// axis, so that a thin ellipse has blunt ends, which rounding cannot twist.
 var unitCircle = func() []Point {
 	const sides = 48
 	const angle = 2 * math.Pi / sides
 	radius := math.Sqrt(angle / math.Sin(angle))
 	ring := make([]Point, sides+1)
 	for i := range ring {
-		sin, cos := math.Sincos(angle * float64(i%sides))
+		sin, cos := math.Sincos(angle * (float64(i%sides) + 0.5))
 		ring[i] = Point{radius * cos, radius * sin}
 	}
 	return ring
