@@ -11,10 +11,11 @@ import (
 // Outline returns about the smallest region that holds p of an object, in its first two axes. p is
 // above 0 and at most 1.
 //
-// A Gaussian gives its ellipse, or a line if it is singular, and a box its middle. Samples at up to
-// four places give the heaviest of those points. Anything else gives the polygons within which its
-// smoothed density is highest. Where one place weighs too much for p to be met closely, the region
-// holds more. On Earth it is cut at the date line.
+// A Gaussian gives its ellipse, and a box its middle. One that is singular gives a line or, where no
+// line of rounded coordinates would hold it, a hairline strip. Samples at up to four places give the
+// heaviest of those points. Anything else gives the polygons within which its smoothed density is
+// highest. Where one place weighs too much for p to be met closely, the region holds more. On Earth
+// it is cut at the date line.
 func Outline(o object.Object, p float64) (Geometry, error) {
 	switch {
 	case o.IsZero():

@@ -37,7 +37,8 @@ func outlineOf(t testing.TB, o object.Object, p float64) region.Geometry {
 func shareInOutline(g region.Geometry, samples testclouds.Cloud) float64 {
 	count, rings := 0, slices.Concat(g.Polygons...)
 	for _, s := range samples {
-		inside := slices.ContainsFunc(g.Points, func(at region.Point) bool { return math.Hypot(at[0]-s[0], at[1]-s[1]) < 1e-10 })
+		isHere := func(at region.Point) bool { return math.Hypot(at[0]-s[0], at[1]-s[1]) < 1e-10 }
+		inside := slices.ContainsFunc(g.Points, isHere)
 		for _, ring := range rings {
 			for i, b := range ring[1:] {
 				if a := ring[i]; (a[1] > s[1]) != (b[1] > s[1]) && s[0] < a[0]+(s[1]-a[1])/(b[1]-a[1])*(b[0]-a[0]) {
@@ -149,7 +150,7 @@ func TestOutlinesOfAwkwardClouds(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 7))
 	for _, shape := range testclouds.Shapes {
 		for _, n := range []int{7, 40, 400, 5000} {
-			for _, units := range [][2]float64{{1, 0}, {1e6, 0}, {1, 1e9}} {
+			for _, units := range [][2]float64{{1, 0}, {100, 0}, {1, 1e9}} {
 				cloud := testclouds.Generate(rng, shape, 2, n).Map(func(axis int, x float64) float64 {
 					return [...]float64{x*units[0] + units[1], x}[axis]
 				})
@@ -161,6 +162,22 @@ func TestOutlinesOfAwkwardClouds(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+// A summary's grains are round, and so cannot say where the samples of so thin a cloud are as closely.
+func TestOutlinesWithAxesOfVeryDifferentUnits(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 7))
+	for _, shape := range testclouds.Shapes {
+		cloud := testclouds.Generate(rng, shape, 2, 400)
+		cloud = cloud.Map(func(axis int, x float64) float64 { return [...]float64{1e6 * x, x}[axis] })
+		checkOutline(t, shape, cloud.Object(t, true), 0.25, cloud)
+		summary := cloud.Object(t, false)
+		g := outlineOf(t, summary, 0.25)
+		share, prob := shareInOutline(g, cloud), probInOutline(t, g, summary)
+		if math.Abs(share-0.25) > 0.05 || math.Abs(prob-0.25) > 0.03 {
+			t.Errorf("%s: the outline at 0.25 holds %.3f of the samples, and Prob is %.3f", shape, share, prob)
 		}
 	}
 }
@@ -243,7 +260,8 @@ func TestAnOutlineResolvesANestBesideAMigration(t *testing.T) {
 
 func TestOutlinesAtTheDateLineAndThePoles(t *testing.T) {
 	rng, must := rand.New(rand.NewPCG(5, 7)), testclouds.Must(t)
-	for _, at := range [][2]float64{{52, 5}, {-17, 180}, {60, -179.9999}, {90, 0}, {-90, 40}, {89.9999, 170}, {-86, -100}} {
+	places := [][2]float64{{52, 5}, {-17, 180}, {60, -179.9999}, {90, 0}, {-90, 40}, {89.9999, 170}, {-86, -100}}
+	for _, at := range places {
 		for _, sigma := range []float64{0.01, 20, 4e5} {
 			center := must(object.Geo(at[0], at[1]))
 			gaussian, box := must(object.Gaussian(center, sigma, sigma/3)), must(object.Box(center, sigma, sigma/3))
@@ -252,8 +270,9 @@ func TestOutlinesAtTheDateLineAndThePoles(t *testing.T) {
 				normal[i] = placeBeside(at, sigma*rng.NormFloat64(), sigma/3*rng.NormFloat64())
 				uniform[i] = placeBeside(at, sigma*(2*rng.Float64()-1), sigma/3*(2*rng.Float64()-1))
 			}
+			objects := []object.Object{gaussian, box, cloudOnEarth(t, normal), testclouds.Pool(t, gaussian, box)}
 			for _, p := range []float64{0.3, 0.95} {
-				for i, o := range []object.Object{gaussian, box, cloudOnEarth(t, normal), testclouds.Pool(t, gaussian, box)} {
+				for i, o := range objects {
 					truth := [...]testclouds.Cloud{normal, uniform, normal, slices.Concat(normal, uniform)}[i]
 					checkOutline(t, "on Earth", o, p, truth)
 					for _, v := range slices.Concat(slices.Concat(outlineOf(t, o, p).Polygons...)...) {
@@ -306,8 +325,22 @@ func TestOutlinesThatAreNotPolygons(t *testing.T) {
 			t.Errorf("%v: Prob is %v in the outline at %v", c.o, prob, c.p)
 		}
 	}
-	if g := outlineOf(t, must(object.Gaussian(must(object.Geo(10, 180)), 1000, 0)), 0.9); len(g.Lines) != 2 {
-		t.Errorf("a line across the date line is %v; want two lines", g)
+}
+
+func TestOutlinesOfThinGaussians(t *testing.T) {
+	rng, must := rand.New(rand.NewPCG(8, 7)), testclouds.Must(t)
+	for _, center := range []object.Object{
+		must(object.Point(5e5, 6e6)), must(object.Geo(10, 180)), must(object.Geo(-89.99, 79)), must(object.Geo(52, 5)),
+	} {
+		for _, ratio := range []float64{0, 1e-9, 1e-6, 2e-4, 1e-2} {
+			for _, size := range []float64{0.01, 1000, 2e5} {
+				o := must(object.Ellipse(center, size, size*ratio, 360*rng.Float64(), 0.5))
+				p := outlineShares[rng.IntN(len(outlineShares))]
+				if prob := probInOutline(t, outlineOf(t, o, p), o); math.Abs(prob-p) > 0.01 {
+					t.Errorf("%v, %v as wide as long: Prob is %v in the outline at %v", o, ratio, prob, p)
+				}
+			}
+		}
 	}
 }
 

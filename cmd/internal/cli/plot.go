@@ -36,7 +36,7 @@ also shows every geometry in the rows: WKT, GeoJSON, WKB or a GeoPackage's.`,
 		Example: `  nearish plot w.db "SELECT a.obj, b.obj FROM days a, days b ` +
 			`WHERE a.id = 'JFK/7/4' AND b.id = 'LGA/7/4'"
   nearish plot w.db "SELECT obj, month FROM days" --color month --out days.png
-  nearish plot b.db "SELECT obj, id FROM birds UNION ALL SELECT geometry, name FROM reserves" --label id --outline 0.95`,
+  nearish plot b.db "SELECT obj, id FROM birds UNION ALL SELECT geometry, name FROM sites" --label id`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !(0 < o.share && o.share <= 1) {

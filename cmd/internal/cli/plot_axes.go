@@ -45,7 +45,8 @@ func (o *plotOptions) consultCatalogue(ctx context.Context, conn *sqlx.Conn, que
 // tablesNamedIn returns the tables whose names are words of a query, or of the views that it names.
 func tablesNamedIn(ctx context.Context, conn *sqlx.Conn, query string) (tables []string) {
 	var unnamed []struct{ Type, Name, SQL string }
-	_ = conn.SelectContext(ctx, &unnamed, "SELECT type, name, sql FROM main.sqlite_schema WHERE type IN ('table', 'view')")
+	const all = "SELECT type, name, sql FROM main.sqlite_schema WHERE type IN ('table', 'view')"
+	_ = conn.SelectContext(ctx, &unnamed, all)
 	for texts := []string{query}; len(texts) > 0; texts = texts[1:] {
 		for i := len(unnamed) - 1; i >= 0; i-- {
 			entry := unnamed[i]

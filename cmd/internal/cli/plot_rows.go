@@ -42,9 +42,13 @@ const mostOnAMap = 200_000
 
 func (p *plotRows) Header(columns []string) error {
 	find := func(flag, wanted string) (int, error) {
-		at := slices.IndexFunc(columns, func(name string) bool { return wanted != "" && strings.EqualFold(name, wanted) })
-		if wanted != "" && at < 0 {
-			return at, fmt.Errorf("--%s is %q, and the query's columns are %s", flag, wanted, strings.Join(columns, ", "))
+		if wanted == "" {
+			return -1, nil
+		}
+		at := slices.IndexFunc(columns, func(name string) bool { return strings.EqualFold(name, wanted) })
+		if at < 0 {
+			all := strings.Join(columns, ", ")
+			return at, fmt.Errorf("--%s is %q, and the query's columns are %s", flag, wanted, all)
 		}
 		return at, nil
 	}

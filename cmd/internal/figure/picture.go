@@ -28,7 +28,8 @@ func (p pen) points(path []region.Point) (points []vg.Point) {
 	for i, at := range path {
 		next := p.point(at)
 		if i > 0 && i < len(path)-1 {
-			if step := next.Sub(points[len(points)-1]); math.Abs(float64(step.X))+math.Abs(float64(step.Y)) < unseen {
+			step := next.Sub(points[len(points)-1])
+			if math.Abs(float64(step.X))+math.Abs(float64(step.Y)) < unseen {
 				continue
 			}
 		}
@@ -103,7 +104,8 @@ func (m *Map) writeLabels(on pen, style draw.TextStyle) {
 	m.labels(func(at region.Point, mark Mark) {
 		size := vg.Point{X: style.Width(mark.Text), Y: style.Height(mark.Text)}
 		left, below := -gap-size.X, -gap-size.Y
-		for _, offset := range [...]vg.Point{{X: gap, Y: gap}, {X: left, Y: gap}, {X: gap, Y: below}, {X: left, Y: below}} {
+		corners := [...]vg.Point{{X: gap, Y: gap}, {X: left, Y: gap}, {X: gap, Y: below}, {X: left, Y: below}}
+		for _, offset := range corners {
 			room := vg.Rectangle{Max: size}.Add(on.point(at).Add(offset))
 			hides := func(r vg.Rectangle) bool {
 				return r.Min.X < room.Max.X && room.Min.X < r.Max.X && r.Min.Y < room.Max.Y && room.Min.Y < r.Max.Y

@@ -62,7 +62,9 @@ type page struct {
 }
 
 func (p *page) place(at region.Point) (column, row float64) {
-	return (at[0] - p.shown.low[0]) / p.shown.size(0) * textWidth, (p.shown.high[1] - at[1]) / p.shown.size(1) * textHeight
+	column = (at[0] - p.shown.low[0]) / p.shown.size(0) * textWidth
+	row = (p.shown.high[1] - at[1]) / p.shown.size(1) * textHeight
+	return column, row
 }
 
 func (p *page) put(at region.Point, symbol string) {

@@ -40,7 +40,9 @@ func newKernel(on sheet, weight float64, center r3.Vec, spread scatter, reach, m
 // offset is that of a position from the kernel's centre, in its radii.
 func (k *kernel) offset(at r3.Vec) (along, across, up float64) {
 	x, y, z := at.X-k.center.X, at.Y-k.center.Y, at.Z-k.center.Z
-	return x*k.along.X + y*k.along.Y + z*k.along.Z, x*k.across.X + y*k.across.Y + z*k.across.Z, x*k.up.X + y*k.up.Y + z*k.up.Z
+	return x*k.along.X + y*k.along.Y + z*k.along.Z,
+		x*k.across.X + y*k.across.Y + z*k.across.Z,
+		x*k.up.X + y*k.up.Y + z*k.up.Z
 }
 
 func (k *kernel) form(at r3.Vec) float64 {
@@ -107,7 +109,7 @@ func smooth(on sheet, pieces []piece) (kernels []kernel, probes []probe) {
 	return kernels, append(probes, ofGaussians...)
 }
 
-// measure sets the coordinates and the heights of some probes, which are around a center.
+// measure sets the coordinates and the heights of some probes, which are around a centre.
 func measure(on sheet, probes []probe, center r3.Vec, kernels []kernel) {
 	squared := 0.0
 	for i := range probes {

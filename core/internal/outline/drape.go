@@ -19,7 +19,7 @@ func drape(in space.Space, path []r3.Vec, tolerance float64) []Point {
 		half := r3.Scale(0.5, r3.Add(from, to))
 		start := draped[len(draped)-1]
 		middle, end := beside(start, pointOf(in, half)), beside(start, pointOf(in, to))
-		east := ((start[0]+end[0])/2 - middle[0]) * math.Cos(middle[1]*degree)
+		east := ((start[0]+end[0])/2 - middle[0]) * math.Cos(middle[1]*space.Degree)
 		north := (start[1]+end[1])/2 - middle[1]
 		isClose := math.Hypot(east, north)*metresPerDegree <= tolerance && math.Abs(end[0]-start[0]) <= widestEdge
 		if isClose || halvings == mostHalvings {
@@ -59,16 +59,6 @@ func clip(path []Point, turns int) (kept []Point) {
 		}
 	}
 	return slices.Compact(kept)
-}
-
-// cutLine cuts a draped line at the date line.
-func cutLine(path []Point) (lines [][]Point) {
-	for turns := -1; turns <= 1; turns++ {
-		if line := clip(path, turns); len(line) > 1 {
-			lines = append(lines, line)
-		}
-	}
-	return lines
 }
 
 // cutRing cuts a draped convex ring at the date line, and rounds it to a step in degrees.

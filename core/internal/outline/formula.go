@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"example.com/nearish/core/internal/inside"
+	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/space"
 )
 
@@ -16,8 +18,9 @@ func (one *piece) hasFormula() bool {
 	return len(one.axes) == 1 || len(one.axes) > 1 && !one.uniform
 }
 
-// outline returns that of a piece that has a formula.
-func (one *piece) outline(in space.Space, p float64) Figure {
+// outline returns that of an object whose only piece has a formula.
+func (one *piece) outline(r record.Record, p float64) Figure {
+	in := r.Space()
 	local := frameAt(in, one.center)
 	major, _, cos, sin := one.scatter(local).principal()
 	along, across, minor := local.vector(cos, sin), local.vector(-sin, cos), one.span()/major
@@ -31,17 +34,23 @@ func (one *piece) outline(in space.Space, p float64) Figure {
 	// finest is the least width in a direction that the coordinates can tell, and edges on Earth can follow.
 	finest := func(direction r3.Vec) float64 {
 		if in.Curved() {
-			return max(finestOnEarth, 1e-6*major)
+			return max(finestOnEarth, 1e-4*major)
 		}
 		return 1e-13 * ((math.Abs(one.center.X)+major*math.Abs(cos))*math.Abs(direction.X) +
 			(math.Abs(one.center.Y)+major*math.Abs(sin))*math.Abs(direction.Y))
 	}
-	switch {
-	case len(one.axes) == 1:
-		return segment(in, one.center, r3.Scale(onLine, one.axes[0]))
-	case minor <= 1e-15*major*math.Abs(sin*cos):
-		return segment(in, one.center, r3.Scale(onLine*major, along))
-	case minor < finest(across): // a strip that takes in all of its width
+	if minor <= 1e-15*major*math.Abs(sin*cos) {
+		half := r3.Scale(onLine*major, along)
+		if len(one.axes) == 1 {
+			half = r3.Scale(onLine, one.axes[0])
+		}
+		line := []Point{pointOf(in, r3.Sub(one.center, half)), pointOf(in, r3.Add(one.center, half))}
+		if holds(line, r, p) {
+			return Figure{Lines: [][]Point{line}}
+		}
+	}
+	// Rounded coordinates seldom lie on a slanting line, so that takes a strip too.
+	if minor < finest(across) {
 		length := max(onLine*major, finest(along))
 		return polygon(in, one.center, r3.Scale(length, along), r3.Scale(4*finest(across), across), unitSquare)
 	}
@@ -50,6 +59,13 @@ func (one *piece) outline(in space.Space, p float64) Figure {
 		return polygon(in, one.center, r3.Scale(inPlane, one.axes[0]), r3.Scale(inPlane, one.axes[1]), unitSquare)
 	}
 	return polygon(in, one.center, r3.Scale(inPlane*major, along), r3.Scale(inPlane*minor, across), unitCircle)
+}
+
+// holds reports whether a line is measured to hold about p of an object.
+func holds(line []Point, r record.Record, p float64) bool {
+	var meter inside.Meter
+	_, ok, err := meter.Test(inside.New(nil, [][]Point{line}, nil, ""), r, 0, 0.99*p, false)
+	return ok && err == nil && line[0] != line[1]
 }
 
 // span is the root of the determinant of the piece's scatter. The Cauchy–Binet formula keeps its
@@ -86,19 +102,6 @@ func polygon(in space.Space, center, u, v r3.Vec, corners []Point) Figure {
 		ring[i] = Point{rounded(at.X, stepX), rounded(at.Y, stepY)}
 	}
 	return Figure{Polygons: [][][]Point{{ring}}}
-}
-
-// segment returns the line that reaches equally far to either side of a centre. It keeps every
-// digit, since a line that is moved at all holds nothing.
-func segment(in space.Space, center, half r3.Vec) Figure {
-	from, to := r3.Sub(center, half), r3.Add(center, half)
-	if pointOf(in, from) == pointOf(in, to) {
-		return Figure{Points: []Point{pointOf(in, center)}}
-	}
-	if in.Curved() {
-		return Figure{Lines: cutLine(drape(in, []r3.Vec{from, to}, max(1e-4*r3.Norm(half), finestOnEarth)))}
-	}
-	return Figure{Lines: [][]Point{{pointOf(in, from), pointOf(in, to)}}}
 }
 
 var unitSquare = []Point{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}}

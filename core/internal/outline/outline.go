@@ -34,7 +34,7 @@ func Of(r record.Record, p float64) (Figure, error) {
 	}
 	pieces := piecesOf(r)
 	if len(pieces) == 1 && pieces[0].hasFormula() {
-		return pieces[0].outline(r.Space(), p), nil
+		return pieces[0].outline(r, p), nil
 	}
 	if places := fewPlaces(r.Space(), pieces); places != nil {
 		return heaviest(places, p), nil

@@ -36,7 +36,6 @@ func sheetFor(in space.Space, pieces []piece) sheet {
 }
 
 const (
-	degree          = math.Pi / 180
 	metresPerDegree = 111_700 // at most
 	finestOnEarth   = 1e-4    // in metres
 )
@@ -60,7 +59,7 @@ func (globe) bounds([]kernel) (low, high Point) { return Point{-180, -90}, Point
 
 func (globe) lengths(from, to float64) Point {
 	nearestToEquator := max(from, -to, 0)
-	return Point{metresPerDegree * math.Cos(nearestToEquator*degree), metresPerDegree}
+	return Point{metresPerDegree * math.Cos(nearestToEquator*space.Degree), metresPerDegree}
 }
 
 func (globe) finest(r3.Vec) float64 { return finestOnEarth }
