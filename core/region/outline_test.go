@@ -344,6 +344,18 @@ func TestOutlinesOfThinGaussians(t *testing.T) {
 	}
 }
 
+func TestAnOutlineHoldsAHeavyPointAmongThinGaussians(t *testing.T) {
+	rng, must := rand.New(rand.NewPCG(10, 7)), testclouds.Must(t)
+	point := must(object.Geo(22.7, 144.4))
+	for range 20 {
+		thin := func() object.Object { return must(object.Ellipse(point, rng.Float64(), 1e-4, 360*rng.Float64(), 0.5)) }
+		o := testclouds.Pool(t, thin(), thin(), point)
+		if prob := probInOutline(t, outlineOf(t, o, 0.3), o); prob < 0.3 || prob > 0.36 {
+			t.Errorf("%v: Prob is %v in the outline at 0.3; want the point's third", o, prob)
+		}
+	}
+}
+
 func TestOutlineRefuses(t *testing.T) {
 	must := testclouds.Must(t)
 	for _, c := range []struct {
@@ -365,7 +377,7 @@ func TestOutlineRefuses(t *testing.T) {
 func BenchmarkOutline(b *testing.B) {
 	for _, n := range []int{24, 400, 5000} {
 		o := testclouds.Generate(rand.New(rand.NewPCG(6, 7)), "two-lobed", 2, n).Object(b, false)
-		b.Run(o.String()[strings.Index(o.String(), "n="):], func(b *testing.B) {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
 				if _, err := region.Outline(o, 0.9); err != nil {
 					b.Fatal(err)

@@ -24,7 +24,7 @@ const (
 )
 
 func newKernel(on sheet, weight float64, center r3.Vec, spread scatter, reach, mostElongation float64) kernel {
-	const finestInWidths = 1000 // which leaves the mesh room to follow it
+	const finestInWidths = 100 // which leaves the mesh room to follow it
 	major, minor, cos, sin := spread.principal()
 	major = max(reach*major, finestInWidths*on.finest(center))
 	minor = max(reach*minor, finestInWidths*on.finest(center), major/mostElongation)

@@ -67,19 +67,38 @@ func (one *piece) inBox(i int, first, second float64) (offset r3.Vec) {
 	return offset
 }
 
+// ties reports whether no outline should part a probe from a higher one: they are as high, or may be
+// one reading that was stored twice with different rounding.
+func (p *probe) ties(higher *probe) bool {
+	const doubts = 4
+	reach := doubts * (max(p.doubt[0], p.doubt[1]) + max(higher.doubt[0], higher.doubt[1]))
+	const asHigh, nearlyAsHigh = 1 - 1e-9, 1 - 1e-3
+	return p.height >= asHigh*higher.height ||
+		p.height >= nearlyAsHigh*higher.height && r3.Norm2(r3.Sub(p.position, higher.position)) <= reach*reach
+}
+
 // levelFor returns the height above which the probes weigh p. They are in order, the highest first.
 func levelFor(probes []probe, p float64) float64 {
-	var heights, shares []float64
+	var heights, lows, shares []float64 // of each run of tied probes
 	for i, one := range probes {
-		if i == 0 || one.height < probes[i-1].height*(1-1e-9) {
-			heights = append(heights, one.height)
-			shares = append(shares, 0)
+		if i == 0 || !one.ties(&probes[i-1]) {
+			heights, lows, shares = append(heights, one.height), append(lows, 0), append(shares, 0)
 		}
+		lows[len(lows)-1] = one.height
 		shares[len(shares)-1] += one.weight
+	}
+	n := howMany(shares, p)
+	heights = append(heights, 0)
+	// A little more weight may buy a wider gap, which keeps the outline clear of a heavy probe.
+	const littleMore = 0.002
+	extra := 0.0
+	for next := n; next < len(shares)-1 && extra+shares[next] <= littleMore; next++ {
+		extra += shares[next]
+		if lows[next]-heights[next+1] > lows[n-1]-heights[n] || shares[n-1] > 10*littleMore {
+			n = next + 1
+		}
 	}
 	// Halfway to the next leaves both some room, but the next may be a stray.
 	const mostRoom = 0.8
-	n := howMany(shares, p)
-	heights = append(heights, 0)
-	return max((heights[n-1]+heights[n])/2, mostRoom*heights[n-1])
+	return max((lows[n-1]+heights[n])/2, mostRoom*lows[n-1])
 }

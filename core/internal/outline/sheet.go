@@ -37,7 +37,7 @@ func sheetFor(in space.Space, pieces []piece) sheet {
 
 const (
 	metresPerDegree = 111_700 // at most
-	finestOnEarth   = 1e-4    // in metres
+	finestOnEarth   = 1e-5    // in metres
 )
 
 // A globe has longitude and latitude as its coordinates. An outline that is traced on it therefore
