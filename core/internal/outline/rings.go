@@ -25,6 +25,7 @@ func trace(on sheet, kernels []kernel, probes []probe, level float64) (rings [][
 	const leeway = 0.006 // in widths
 	m := newMesh(on, kernels, probes, level)
 	links := make([]link, 0, len(m.leaves)/2)
+	clearance := clearanceOf(probes, level)
 	var rim []corner
 	for i := range m.leaves {
 		rim = m.appendRim(rim[:0], &m.leaves[i])
@@ -38,7 +39,7 @@ func trace(on sheet, kernels []kernel, probes []probe, level float64) (rings [][
 		var ring []vertex
 		for step := startingAt[keyOf(first.from)]; step != nil; step = startingAt[keyOf(step.to)] {
 			delete(startingAt, keyOf(step.from))
-			v := vertex{coords: step.from, point: on.point(step.from, step.slack)}
+			v := vertex{coords: step.from, point: on.point(step.from, min(step.slack, clearance*step.width))}
 			if !m.onBorder(step.from) {
 				v.leeway = leeway * step.width
 			}
@@ -49,6 +50,19 @@ func trace(on sheet, kernels []kernel, probes []probe, level float64) (rings [][
 		}
 	}
 	return rings
+}
+
+// clearanceOf is how many widths an outline may move and pass no probe that is very heavy. Over one
+// width, the height seldom changes by more than a few times itself.
+func clearanceOf(probes []probe, level float64) float64 {
+	const veryHeavy, steepest = 5 * heavy, 4
+	least := 1.0
+	for i := range probes {
+		if probes[i].weight > veryHeavy {
+			least = min(least, math.Abs(probes[i].height/level-1)/steepest)
+		}
+	}
+	return least
 }
 
 type corner struct {
