@@ -34,14 +34,19 @@ func Of(r record.Record, p float64) (Figure, error) {
 	}
 	pieces := piecesOf(r)
 	if len(pieces) == 1 && pieces[0].hasFormula() {
-		return pieces[0].outline(r.Space(), p), nil
+		return pieces[0].outline(r, p), nil
 	}
 	if places := fewPlaces(r.Space(), pieces); places != nil {
 		return heaviest(places, p), nil
 	}
 	on := sheetFor(r.Space(), pieces)
 	kernels, probes := smooth(on, pieces)
+	slices.SortFunc(probes, func(a, b probe) int { return cmp.Compare(b.height, a.height) })
+	summit := on.point(probes[0].coords, 0)
 	rings := trace(on, kernels, probes, levelFor(probes, p))
+	if len(rings) == 0 { // the region is too small for its coordinates to tell
+		return Figure{Points: []Point{summit}}, nil
+	}
 	thin(on, rings, probes)
 	return Figure{Polygons: nest(rings)}, nil
 }

@@ -1,9 +1,7 @@
 package outline
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 )
@@ -13,6 +11,7 @@ type probe struct {
 	weight   float64
 	position r3.Vec
 	coords   Point
+	doubt    Point   // as in its piece
 	height   float64 // of the density
 }
 
@@ -28,7 +27,7 @@ func fraction(x float64) float64 { return x - math.Floor(x) }
 func (one *piece) appendProbes(probes []probe, on sheet, turn float64) []probe {
 	const inAll, fewest, ofAGrain = 2000, 16, 3
 	if len(one.axes) == 0 {
-		return append(probes, probe{weight: one.weight, position: one.center})
+		return append(probes, probe{weight: one.weight, position: one.center, doubt: one.doubt})
 	}
 	n := max(int(inAll*one.weight), fewest)
 	if one.grain {
@@ -51,7 +50,7 @@ func (one *piece) appendProbes(probes []probe, on sheet, turn float64) []probe {
 			offset = local.vector(radius*a*cos, radius*(b*cos+d*sin))
 		}
 		at := on.position(on.coords(r3.Add(one.center, offset)))
-		probes = append(probes, probe{weight: one.weight / float64(n), position: at})
+		probes = append(probes, probe{weight: one.weight / float64(n), position: at, doubt: one.doubt})
 	}
 	return probes
 }
@@ -68,20 +67,38 @@ func (one *piece) inBox(i int, first, second float64) (offset r3.Vec) {
 	return offset
 }
 
-// levelFor returns the height above which the probes weigh p.
+// ties reports whether no outline should part a probe from a higher one: they are as high, or may be
+// one reading that was stored twice with different rounding.
+func (p *probe) ties(higher *probe) bool {
+	const doubts = 4
+	reach := doubts * (max(p.doubt[0], p.doubt[1]) + max(higher.doubt[0], higher.doubt[1]))
+	const asHigh, nearlyAsHigh = 1 - 1e-9, 1 - 1e-3
+	return p.height >= asHigh*higher.height ||
+		p.height >= nearlyAsHigh*higher.height && r3.Norm2(r3.Sub(p.position, higher.position)) <= reach*reach
+}
+
+// levelFor returns the height above which the probes weigh p. They are in order, the highest first.
 func levelFor(probes []probe, p float64) float64 {
-	slices.SortFunc(probes, func(a, b probe) int { return cmp.Compare(b.height, a.height) })
-	var heights, shares []float64
+	var heights, lows, shares []float64 // of each run of tied probes
 	for i, one := range probes {
-		if i == 0 || one.height < probes[i-1].height*(1-1e-9) {
-			heights = append(heights, one.height)
-			shares = append(shares, 0)
+		if i == 0 || !one.ties(&probes[i-1]) {
+			heights, lows, shares = append(heights, one.height), append(lows, 0), append(shares, 0)
 		}
+		lows[len(lows)-1] = one.height
 		shares[len(shares)-1] += one.weight
+	}
+	n := howMany(shares, p)
+	heights = append(heights, 0)
+	// A little more weight may buy a wider gap, which keeps the outline clear of a heavy probe.
+	const littleMore = 0.002
+	extra := 0.0
+	for next := n; next < len(shares)-1 && extra+shares[next] <= littleMore; next++ {
+		extra += shares[next]
+		if lows[next]-heights[next+1] > lows[n-1]-heights[n] || shares[n-1] > 10*littleMore {
+			n = next + 1
+		}
 	}
 	// Halfway to the next leaves both some room, but the next may be a stray.
 	const mostRoom = 0.8
-	n := howMany(shares, p)
-	heights = append(heights, 0)
-	return max((heights[n-1]+heights[n])/2, mostRoom*heights[n-1])
+	return max((lows[n-1]+heights[n])/2, mostRoom*lows[n-1])
 }
