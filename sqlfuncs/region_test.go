@@ -24,12 +24,14 @@ func TestInsideEqualsPlainSQLByEveryRoute(t *testing.T) {
 	db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(7, 7))
 	db.SetMaxOpenConns(1)
 	found := 0
-	for _, objects := range append(populations(t, rng, 200, false)[1:], someWithHeights(t, rng, 80), someScaled(t, rng, 80)) {
+	tables := append(populations(t, rng, 200, false)[1:], someWithHeights(t, rng, 80), someScaled(t, rng, 80))
+	for _, objects := range tables {
 		for trial := range 12 {
 			// The first search of a table is a scan, the second has an index in memory, and the third a stored one.
-			if trial%3 == 0 {
+			switch trial % 3 {
+			case 0:
 				store(t, db, "l", objects)
-			} else if trial%3 == 2 {
+			case 2:
 				db.MustExec("SELECT dist_create_index('l')")
 			}
 			around := objects[rng.IntN(len(objects))]
@@ -44,10 +46,12 @@ func TestInsideEqualsPlainSQLByEveryRoute(t *testing.T) {
 				fmt.Sprint("MULTIPOINT (", x, " ", y, ", ", x+size, " ", y, ")"),
 			}[trial%4]
 			margin, p := float64(trial%4)*rng.Float64(), []float64{1e-6, 0.1, 0.5, 0.95, 1}[rng.IntN(5)]
-			want := mustQuery(t, db, "SELECT id, dist_prob_inside(obj, ?, ?) AS prob FROM l WHERE prob >= ?", geometry, margin, p)
+			const plain = "SELECT id, dist_prob_inside(obj, ?, ?) AS prob FROM l WHERE prob >= ?"
+			want := mustQuery(t, db, plain, geometry, margin, p)
+			rows := strings.Count(want, "|")
 			expect(t, db, "SELECT * FROM dist_inside('l', ?, ?, ?)", want, geometry, p, margin)
-			expect(t, db, "SELECT count(*) FROM dist_inside('l', ?, ?, ?)", fmt.Sprint(strings.Count(want, "|")), geometry, p, margin)
-			found += strings.Count(want, "|")
+			expect(t, db, "SELECT count(*) FROM dist_inside('l', ?, ?, ?)", fmt.Sprint(rows), geometry, p, margin)
+			found += rows
 		}
 	}
 	if found < 200 {
@@ -57,7 +61,8 @@ func TestInsideEqualsPlainSQLByEveryRoute(t *testing.T) {
 
 func TestLargeGeometriesAreNotMistakenForEachOther(t *testing.T) {
 	db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(8, 8))
-	db.MustExec("CREATE TABLE zones (n, shape); CREATE TABLE t (id, obj); INSERT INTO t VALUES (0, '[0, 0]'), (1, '[0, 0]')")
+	db.MustExec("CREATE TABLE zones (n, shape); CREATE TABLE t (id, obj)")
+	db.MustExec("INSERT INTO t VALUES (0, '[0, 0]'), (1, '[0, 0]')")
 	outer := star(rng, 0, 0, 90, 1000)
 	for n := range 6 { // all of one length, and alike but for their ends
 		db.MustExec("INSERT INTO zones VALUES (?, ?)", n,
@@ -103,7 +108,8 @@ func TestManyLargeRegionsEqualPlainSQL(t *testing.T) {
 	}
 	scatter(3000)
 	for range 8 {
-		db.MustExec("INSERT INTO zones VALUES (?)", "POLYGON ("+star(rng, 179.99+0.02*rng.Float64(), 60.01, 0.012, 12)+")")
+		ring := star(rng, 179.99+0.02*rng.Float64(), 60.01, 0.012, 12)
+		db.MustExec("INSERT INTO zones VALUES (?)", "POLYGON ("+ring+")")
 	}
 	for _, change := range []string{"SELECT 1", "SELECT dist_create_index('t')"} {
 		db.MustExec(change)

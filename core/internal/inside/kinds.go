@@ -119,7 +119,7 @@ func (m *Meter) shapes(list shape.List) float64 {
 }
 
 func (m *Meter) summary(o record.Record) float64 {
-	if o.HasDetail() && (o.Tag().Dims() == 2 || m.grainsAreFiner(o)) {
+	if m.UsesGrains(o) {
 		return m.grains(o)
 	}
 	var all mean
@@ -149,9 +149,12 @@ func (m *Meter) eachPart(o record.Record, visit func(moments.Moments)) {
 	}
 }
 
-// grainsAreFiner reports whether a summary's grains are narrower than its parts in the first two axes.
-// Grains are round, so they are not if the cloud is much wider in some other axis.
-func (m *Meter) grainsAreFiner(o record.Record) bool {
+// UsesGrains reports whether a summary is measured by its grains: whether they are narrower than its parts in
+// the first two axes. Grains are round, so they are not if the cloud is much wider in some other axis.
+func (m *Meter) UsesGrains(o record.Record) bool {
+	if !o.HasDetail() || o.Tag().Dims() == 2 {
+		return o.HasDetail()
+	}
 	var ofParts, ofGrains float64
 	m.eachPart(o, func(part moments.Moments) {
 		ofParts += part.Weight() * math.Sqrt(math.Sqrt(part.AxisVariance(0)*part.AxisVariance(1)))

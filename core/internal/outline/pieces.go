@@ -34,7 +34,7 @@ func piecesOf(r record.Record) (pieces []piece) {
 		pieces = v.samples(r)
 	case r.Kind() == record.Shapes:
 		pieces = v.shapes(r.Shapes())
-	case inside.UsesGrains(r):
+	case new(inside.Meter).UsesGrains(r):
 		pieces = v.grains(r.Detail())
 	default:
 		pieces = v.shapes(r.PartGaussians())

@@ -54,6 +54,7 @@ func distInside(c *call) tableBody {
 		if err != nil {
 			return nil, err
 		}
-		return filtered(c, table.Value, &source.Inside{Region: r, Margin: margin.Value, P: p.Value, WantProb: c.readsProb()})
+		inside := source.Inside{Region: r, Margin: margin.Value, P: p.Value, WantProb: c.readsProb()}
+		return filtered(c, table.Value, &inside)
 	}
 }
