@@ -24,7 +24,8 @@ func TestInsideEqualsPlainSQLByEveryRoute(t *testing.T) {
 	db, rng := open(t, ":memory:"), rand.New(rand.NewPCG(7, 7))
 	db.SetMaxOpenConns(1)
 	found := 0
-	tables := append(populations(t, rng, 200, false)[1:], someWithHeights(t, rng, 80), someScaled(t, rng, 80))
+	tables := populations(t, rng, 200, false)[1:]
+	tables = append(tables, someWithHeights(t, rng, 80), someScaled(t, rng, 80))
 	for _, objects := range tables {
 		for trial := range 12 {
 			// The first search of a table is a scan, the second has an index in memory, and the third a stored one.
