@@ -142,8 +142,9 @@ func TestPolygonsAreUnitedOnlyWhereNeeded(t *testing.T) {
 
 func TestAChangedGeometryIsCheckedAgain(t *testing.T) {
 	g, _ := Parse([]byte("POLYGON((0 0,4 0,4 4,0 4,0 0))"))
-	if allocations := testing.AllocsPerRun(1, func() { _, _ = g.sound() }); allocations > 3 {
-		t.Errorf("%v allocations show that it was checked twice", allocations)
+	allocations := func(g Geometry) float64 { return testing.AllocsPerRun(1, func() { _, _ = g.sound() }) }
+	if again, first := allocations(g), allocations(Geometry{Polygons: g.Polygons}); again >= first {
+		t.Errorf("%v allocations, and %v for a first check, show that it was checked twice", again, first)
 	}
 	g.Polygons[0][0][1] = Point{-4, 2}
 	if _, err := g.sound(); err == nil {
