@@ -18,14 +18,17 @@ var memos handles[memo]
 const sharedKey = -0x6e6562
 
 // shared is the address of the value's bytes if SQLite counts the references to them, and otherwise 0. It does
-// so for a large column, and gives the same bytes again for as long as the statement stays on that row.
+// so for a large column, and gives the same bytes again until the statement leaves that row or gives one.
 func (v Value) shared() uintptr {
 	cell := at[sqlite3.TMem](v.handle)
-	if cell.Fflags&sqlite3.MEM_Dyn == 0 || cell.FxDel != callback(releaseShared) {
+	if cell.Fflags&sqlite3.MEM_Dyn == 0 || !sameCode(cell.FxDel, callback(releaseShared)) {
 		return 0
 	}
 	return cell.Fz
 }
+
+// sameCode compares two callbacks. A function that is linked by name has another address in each package.
+func sameCode(a, b uintptr) bool { return *at[uintptr](a) == *at[uintptr](b) }
 
 // Recall returns what Remember was given for an argument, if that is surely the same as it was then, or else nil.
 // It takes no time that grows with the argument. A subquery's value is never known to be the same.
