@@ -7,7 +7,7 @@ import (
 	"example.com/nearish/sqlfuncs/internal/gluetest"
 )
 
-// isNew gives 1 for an argument that it does not recall.
+// isNew gives 1 for a first argument that it does not recall.
 type isNew struct{}
 
 func (isNew) Call(args glue.Args, out glue.Result) error {
@@ -26,6 +26,6 @@ func TestLiteralsAndLargeColumnsAreRecalled(t *testing.T) {
 	conn.Run("CREATE TABLE large AS SELECT zeroblob(9000) AS bytes, hex(zeroblob(9000)) AS text FROM (VALUES (1), (2))")
 	conn.Run("CREATE TABLE t AS VALUES (1), (2), (3)")
 	for argument, want := range map[string]string{"bytes": "2", "text": "2", "'literal'": "1", "column1": "6"} {
-		conn.Expect("SELECT sum(is_new("+argument+")) FROM large CROSS JOIN t", want)
+		conn.Expect("SELECT sum(is_new("+argument+", column1)) FROM large CROSS JOIN t", want)
 	}
 }
