@@ -47,9 +47,10 @@ func (p Points) Widest(axes int) (axis int, width float64) {
 	return axis, width
 }
 
-func (p Points) swap(i, j int) {
+// swap takes a pointer because copying the Points would cost more than the swap.
+func (p *Points) swap(i, j int) {
 	p.Rows[i], p.Rows[j] = p.Rows[j], p.Rows[i]
-	a, b := p.At(i), p.At(j)
+	a, b := p.Coords[i*p.Dims:][:p.Dims], p.Coords[j*p.Dims:][:p.Dims]
 	for k := range a {
 		a[k], b[k] = b[k], a[k]
 	}
