@@ -78,7 +78,9 @@ func BenchmarkIndex(b *testing.B) {
 	db.SetMaxIdleConns(0)
 	timeQuery(b, db, "range-first", "SELECT id FROM dist_range('t', ?, 10, 0.5)", point)
 	db.SetMaxIdleConns(1)
-	db.MustExec("SELECT * FROM dist_knn('t', '[0, 0]', 1)")
+	for range 2 { // the second search builds the index
+		db.MustExec("SELECT * FROM dist_knn('t', '[0, 0]', 1)")
+	}
 	timeQuery(b, db, "range", "SELECT id FROM dist_range('t', ?, 10, 0.5)", point)
 	timeQuery(b, db, "knn", "SELECT id FROM dist_knn('t', ?, 10)", point)
 }
