@@ -142,7 +142,7 @@ func TestPolygonsAreUnitedOnlyWhereNeeded(t *testing.T) {
 
 func TestAChangedGeometryIsCheckedAgain(t *testing.T) {
 	g, _ := Parse([]byte("POLYGON((0 0,4 0,4 4,0 4,0 0))"))
-	allocations := func(g Geometry) float64 { return testing.AllocsPerRun(1, func() { _, _ = g.sound() }) }
+	allocations := func(g Geometry) float64 { return testing.AllocsPerRun(4, func() { _, _ = g.sound() }) }
 	if again, first := allocations(g), allocations(Geometry{Polygons: g.Polygons}); again >= first {
 		t.Errorf("%v allocations, and %v for a first check, show that it was checked twice", again, first)
 	}

@@ -158,7 +158,7 @@ func TestAMeterDoesNotAllocate(t *testing.T) {
 	for _, o := range planarZoo(t, rng) {
 		for i := range 6 {
 			r, size := surroundings(t, rng, o)
-			if n := testing.AllocsPerRun(1, func() { _, _ = meter.Prob(r, o, float64(i%2)*size) }); n > 0 {
+			if n := testing.AllocsPerRun(4, func() { _, _ = meter.Prob(r, o, float64(i%2)*size) }); n > 0 {
 				t.Errorf("%v allocations for %v", n, o)
 			}
 		}
