@@ -32,7 +32,8 @@ file's path. Any other column that is constant within every object stays in the 
 	cmd.Flags().StringVar(&options.Time, "time", "",
 		"keep each row as a fix of the track --id, at the time in this `column`, as dist_contacts needs")
 	cmd.Flags().StringVar(&options.ScaleLike, "scale-like", "", "instead of --scale, use the scales of this `table`")
-	cmd.Flags().BoolVar(&options.Index, "index", false, "keep an index in the file, for dist_range and dist_knn")
+	cmd.Flags().BoolVar(&options.Index, "index", false,
+		"keep an index in the file, for dist_range, dist_inside and dist_knn")
 	run := func(ctx context.Context, conn *sqlx.Conn, files []string) (*loader.Report, error) {
 		// Most of the heap holds no pointers, so collecting it more often costs little.
 		defer debug.SetGCPercent(debug.SetGCPercent(20))

@@ -9,8 +9,8 @@ import (
 var indexFunctions = []*Function{
 	{
 		Name: "dist_create_index",
-		Summary: "Builds an [index in the file](indexes.md), which every write keeps current and which dist_range " +
-			"and dist_knn use. The table is then a source, whatever its columns are called. " +
+		Summary: "Builds an [index in the file](indexes.md), which every write keeps current and which dist_range, " +
+			"dist_inside and dist_knn use. The table is then a source, whatever its columns are called. " +
 			"It returns 1, or 0 if the table had that index already.",
 		Example: "SELECT dist_create_index('tags')",
 		Result:  "1",
