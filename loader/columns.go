@@ -28,6 +28,16 @@ func (s store) declaredColumns(ctx context.Context) (existing []declaredColumn, 
 	return existing, err
 }
 
+// declaredType is empty for a column that has none, or is not there.
+func (s store) declaredType(ctx context.Context, name string) (string, error) {
+	existing, err := s.declaredColumns(ctx)
+	at := slices.IndexFunc(existing, func(d declaredColumn) bool { return strings.EqualFold(d.Name, name) })
+	if at < 0 {
+		return "", err
+	}
+	return existing[at].Type, err
+}
+
 // A matching says how new columns fit those of an existing table.
 type matching struct {
 	added    []column        // that the table lacks
@@ -68,16 +78,15 @@ func (s store) match(ctx context.Context, columns []column) (m matching, err err
 
 // checkIDs refuses ids that the table would change, and so perhaps take for others.
 func (s store) checkIDs(ctx context.Context, ids iter.Seq[string]) error {
-	existing, err := s.declaredColumns(ctx)
-	at := slices.IndexFunc(existing, func(d declaredColumn) bool { return strings.EqualFold(d.Name, "id") })
-	if at < 0 {
+	declared, err := s.declaredType(ctx, "id")
+	if declared == "" {
 		return err
 	}
-	target := value.NewTarget(existing[at].Type, nil)
+	target := value.NewTarget(declared, nil)
 	for id := range ids {
 		if target.Alters(id) {
 			return fmt.Errorf(`column "id" of table %q is %s, which would change the id %q; `+
-				"load all the files together with --replace", s.options.Table, existing[at].Type, id)
+				"load all the files together with --replace", s.options.Table, declared, id)
 		}
 	}
 	return nil

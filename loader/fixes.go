@@ -105,9 +105,8 @@ func timeColumn(source string, ids iter.Seq[string]) (column, error) {
 
 // checkTimesMatch keeps numbers and dates from being appended to each other.
 func checkTimesMatch(ctx context.Context, target store, time column) error {
-	var declared string
-	const query = "SELECT ifnull(max(upper(type)), '') FROM pragma_table_info(?, 'main') WHERE lower(name) = ?"
-	if err := target.conn.GetContext(ctx, &declared, query, target.options.Table, timeName); err != nil {
+	declared, err := target.declaredType(ctx, timeName)
+	if err != nil {
 		return err
 	}
 	hasNumbers := declared == "INTEGER" || declared == "REAL"

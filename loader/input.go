@@ -17,7 +17,7 @@ type input struct {
 func openInput(ctx context.Context, p *plan, paths []string) (*input, error) {
 	expect := slices.Concat(p.idColumns, p.Coords)
 	expect = slices.DeleteFunc(expect, func(name string) bool { return name == tabular.FileColumn })
-	reader, err := p.open(ctx, paths, expect)
+	reader, err := p.target.open(ctx, paths, expect)
 	if err != nil {
 		return nil, err
 	}

@@ -131,11 +131,6 @@ func (p *plan) settleScaling(state *tableState) error {
 	return nil
 }
 
-// open returns a reader of the files. expect names columns that they should have.
-func (p *plan) open(ctx context.Context, paths, expect []string) (*tabular.Reader, error) {
-	return p.target.open(ctx, paths, expect)
-}
-
 // fill readies the table for some columns, has insert write the objects, and records the load.
 // It is for the transaction in which now was found. The objects have the scales used.
 func (p *plan) fill(

@@ -3,6 +3,8 @@ package region
 import (
 	"encoding/json"
 	"slices"
+
+	"example.com/nearish/core/internal/outline"
 )
 
 type jsonGeometry struct {
@@ -54,20 +56,10 @@ func appendPart[T any](parts []jsonGeometry, name string, members []T) []jsonGeo
 func woundLeft(rings [][]Point) [][]Point {
 	wound := slices.Clone(rings)
 	for i, ring := range rings {
-		if isClockwise(ring) == (i == 0) {
+		if (outline.Area(ring) < 0) == (i == 0) {
 			wound[i] = slices.Clone(ring)
 			slices.Reverse(wound[i])
 		}
 	}
 	return wound
-}
-
-// isClockwise takes the sign of the shoelace formula, about the first vertex so as to keep digits.
-func isClockwise(ring []Point) bool {
-	sum := 0.0
-	for i := 2; i < len(ring); i++ {
-		o, a, b := ring[0], ring[i-1], ring[i]
-		sum += (a[0]-o[0])*(b[1]-o[1]) - (a[1]-o[1])*(b[0]-o[0])
-	}
-	return sum < 0
 }

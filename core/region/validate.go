@@ -6,10 +6,9 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
-)
 
-// largestCoordinate keeps the product of four lengths finite.
-const largestCoordinate = 1e60
+	"example.com/nearish/core/internal/space"
+)
 
 // Validate returns an error that names the first thing wrong with g, and where it is. Rings may touch at
 // points and repeat vertices, and polygons may overlap one another.
@@ -79,8 +78,8 @@ func checkCoordinates(points []Point) error {
 		switch {
 		case math.IsNaN(p[0]) || math.IsNaN(p[1]):
 			return fmt.Errorf("has a coordinate that is not a number: %s", placeOf(p))
-		case math.Abs(p[0]) > largestCoordinate || math.Abs(p[1]) > largestCoordinate:
-			return fmt.Errorf("has a coordinate past ±%g: %s", largestCoordinate, placeOf(p))
+		case math.Abs(p[0]) > space.MaxMagnitude || math.Abs(p[1]) > space.MaxMagnitude:
+			return fmt.Errorf("has a coordinate past ±%g: %s", space.MaxMagnitude, placeOf(p))
 		}
 	}
 	return nil

@@ -34,13 +34,7 @@ func cellsAsText(t *testing.T, conn *sqlx.Conn, id, axis string) string {
 }
 
 func TestAnIDOrAnAxisMayHaveAnyName(t *testing.T) {
-	db := sqlx.MustOpen("sqlite", ":memory:")
-	defer db.Close()
-	conn, err := db.Connx(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer conn.Close()
+	conn := connect(t)
 	load := func(text, id string) error {
 		common := loader.Common{Table: "t", Replace: true, Stdin: strings.NewReader(text)}
 		options := loader.Options{Common: common, ID: []string{id}, Moments: true}

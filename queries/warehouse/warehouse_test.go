@@ -145,16 +145,21 @@ func TestCellsAreFineEnoughForPoints(t *testing.T) {
 	}
 }
 
-func loadCells(t *testing.T, clouds []testclouds.Cloud) (objects []object.Object) {
+func connect(t *testing.T) *sqlx.Conn {
 	db := sqlx.MustOpen("sqlite", ":memory:")
-	defer db.Close()
+	t.Cleanup(func() { _ = db.Close() })
 	conn, err := db.Connx(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer conn.Close()
+	t.Cleanup(func() { _ = conn.Close() })
+	return conn
+}
+
+func loadCells(t *testing.T, clouds []testclouds.Cloud) (objects []object.Object) {
+	conn := connect(t)
 	options := loader.Options{Common: loader.Common{Table: "t"}, ID: []string{"id"}, Moments: true}
-	_, err = loader.Load(t.Context(), conn, []string{summarise(t, conn, clouds)}, options)
+	_, err := loader.Load(t.Context(), conn, []string{summarise(t, conn, clouds)}, options)
 	if err == nil {
 		err = conn.SelectContext(t.Context(), &objects, "SELECT obj FROM t ORDER BY id")
 	}

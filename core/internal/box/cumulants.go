@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 
+	"example.com/nearish/core/internal/gauss"
 	"example.com/nearish/core/internal/shape"
 )
 
@@ -95,9 +96,9 @@ func (e *expansion) set(f *frame) bool {
 func (e *expansion) below(s float64) float64 {
 	const leastSkew, farthest = 0.02, 40
 	z := min(max((s-e.mean)/e.deviation, -farthest), farthest)
-	correction := normalDensity(z) * e.excess / 24 * z * (z*z - 3)
+	correction := gauss.Density(z) * e.excess / 24 * z * (z*z - 3)
 	if e.skew < leastSkew {
-		return normalCDF(z) - normalDensity(z)*e.skew/6*(z*z-1) - correction
+		return gauss.CDF(z) - gauss.Density(z)*e.skew/6*(z*z-1) - correction
 	}
 	k := 4 / (e.skew * e.skew)
 	if x := k + z*math.Sqrt(k); x > 0 {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/nearish/core/internal/gauss"
 	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/shape"
 )
@@ -168,7 +169,7 @@ func inside(profile shape.Profile, center, size, s float64) (low, width float64)
 	table := normalTable()
 	low = table.cdf((-r - center) / size)
 	if r < 1e-3*size {
-		return low, 2 * r / size * normalDensity(center/size)
+		return low, 2 * r / size * gauss.Density(center/size)
 	}
 	return low, max(table.cdf((r-center)/size)-low, 0)
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"example.com/nearish/core/internal/gauss"
 )
 
 // A plane is a box and a shape that is turned against it, in two dimensions and along the box's axes.
@@ -38,13 +40,13 @@ func (p *plane) belowWithGaussian(s float64) (sum float64) {
 		p.term = termOf(at.X, p.half.X, 0, p.sigma.X)
 		p.inner.setTerm(&p.term)
 		outer := termOf(at.Y, p.half.Y, 0, p.sigma.Y)
-		return normalDensity(z) * p.inner.plus(&outer, s)
+		return gauss.Density(z) * p.inner.plus(&outer, s)
 	}
 	if p.step > leastStep {
 		weights := 0.0
 		for i := -int(lineSigmas / p.step); float64(i)*p.step < lineSigmas; i++ {
 			sum += weighted(float64(i) * p.step)
-			weights += normalDensity(float64(i) * p.step)
+			weights += gauss.Density(float64(i) * p.step)
 		}
 		return sum / weights
 	}

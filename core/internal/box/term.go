@@ -3,6 +3,8 @@ package box
 import (
 	"math"
 	"sync"
+
+	"example.com/nearish/core/internal/gauss"
 )
 
 // A term is one coordinate of a difference: a centre, plus an interval of half-width wide, plus either
@@ -121,15 +123,11 @@ var normalTable = sync.OnceValue(func() *normal {
 	table := new(normal)
 	for i := range table {
 		z := -float64(i) / normalSteps
-		cdf, density := normalCDF(z), normalDensity(z)
+		cdf, density := gauss.CDF(z), gauss.Density(z)
 		table[i] = [4]float64{z*cdf + density, cdf, density, -z * density}
 	}
 	return table
 })
-
-func normalCDF(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
-
-func normalDensity(z float64) float64 { return math.Exp(-z*z/2) / (math.Sqrt2 * math.SqrtPi) }
 
 // left returns one of the table's first two functions at −|z|.
 func (n *normal) left(z float64, column int) float64 {

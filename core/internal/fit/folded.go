@@ -1,6 +1,10 @@
 package fit
 
-import "math"
+import (
+	"math"
+
+	"example.com/nearish/core/internal/gauss"
+)
 
 // Folded is a Gaussian whose negative side is reflected about zero: its density
 // is g(s) + g(−s). Mean and Variance are those of g.
@@ -22,7 +26,7 @@ func (f Folded) Tails(s float64) (below, above float64) {
 	below = normalTail(-z) - mirrored
 	// Near zero that difference cancels, and the density is almost a parabola.
 	if width, center := s/deviation, f.Mean/deviation; width*(1+center) < 1e-3 {
-		below = 2 * width * normalDensity(center) * (1 + (center*center-1)*width*width/6)
+		below = 2 * width * gauss.Density(center) * (1 + (center*center-1)*width*width/6)
 	}
 	return below, 1 - below
 }
@@ -33,9 +37,7 @@ func (f Folded) PDF(s float64) float64 {
 		return 0
 	}
 	deviation := math.Sqrt(f.Variance)
-	return (normalDensity((s-f.Mean)/deviation) + normalDensity((s+f.Mean)/deviation)) / deviation
+	return (gauss.Density((s-f.Mean)/deviation) + gauss.Density((s+f.Mean)/deviation)) / deviation
 }
 
 func normalTail(z float64) float64 { return math.Erfc(z/math.Sqrt2) / 2 }
-
-func normalDensity(z float64) float64 { return math.Exp(-z*z/2) / (math.Sqrt2 * math.SqrtPi) }

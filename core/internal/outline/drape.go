@@ -21,7 +21,7 @@ func drape(in space.Space, path []r3.Vec, tolerance float64) []Point {
 		middle, end := beside(start, pointOf(in, half)), beside(start, pointOf(in, to))
 		east := ((start[0]+end[0])/2 - middle[0]) * math.Cos(middle[1]*space.Degree)
 		north := (start[1]+end[1])/2 - middle[1]
-		isClose := math.Hypot(east, north)*metresPerDegree <= tolerance && math.Abs(end[0]-start[0]) <= widestEdge
+		isClose := math.Hypot(east, north)*space.MetresPerDegree <= tolerance && math.Abs(end[0]-start[0]) <= widestEdge
 		if isClose || halvings == mostHalvings {
 			draped = append(draped, end)
 			return
@@ -92,7 +92,7 @@ func cutRing(ring []Point, step float64) (polygons [][][]Point) {
 			continue
 		}
 		part = roundAll(append(part, part[0]), step/100)
-		if area(part) > 0 {
+		if Area(part) > 0 {
 			polygons = append(polygons, [][]Point{part})
 		}
 	}

@@ -94,7 +94,7 @@ func polygon(in space.Space, center, u, v r3.Vec, corners []Point) Figure {
 	}
 	if in.Curved() {
 		step := precision * min(r3.Norm(u), r3.Norm(v))
-		return Figure{Polygons: cutRing(drape(in, path, 5*step), step/metresPerDegree)}
+		return Figure{Polygons: cutRing(drape(in, path, 5*step), step/space.MetresPerDegree)}
 	}
 	ring := make([]Point, len(path))
 	stepX, stepY := precision*span/math.Hypot(u.Y, v.Y), precision*span/math.Hypot(u.X, v.X)

@@ -173,15 +173,6 @@ func (s scatter) principal() (major, minor, cos, sin float64) {
 	return math.Sqrt(largest), math.Sqrt(max(s.xx/largest*s.yy-s.xy/largest*s.xy, 0)), cos, sin
 }
 
-// cholesky returns L = [a 0; b d], for which L·Lᵀ is the scatter.
-func (s scatter) cholesky() (a, b, d float64) {
-	a = math.Sqrt(s.xx)
-	if a > 0 {
-		b = s.xy / a
-	}
-	return a, b, math.Sqrt(max(s.yy-b*b, 0))
-}
-
 // scatter is the sum of the squares of the piece's axes, which is a Gaussian's covariance.
 func (one *piece) scatter(f frame) (s scatter) {
 	for _, axis := range one.axes {

@@ -3,7 +3,10 @@ package outline
 import (
 	"math"
 
+	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"example.com/nearish/core/internal/planar"
 )
 
 // A probe is some of the object's weight at one position. The probes inside an outline say what it holds.
@@ -34,7 +37,8 @@ func (one *piece) appendProbes(probes []probe, on sheet, turn float64) []probe {
 		n = max(n*ofAGrain/fewest, ofAGrain)
 	}
 	local := on.frame(one.center)
-	a, b, d := one.scatter(local).cholesky()
+	spread := one.scatter(local)
+	basis := planar.Cholesky(spread.xx, spread.xy, spread.yy)
 	for i := range n {
 		// A Fibonacci lattice: one number rises evenly, and the other by the golden step.
 		even, around := (float64(i)+0.5)/float64(n), fraction(turn+golden*float64(i))
@@ -47,7 +51,8 @@ func (one *piece) appendProbes(probes []probe, on sheet, turn float64) []probe {
 				radius = 2 * math.Sqrt(even) // a disc with the same spread
 			}
 			sin, cos := math.Sincos(2 * math.Pi * around)
-			offset = local.vector(radius*a*cos, radius*(b*cos+d*sin))
+			at := basis.At(r2.Vec{X: radius * cos, Y: radius * sin})
+			offset = local.vector(at.X, at.Y)
 		}
 		at := on.position(on.coords(r3.Add(one.center, offset)))
 		probes = append(probes, probe{weight: one.weight / float64(n), position: at, doubt: one.doubt})

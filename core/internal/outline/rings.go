@@ -144,13 +144,13 @@ func nest(rings [][]vertex) (polygons [][][]Point) {
 			}
 		}
 		ring = append(ring, ring[0])
-		if area(ring) > 0 {
+		if Area(ring) > 0 {
 			polygons = append(polygons, [][]Point{ring})
 		} else {
 			holes = append(holes, ring)
 		}
 	}
-	slices.SortStableFunc(polygons, func(a, b [][]Point) int { return cmp.Compare(area(b[0]), area(a[0])) })
+	slices.SortStableFunc(polygons, func(a, b [][]Point) int { return cmp.Compare(Area(b[0]), Area(a[0])) })
 	for _, hole := range holes {
 		for i, polygon := range slices.Backward(polygons) {
 			if encloses(polygon[0], hole[0]) {
@@ -165,8 +165,8 @@ func nest(rings [][]vertex) (polygons [][][]Point) {
 // turn is twice the area of a triangle, and negative if it is clockwise.
 func turn(a, b, c Point) float64 { return (b[0]-a[0])*(c[1]-a[1]) - (b[1]-a[1])*(c[0]-a[0]) }
 
-// area is that of a ring, and negative if it is clockwise.
-func area(ring []Point) (sum float64) {
+// Area is that of a ring, and negative if it is clockwise.
+func Area(ring []Point) (sum float64) {
 	for i := 2; i < len(ring); i++ {
 		sum += turn(ring[0], ring[i-1], ring[i]) / 2
 	}

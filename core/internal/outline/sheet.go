@@ -35,10 +35,7 @@ func sheetFor(in space.Space, pieces []piece) sheet {
 	return planeFor(pieces)
 }
 
-const (
-	metresPerDegree = 111_700 // at most
-	finestOnEarth   = 1e-5    // in metres
-)
+const finestOnEarth = 1e-5 // in metres
 
 // A globe has longitude and latitude as its coordinates. An outline that is traced on it therefore
 // comes out cut at the date line, and closed over a pole.
@@ -59,13 +56,13 @@ func (globe) bounds([]kernel) (low, high Point) { return Point{-180, -90}, Point
 
 func (globe) lengths(from, to float64) Point {
 	nearestToEquator := max(from, -to, 0)
-	return Point{metresPerDegree * math.Cos(nearestToEquator*space.Degree), metresPerDegree}
+	return Point{space.MetresPerDegree * math.Cos(nearestToEquator*space.Degree), space.MetresPerDegree}
 }
 
 func (globe) finest(r3.Vec) float64 { return finestOnEarth }
 
 func (globe) point(coords Point, slack float64) Point {
-	step := min(slack/metresPerDegree, 0.01)
+	step := min(slack/space.MetresPerDegree, 0.01)
 	return Point{rounded(coords[0], step), rounded(coords[1], step)}
 }
 

@@ -8,10 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"example.com/nearish/core/internal/gauss"
 	"example.com/nearish/core/internal/moments"
 )
-
-func normalCDF(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
 
 func uniformCDF(z float64) float64 { return (unit(z) + 1) / 2 }
 
@@ -21,7 +20,7 @@ func (s *Sweep) Line(edges []Edge, margin float64, along r2.Vec, uniform bool) f
 	if uniform {
 		return s.share(r2.Vec{}, uniformCDF)
 	}
-	return s.share(r2.Vec{}, normalCDF)
+	return s.share(r2.Vec{}, gauss.CDF)
 }
 
 // A Comb is the places and the weights of lines across a standard Gaussian.
@@ -54,7 +53,7 @@ func (s *Sweep) Gaussian(edges []Edge, margin float64, b *Basis, comb Comb) (sum
 	s.aim(edges, margin, b.At(way))
 	across := b.At(r2.Vec{X: -way.Y, Y: way.X})
 	for _, line := range comb {
-		sum += line.weight * s.share(r2.Scale(line.at, across), normalCDF)
+		sum += line.weight * s.share(r2.Scale(line.at, across), gauss.CDF)
 	}
 	return sum
 }

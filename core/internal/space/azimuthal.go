@@ -10,6 +10,9 @@ import (
 // LeastCurvature is Earth's least radius of curvature, so a way of length d turns the normal by at most d over it.
 const LeastCurvature = equatorialRadius * polarSquash
 
+// MetresPerDegree is at least the length of any degree.
+const MetresPerDegree = 111_700
+
 // Degree is one in radians.
 const Degree = degree
 

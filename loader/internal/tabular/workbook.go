@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/url"
 	"path"
 	"strconv"
 	"strings"
@@ -70,10 +69,7 @@ func openWorkbook(contents *io.SectionReader) (*workbook, error) {
 
 // partKey is the same for all the spellings of a part's name.
 func partKey(name string) string {
-	if unescaped, err := url.PathUnescape(name); err == nil {
-		name = unescaped
-	}
-	return strings.ToLower(path.Join("/", strings.ReplaceAll(name, `\`, "/")))
+	return strings.ToLower(path.Join("/", strings.ReplaceAll(unescape(name), `\`, "/")))
 }
 
 // links returns the parts that a part refers to, by id and by kind. The archive's own are those of "".

@@ -24,7 +24,15 @@ var regionFunctions = []*Function{
 		Result:  "a | 0.5\nb | 1",
 		table:   distInside,
 	},
-	outlineFunction,
+	{
+		Name: "dist_outline",
+		Summary: "GeoJSON of about the smallest region that holds p of the object, in its first two axes and in " +
+			"real units. On Earth those are longitude and latitude. A Gaussian gives its ellipse, and a cloud the " +
+			"polygons where it is densest. Samples at up to four places give points.",
+		Example: "SELECT dist_outline(dist_box('[0, 0]', 2), 0.25)",
+		Result:  `{"type":"Polygon","coordinates":[[[-1,-1],[1,-1],[1,1],[-1,1],[-1,-1]]]}`,
+		scalar:  distOutline,
+	},
 }
 
 func distProbInside(c *call) scalarBody {
@@ -56,5 +64,17 @@ func distInside(c *call) tableBody {
 		}
 		inside := source.Inside{Region: r, Margin: margin.Value, P: p.Value, WantProb: c.readsProb()}
 		return filtered(c, table.Value, &inside)
+	}
+}
+
+func distOutline(c *call) scalarBody {
+	obj := param.Object.Required(c.params, "obj")
+	p := param.Threshold.Required(c.params, "p")
+	return func(out glue.Result) error {
+		outline, err := region.Outline(obj.Value, p.Value)
+		if err != nil {
+			return err
+		}
+		return writeJSON(out, outline)
 	}
 }

@@ -25,11 +25,11 @@ func (c *Catalogue) drop(locate Locator) (had bool, err error) {
 			return false, err
 		}
 	}
-	return had, c.DropRemains(schema)
+	return had, c.dropRemains(schema)
 }
 
-// DropRemains drops the parts of every index that has lost its SQL index. DROP TABLE leaves them behind.
-func (c *Catalogue) DropRemains(schema string) error {
+// dropRemains drops the parts of every index that has lost its SQL index. DROP TABLE leaves them behind.
+func (c *Catalogue) dropRemains(schema string) error {
 	in := glue.Quote(schema)
 	query := `SELECT type, name FROM ` + in + `.sqlite_schema AS part
 		WHERE type IN ('table', 'trigger') AND name GLOB '` + Prefix + `*' AND NOT EXISTS (
