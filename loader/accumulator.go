@@ -27,11 +27,11 @@ func newAccumulator(r *recipe, scales scaling, keepSamples bool) accumulator {
 
 // start takes the axes of the first row, which an SQL expression does not tell sooner.
 func (a *accumulator) start(first *samples) error {
-	dims, onEarth, err := first.axes(a.recipe)
+	dims, curved, err := first.axes(a.recipe)
 	if err != nil {
 		return err
 	}
-	a.scaling, err = a.scaling.forAxes(dims, onEarth)
+	a.scaling, err = a.scaling.forAxes(dims, curved)
 	if err != nil {
 		return err
 	}

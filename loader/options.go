@@ -30,6 +30,7 @@ type Options struct {
 	Moments bool     // a cell of samples, as the warehouse query writes them
 
 	LatLon bool     // Coords are latitude, longitude and perhaps height
+	RADec  bool     // Coords are right ascension and declination, in degrees
 	SD     []string // σ around Coords: one column or number, or one for each axis
 	Weight string
 	Where  string // an SQL condition on the rows to use
@@ -61,8 +62,8 @@ func (o *Options) check() error {
 		return errors.New("--time needs --id, the columns that say which track a fix belongs to")
 	case o.Time != "" && (o.Bucket != "" || o.Moments):
 		return errors.New("--time keeps each row as a fix, so it does not go with --bucket or --moments")
-	case axes == 0 && (o.LatLon || len(o.SD) > 0):
-		return errors.New("--latlon and --sd go with --coords")
+	case axes == 0 && (o.LatLon || o.RADec || len(o.SD) > 0):
+		return errors.New("--radec, --latlon and --sd go with --coords")
 	case len(o.Scale) > 0 && o.ScaleLike != "":
 		return errors.New("--scale and --scale-like contradict each other")
 	case axes > object.MaxDims:
@@ -73,6 +74,12 @@ func (o *Options) check() error {
 		return fmt.Errorf("with --latlon, latitude comes first: are %q and %q swapped?", o.Coords[0], o.Coords[1])
 	case o.LatLon && len(o.Scale) > 0:
 		return errors.New("--scale does not go with --latlon, whose distances are in metres")
+	case o.RADec && (o.LatLon || len(o.Scale) > 0):
+		return errors.New("--radec, whose distances are in arcseconds, goes with neither --latlon nor --scale")
+	case o.RADec && axes != 2:
+		return errors.New("with --radec, --coords is right ascension and declination")
+	case o.RADec && mentions(o.Coords[0], "de") && mentions(o.Coords[1], "ra") && !mentions(o.Coords[0], "ra"):
+		return fmt.Errorf("with --radec, right ascension comes first: are %q and %q swapped?", o.Coords[0], o.Coords[1])
 	case len(o.SD) > 1 && len(o.SD) != axes && (!o.LatLon || len(o.SD) > 3):
 		return fmt.Errorf("--sd has %d values; want one, or one for each of the %d coordinates", len(o.SD), axes)
 	case o.Moments && (o.KeepSamples || o.Weight != ""):

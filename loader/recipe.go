@@ -11,10 +11,11 @@ import (
 // A recipe says which numbers a row needs, and how they add to its object.
 type recipe struct {
 	numbers  []number
-	dims     int // 0 if only the rows' objects can tell
-	onEarth  bool
-	plain    bool // the numbers are coordinates and no more
-	weighted bool // the last number is a weight
+	dims     int                                           // 0 if only the rows' objects can tell
+	curved   bool                                          // on Earth or on the sky
+	center   func(coords []float64) (object.Object, error) // of a sample
+	plain    bool                                          // the numbers are coordinates and no more
+	weighted bool                                          // the last number is a weight
 	// scalesItself says that add gives its builder scaled values, and not real ones.
 	scalesItself bool
 	// Unless the recipe is plain it has one of these, which are given one value for each number and
@@ -72,26 +73,18 @@ func newRecipe(o *Options, reader *tabular.Reader, scales scaling) (*recipe, err
 
 func decode(_ []float64, encoded []byte) (object.Object, error) { return object.Decode(encoded) }
 
-// geoAxes are latitude, longitude and height.
-var geoAxes = [...]struct {
-	low, high float64
-	want      string
-}{
-	{-90, 90, "a latitude from -90 to 90 (are latitude and longitude swapped?)"},
-	{-360, 360, "a longitude in degrees"},
-	{-object.MaxDepth, object.MaxHeight,
-		fmt.Sprintf("a height in metres, from %.0f to %.0f", -object.MaxDepth, object.MaxHeight)},
-}
-
 // sampleRecipe makes a point of each row or, with Options.SD, a Gaussian.
 func sampleRecipe(o *Options, scales scaling) (*recipe, error) {
 	axes := len(o.Coords)
-	r := &recipe{dims: axes, onEarth: o.LatLon}
+	r := &recipe{dims: axes, center: flatPoint}
+	on := o.surface()
+	if on != nil {
+		r.curved, r.center = true, on.point
+	}
 	for k, column := range o.Coords {
 		n := coordinate(column, scales.factor(k))
-		if o.LatLon {
-			n.low, n.high = geoAxes[k].low, geoAxes[k].high
-			n.want = geoAxes[k].want
+		if on != nil {
+			n.low, n.high, n.want = on.axes[k].low, on.axes[k].high, on.axes[k].want
 		}
 		r.numbers = append(r.numbers, n)
 	}
@@ -110,10 +103,8 @@ func sampleRecipe(o *Options, scales scaling) (*recipe, error) {
 			var room [object.MaxDims]float64
 			return object.Gaussian(center, sigmas.of(values, room[:0])...)
 		}
-	case o.LatLon:
-		r.add = func(b *object.Builder, values []float64) error {
-			return b.AddGeo(r.weight(values), values[0], values[1], values[2:axes]...)
-		}
+	case on != nil:
+		r.add = func(b *object.Builder, values []float64) error { return on.add(b, r.weight(values), values[:axes]) }
 	case !r.weighted:
 		r.plain = true
 	default:
@@ -122,12 +113,7 @@ func sampleRecipe(o *Options, scales scaling) (*recipe, error) {
 	return r, nil
 }
 
-func (r *recipe) center(coords []float64) (object.Object, error) {
-	if r.onEarth {
-		return object.Geo(coords[0], coords[1], coords[2:]...)
-	}
-	return object.Point(coords...)
-}
+func flatPoint(coords []float64) (object.Object, error) { return object.Point(coords...) }
 
 // A sigma is one value of --sd.
 type sigma struct {

@@ -83,11 +83,11 @@ func keepRows[T any](cells []T, rows []int32, width int) []T {
 	return cells[:len(rows)*width]
 }
 
-// axes says how many coordinates the first row has, and whether they are on Earth.
-func (s *samples) axes(r *recipe) (dims int, onEarth bool, err error) {
+// axes says how many coordinates the first row has, and whether they are on Earth or on the sky.
+func (s *samples) axes(r *recipe) (dims int, curved bool, err error) {
 	if s.objects == nil {
-		return r.dims, r.onEarth, nil
+		return r.dims, r.curved, nil
 	}
 	first, err := object.Decode(s.objects[0])
-	return first.Dims(), first.Space().OnEarth(), err
+	return first.Dims(), first.Space().OnEarth() || first.Space().OnSky(), err
 }

@@ -51,11 +51,12 @@ func (s scaling) String() string {
 	return strings.Join(texts, ",")
 }
 
-var errScaledPlaces = errors.New("places on Earth cannot be scaled: their distances are in metres")
+var errScaledPlaces = errors.New(
+	"places on Earth cannot be scaled, nor can directions on the sky: their distances are in metres or arcseconds")
 
 // forAxes returns the scaling with a factor for each of dims axes.
-func (s scaling) forAxes(dims int, onEarth bool) (scaling, error) {
-	if s.scales() && onEarth {
+func (s scaling) forAxes(dims int, curved bool) (scaling, error) {
+	if s.scales() && curved {
 		return s, errScaledPlaces
 	}
 	if len(s.factors) > 1 && len(s.factors) != dims {

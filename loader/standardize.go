@@ -21,11 +21,11 @@ func standardScaling(ctx context.Context, p *plan, in *input) (scaling, error) {
 	err = in.scan(ctx, r, tabular.Always, func(s *samples) error {
 		for row := range s.used {
 			if axes == nil {
-				dims, onEarth, err := s.axes(r)
+				dims, curved, err := s.axes(r)
 				if err != nil {
 					return err
 				}
-				if onEarth {
+				if curved {
 					return errScaledPlaces
 				}
 				axes = make([]runningVariance, dims)

@@ -19,8 +19,8 @@ SELECT id, geometry ->> 'type' AS type, json_array_length(geometry, '$.coordinat
 --> A,MultiPolygon,2
 --> B,MultiPolygon,2
 
-SELECT bird.id AS bird, home.id AS range_of, round(dist_prob_inside(obj, geometry), 1) AS share
+SELECT bird.id AS bird, home.id AS range_of, round(dist_prob_inside(obj, geometry), 2) AS share
 FROM demo_birds AS bird JOIN demo_ranges AS home ON bird.id != home.id;
 --> bird,range_of,share
---> A,B,0.4
---> B,A,0.5
+--> A,B,0.45
+--> B,A,0.45

@@ -64,7 +64,7 @@ var badCalls = []struct{ sql, want string }{
 	{"dist_gaussian('[1, 2]', '[1, 2, 3]')", "the spread has 3 axes and the centre has 2"},
 	{"dist_gaussian('[1, 2]', '[[1, 0.5], [0.4, 1]]')", "not symmetric"},
 	{"dist_gaussian('[1, 2]', '[[1, 2], [2, 1]]')", "not positive semi-definite"},
-	{"dist_gaussian('[1, 2, 3]', '[[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]]')", "it has the eigenvalue -0.8"},
+	{"dist_gaussian('[1, 2, 3]', '[[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]]')", "have the eigenvalue -0.8"},
 	{"dist_gaussian('[1, 2]', '[[1, 0], [0]]')", "not square"},
 	{"dist_gaussian(obj, 1) FROM t", "the centre must be a certain point"},
 	{"dist_circle('[1, 2]', 3, 68)", "argument 3 (confidence) is 68"},

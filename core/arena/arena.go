@@ -2,7 +2,10 @@
 // garbage collector need not scan and the system can map in huge pages.
 package arena
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // An Arena hands out memory that is freed a block at a time, when nothing refers to a block.
 // The zero Arena is ready to use.
@@ -31,4 +34,12 @@ func (a *Arena[T]) Take(n int) []T {
 	room := a.free[:n:n]
 	a.free, a.taken = a.free[n:], a.taken+n
 	return room
+}
+
+// Double returns a slice with room for n more. Unlike append it doubles even a large one, and so copies less.
+func Double[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	return slices.Grow(s, max(n, len(s)))
 }

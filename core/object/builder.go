@@ -45,7 +45,16 @@ func (b *Builder) AddAll(coords []float64, dims int) error {
 
 // AddGeo adds a sample on Earth, as Geo describes it.
 func (b *Builder) AddGeo(weight, lat, lon float64, height ...float64) error {
-	in, position, err := space.Earth.Embed(lat, lon, height)
+	return b.addOn(space.Earth, weight, lat, lon, height)
+}
+
+// AddSky adds a sample on the sky, as Sky describes it.
+func (b *Builder) AddSky(weight, ra, dec float64) error {
+	return b.addOn(space.Sky, weight, ra, dec, nil)
+}
+
+func (b *Builder) addOn(surface space.Geometry, weight, first, second float64, height []float64) error {
+	in, position, err := surface.Embed(first, second, height)
 	if err != nil {
 		return err
 	}
@@ -58,6 +67,11 @@ func (b *Builder) Pool(o Object, weight float64) error {
 		return ErrZero
 	}
 	return b.pool().AddRecord(o.record(), weight)
+}
+
+// Clone returns a Builder that holds the same, and carries on by itself.
+func (b *Builder) Clone() *Builder {
+	return &Builder{KeepSamples: b.KeepSamples, Space: b.Space, gathered: *b.gathered.Clone()}
 }
 
 // Object returns the pooled object, or the zero Object if nothing had any

@@ -1,7 +1,7 @@
 // Package object builds, stores and describes uncertain objects: things whose
 // position is a probability distribution.
 //
-// [Point] and [Geo] give certain positions. [Gaussian], [Circle], [Ellipse] and [Box] put
+// [Point], [Geo] and [Sky] give certain positions. [Gaussian], [Circle], [Ellipse] and [Box] put
 // an error around one. A [Builder] makes a cloud of samples, or pools other objects.
 package object
 
@@ -56,7 +56,8 @@ func (o Object) Count() int64 {
 }
 
 // Center returns the mean position, in real units. On Earth that is a latitude, a
-// longitude and, if the object has one, a height.
+// longitude and, if the object has one, a height. On the sky it is a right ascension
+// from 0 to 360, and a declination.
 func (o Object) Center() []float64 {
 	if o.IsZero() {
 		return nil
@@ -74,13 +75,18 @@ func (o Object) Spread() float64 {
 }
 
 // Covariance returns the covariance matrix, in real units. On Earth its axes are east,
-// north and up, in metres.
+// north and up, in metres. On the sky they are east and north, in arcseconds.
 func (o Object) Covariance() [][]float64 {
 	if o.IsZero() {
 		return nil
 	}
-	return o.record().Space().Covariance(o.record().Moments())
+	triangle := make([]float64, moments.Triangle(o.Dims()))
+	o.record().Space().Covariance(triangle, o.record().Moments())
+	return moments.Symmetric(triangle, o.Dims())
 }
+
+// Clone returns the same object in memory of its own, which outlasts any Decoder's.
+func (o Object) Clone() Object { return Object(o.record().Clone()) }
 
 // Size is how many bytes of memory the object takes.
 func (o Object) Size() int { return o.record().Size() }

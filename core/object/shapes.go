@@ -23,7 +23,14 @@ func Point(coords ...float64) (Object, error) {
 // Geo returns a certain point on Earth, from WGS-84 degrees and, optionally, a
 // height in metres. Spreads around it are in metres east, north and up.
 func Geo(lat, lon float64, height ...float64) (Object, error) {
-	in, position, err := space.Earth.Embed(lat, lon, height)
+	return onSurface(space.Earth.Embed(lat, lon, height))
+}
+
+// Sky returns a certain direction, from degrees. Spreads around it are in arcseconds east and
+// north, and distances from it are in arcseconds.
+func Sky(ra, dec float64) (Object, error) { return onSurface(space.Sky.Embed(ra, dec, nil)) }
+
+func onSurface(in space.Space, position [3]float64, err error) (Object, error) {
 	if err != nil {
 		return Object{}, err
 	}
@@ -42,10 +49,7 @@ func Box(center Object, halfWidths ...float64) (Object, error) {
 }
 
 func upright(center Object, profile shape.Profile, what string, sizes []float64) (Object, error) {
-	dims := len(sizes)
-	if dims == 1 {
-		dims = center.Dims()
-	}
+	dims := axesOf(center, sizes)
 	s, err := newSpread(center, profile, dims)
 	if err != nil {
 		return Object{}, err
@@ -59,6 +63,14 @@ func upright(center Object, profile shape.Profile, what string, sizes []float64)
 	return s.object()
 }
 
+// axesOf is how many a spread has, given one size for every axis or one for each.
+func axesOf(center Object, sizes []float64) int {
+	if len(sizes) == 1 {
+		return center.Dims()
+	}
+	return len(sizes)
+}
+
 // GaussianCov returns a Gaussian around a point, with a covariance matrix.
 func GaussianCov(center Object, cov [][]float64) (Object, error) {
 	s, err := newSpread(center, shape.Gaussian, len(cov))
@@ -66,6 +78,23 @@ func GaussianCov(center Object, cov [][]float64) (Object, error) {
 		return Object{}, err
 	}
 	if err := s.local.SetCovariance(cov, MaxMagnitude*MaxMagnitude); err != nil {
+		return Object{}, err
+	}
+	return s.object()
+}
+
+// GaussianCorr returns a Gaussian around a point, with one σ for every axis or a σ for each, and the
+// correlations between the axes. Those are the upper triangle by rows: 12, 13, …, 23, …
+func GaussianCorr(center Object, sigmas, correlations []float64) (Object, error) {
+	dims := axesOf(center, sigmas)
+	s, err := newSpread(center, shape.Gaussian, dims)
+	if err != nil {
+		return Object{}, err
+	}
+	if err := record.CheckSizes("σ", sigmas...); err != nil {
+		return Object{}, err
+	}
+	if err := s.local.SetCorrelated(sigmas, correlations); err != nil {
 		return Object{}, err
 	}
 	return s.object()

@@ -7,8 +7,8 @@ import (
 	"example.com/nearish/core/internal/space"
 )
 
-// A Space is where an object is: on Earth, with or without heights, or in some dimensions,
-// with or without scales. Two objects have their distance where their spaces meet. That
+// A Space is where an object is: on Earth, with or without heights, on the sky, or in some
+// dimensions, with or without scales. Two objects have their distance where their spaces meet. That
 // has heights only if both do, and scales if either does.
 type Space struct{ space space.Space }
 
@@ -34,6 +34,9 @@ func (o Object) Space() Space {
 
 // OnEarth reports whether the space is that of Geo.
 func (s Space) OnEarth() bool { return s.space.Geometry == space.Earth }
+
+// OnSky reports whether the space is that of Sky.
+func (s Space) OnSky() bool { return s.space.Geometry == space.Sky }
 
 // Scales returns the factors of a Scaled space, and nil for any other. known is false for
 // the space of an object from format 1, which did not record them.

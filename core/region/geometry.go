@@ -2,7 +2,8 @@
 // and the outline of where it may be.
 package region
 
-// A Point is x and y in an object's first two axes, in real units. On Earth it is a longitude and a latitude.
+// A Point is x and y in an object's first two axes, in real units. On Earth it is a longitude and a latitude,
+// and on the sky a right ascension and a declination.
 type Point = [2]float64
 
 // A Geometry is points, lines and polygons, and stands for all of them together. Its edges are

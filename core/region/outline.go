@@ -15,7 +15,7 @@ import (
 // line of rounded coordinates would hold it, a hairline strip. Samples at up to four places give the
 // heaviest of those points. Anything else gives the polygons within which its smoothed density is
 // highest. Where one place weighs too much for p to be met closely, the region holds more. On Earth
-// it is cut at the date line.
+// it is cut at the date line, and on the sky at right ascension 0.
 func Outline(o object.Object, p float64) (Geometry, error) {
 	switch {
 	case o.IsZero():

@@ -21,6 +21,7 @@ type plotOptions struct {
 	methods, axes           []string
 	share                   float64
 	squared, earth          bool
+	globe                   *figure.Globe // of the tables that the query names
 }
 
 func plotCommand(within host) *cobra.Command {
@@ -103,7 +104,10 @@ const unknownUnit = "data units"
 func (o *plotOptions) drawMap(ctx context.Context, rows *plotRows) (text string, err error) {
 	m := &figure.Map{
 		XLabel: o.axisLabel(0), YLabel: o.axisLabel(1), Legend: output.Safe(o.color),
-		Groups: rows.group(), Share: o.share, OnEarth: o.earth || rows.inDegrees,
+		Groups: rows.group(), Share: o.share, Globe: o.globe,
+	}
+	if o.earth || rows.inDegrees {
+		m.Globe = figure.Earth
 	}
 	if err := m.Place(ctx, rows.objects, rows.regions); err != nil {
 		return "", err

@@ -8,12 +8,13 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"example.com/nearish/cmd/internal/figure"
 	"example.com/nearish/core/object"
 	"example.com/nearish/schema"
 )
 
 // consultCatalogue takes what the options leave open from the tables of objects that a query names:
-// the axes, if they agree, and whether geometries alone are on Earth. A map can do without either,
+// the axes, if they agree, and whether geometries alone are on a globe. A map can do without either,
 // so a catalogue that cannot be read is no error.
 func (o *plotOptions) consultCatalogue(ctx context.Context, conn *sqlx.Conn, query string, rows *plotRows) {
 	// An object that the query makes, such as dist_point(temp, wind), has axes of its own.
@@ -31,8 +32,8 @@ func (o *plotOptions) consultCatalogue(ctx context.Context, conn *sqlx.Conn, que
 		first, err := object.Decode(data)
 		switch {
 		case err != nil:
-		case first.Space().OnEarth():
-			o.earth = true
+		case figure.GlobeOf(first.Space()) != nil:
+			o.globe = figure.GlobeOf(first.Space())
 		case len(rows.objects) == 0 || rows.objects[0].Dims() == first.Dims():
 			axes = append(axes, entry.Axes)
 		}

@@ -12,13 +12,14 @@ import (
 )
 
 // keptSamples is as much of an object's JSON form as says where its samples are. They are
-// in the axes of its statistics, which are not the user's if it is scaled or on Earth.
+// in the axes of its statistics, which are not the user's if it is scaled or on a surface.
 type keptSamples struct {
 	Format        int         `json:"nearish"`
 	Kind          string      `json:"kind"`
 	Dims          int         `json:"dims"`
 	Count         int64       `json:"count"`
 	Geographic    bool        `json:"geographic,omitempty"`
+	Celestial     bool        `json:"celestial,omitempty"`
 	Scales        []float64   `json:"scales,omitempty"`
 	UnknownScales bool        `json:"unknown_scales,omitempty"`
 	Samples       [][]float64 `json:"samples"`

@@ -22,8 +22,8 @@ type Map struct {
 	Groups []Group
 	// Share is how much of an object its outline holds.
 	Share float64
-	// OnEarth says that x and y are longitude and latitude, if there is no object to tell.
-	OnEarth bool
+	// Globe, if set, is what x and y are angles on, if there is no object to tell.
+	Globe *Globe
 
 	spots  []spot
 	shapes []shape
@@ -67,19 +67,19 @@ func (m *Map) Place(ctx context.Context, objects []Object, regions []Region) err
 		return err
 	}
 	for _, r := range regions {
-		if m.OnEarth && r.Projection != "" {
+		if m.Globe != nil && r.Projection != "" {
 			return fmt.Errorf("a geometry is in %q, and the map is in longitude and latitude", r.Projection)
 		}
 		m.shapes = append(m.shapes, shapeOf(r.Geometry, r.Mark))
 	}
-	if m.OnEarth {
-		m.XLabel, m.YLabel = "longitude (°)", "latitude (°)"
+	if m.Globe != nil {
+		m.XLabel, m.YLabel = m.Globe.xLabel, m.Globe.yLabel
 		m.unwrap()
 	}
 	return nil
 }
 
-// unwrap lets longitude run past 180 if that keeps things closer together.
+// unwrap lets longitude run past the seam if that keeps things closer together.
 func (m *Map) unwrap() {
 	paths := func(visit func([]region.Point)) {
 		for i := range m.spots {
@@ -91,7 +91,7 @@ func (m *Map) unwrap() {
 		}
 	}
 	shiftOf := func(b box) float64 {
-		if b.middle()[0] < 0 {
+		if b.middle()[0] < m.Globe.middle {
 			return 360
 		}
 		return 0

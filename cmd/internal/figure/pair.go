@@ -29,8 +29,8 @@ func PairCharts(
 			return nil, err
 		}
 	}
-	if a.Space().OnEarth() {
-		unit = "m"
+	if on := GlobeOf(a.Space()); on != nil {
+		unit = on.unit
 	}
 	if isScaled(a) || isScaled(b) {
 		unit = "scaled units"

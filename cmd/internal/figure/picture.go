@@ -73,7 +73,7 @@ func (m *Map) Plot(c draw.Canvas, p *plot.Plot) {
 	on.toX, on.toY = p.Transforms(&c)
 	for _, s := range m.shapes {
 		on.fill(s.rings, m.shade(s.Mark, 40))
-		on.stroke(s.strokes(m.OnEarth), m.shade(s.Mark, 255), 1)
+		on.stroke(s.strokes(m.Globe), m.shade(s.Mark, 255), 1)
 		glyph := draw.GlyphStyle{Color: m.shade(s.Mark, 255), Radius: 3, Shape: draw.PyramidGlyph{}}
 		if len(s.points) > few || len(m.shapes) > few*few {
 			glyph.Radius = 1
@@ -88,7 +88,7 @@ func (m *Map) Plot(c draw.Canvas, p *plot.Plot) {
 			on.fill(s.rings, m.shade(s.Mark, 30))
 			opacity = 220
 		}
-		on.stroke(s.strokes(m.OnEarth), m.shade(s.Mark, opacity), 0.6)
+		on.stroke(s.strokes(m.Globe), m.shade(s.Mark, opacity), 0.6)
 	}
 	for _, s := range m.spots {
 		c.DrawGlyph(dot(m.shade(s.Mark, 255), 1.5), on.point(s.center[0]))
@@ -123,11 +123,15 @@ func dot(shade color.Color, radius vg.Length) draw.GlyphStyle {
 	return draw.GlyphStyle{Color: shade, Radius: radius, Shape: draw.CircleGlyph{}}
 }
 
-// longitudeTicks start again from −180 beyond the date line.
-func longitudeTicks(low, high float64) []plot.Tick {
+// ticks start again beyond the seam.
+func (g *Globe) ticks(low, high float64) []plot.Tick {
 	ticks := roundTicks(low, high)
 	for i, tick := range ticks {
-		ticks[i].Label = fmt.Sprintf("%.12g", math.Remainder(tick.Value, 360)+0)
+		x := math.Remainder(tick.Value, 360) + 0
+		if x < g.middle-180 {
+			x += 360
+		}
+		ticks[i].Label = fmt.Sprintf("%.12g", x)
 	}
 	return ticks
 }
@@ -136,8 +140,8 @@ func longitudeTicks(low, high float64) []plot.Tick {
 func (m *Map) Save(path string) error {
 	p, legend := newPlot(m.title(), m.XLabel, m.YLabel), plot.NewLegend()
 	p.Add(m)
-	if m.OnEarth {
-		p.X.Tick.Marker = plot.TickerFunc(longitudeTicks)
+	if m.Globe != nil {
+		p.X.Tick.Marker = plot.TickerFunc(m.Globe.ticks)
 	}
 	if m.Legend != "" {
 		legend.Add(m.Legend)

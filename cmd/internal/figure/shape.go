@@ -46,14 +46,14 @@ func (s shape) each(visit func(path []region.Point)) {
 	}
 }
 
-// strokes returns the lines to draw. On Earth a cut along the date line, or over a pole, is no edge.
-func (s shape) strokes(onEarth bool) [][]region.Point {
+// strokes returns the lines to draw. On a globe a cut along the seam, or over a pole, is no edge.
+func (s shape) strokes(on *Globe) [][]region.Point {
 	strokes := slices.Clone(s.lines)
 	for _, ring := range s.rings {
 		from := 0
-		for i := 1; i < len(ring) && onEarth; i++ {
+		for i := 1; i < len(ring) && on != nil; i++ {
 			a, b := ring[i-1], ring[i]
-			if a[0] == b[0] && math.Abs(a[0]) == 180 || a[1] == b[1] && math.Abs(a[1]) == 90 {
+			if a[0] == b[0] && math.Abs(a[0]-on.middle) == 180 || a[1] == b[1] && math.Abs(a[1]) == 90 {
 				strokes = append(strokes, ring[from:i])
 				from = i
 			}

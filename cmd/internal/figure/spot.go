@@ -45,7 +45,7 @@ func (m *Map) placeObjects(ctx context.Context, objects []Object) error {
 	if factors, _ := space.Scales(); len(factors) > 1 {
 		m.aspect = factors[1] / factors[0]
 	}
-	m.OnEarth = space.OnEarth()
+	m.Globe = GlobeOf(space)
 	if len(objects) > mostTraced || objects[0].Dims() == 1 {
 		return nil
 	}
@@ -53,9 +53,6 @@ func (m *Map) placeObjects(ctx context.Context, objects []Object) error {
 		return func(i int) error { return m.spots[i].trace(objects[i].Object, m.Share) }
 	})
 }
-
-// metresPerDegree is that of latitude, on a sphere of the Earth's mean radius.
-const metresPerDegree = 111_195.08
 
 // stretchAt is how many degrees of longitude are as long as one of latitude.
 func stretchAt(latitude float64) float64 { return 1 / max(math.Cos(latitude*math.Pi/180), 0.01) }
@@ -71,9 +68,10 @@ func spotOf(o Object, share float64) spot {
 		return spot{Mark: o.Mark, center: [1]region.Point{{center[0], 0}}, xx: cov[0][0] * x * x}
 	}
 	y, at := x, region.Point(center)
-	if o.Space().OnEarth() {
-		y /= metresPerDegree
-		x, at = y*stretchAt(center[0]), region.Point{center[1], center[0]}
+	if on := GlobeOf(o.Space()); on != nil {
+		at = region.Point{center[on.xAxis], center[1-on.xAxis]}
+		y /= on.perDegree
+		x = y * stretchAt(at[1])
 	}
 	return spot{
 		Mark: o.Mark, center: [1]region.Point{at},

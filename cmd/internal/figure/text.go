@@ -111,10 +111,10 @@ func (m *Map) Text() string {
 	xMin, xMax, yMin, yMax := m.DataRange()
 	p := page{shown: box{region.Point{xMin, yMin}, region.Point{xMax, yMax}}}
 	for i := range m.spots {
-		p.stroke(m.spots[i].shape().strokes(m.OnEarth), outlineSymbol)
+		p.stroke(m.spots[i].shape().strokes(m.Globe), outlineSymbol)
 	}
 	for _, s := range m.shapes {
-		p.stroke(s.strokes(m.OnEarth), borderSymbol)
+		p.stroke(s.strokes(m.Globe), borderSymbol)
 	}
 	for _, s := range m.shapes {
 		for _, at := range append([]region.Point{s.anchor()}, s.points...) {

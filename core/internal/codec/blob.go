@@ -27,7 +27,7 @@ const (
 	flagWeighted = 1 << iota
 	flagEarth
 	flagHeights
-	flagBoxes // only in version 1
+	flagSky
 	flagFromShapes
 	flagScaled
 	flagUnknownUnits
@@ -85,6 +85,7 @@ func flagsOf(r record.Record) byte {
 	h := r.Header()
 	return flagIf(h.Weighted, flagWeighted) |
 		flagIf(h.Tag.Geometry == space.Earth, flagEarth) |
+		flagIf(h.Tag.Geometry == space.Sky, flagSky) |
 		flagIf(h.Tag.Heights, flagHeights) |
 		flagIf(h.FromShapes, flagFromShapes) |
 		flagIf(h.Tag.Units == space.Scaled, flagScaled) |

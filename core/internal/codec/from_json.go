@@ -84,6 +84,11 @@ func (j *jsonObject) space() (space.Space, error) {
 	case j.Dims < 1 || j.Dims > moments.MaxDims || j.Geographic && j.Dims != 2 && j.Dims != 3:
 		err := fmt.Errorf(`its "dims" is %d; want 1 to %d, or 2 or 3 on Earth`, j.Dims, moments.MaxDims)
 		return space.Space{}, err
+	case j.Celestial && (j.Dims != 2 || j.Format == 1 || j.Geographic || j.Scales != nil):
+		return space.Space{}, errors.New(`if it is "celestial" it has version 2 and 2 "dims", ` +
+			`and is neither "geographic" nor scaled`)
+	case j.Celestial:
+		return space.Sky.Space(false), nil
 	case j.Scales != nil && (j.Geographic || len(j.Scales) != j.Dims):
 		return space.Space{}, errors.New(`its "scales" must be one for each dimension, and none on Earth`)
 	case j.Scales != nil:

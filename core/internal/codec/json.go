@@ -17,6 +17,7 @@ type jsonObject struct {
 	Kind          string    `json:"kind"`
 	Dims          int       `json:"dims"`
 	Geographic    bool      `json:"geographic,omitempty"`
+	Celestial     bool      `json:"celestial,omitempty"`
 	Scales        []float64 `json:"scales,omitempty"`
 	UnknownScales bool      `json:"unknown_scales,omitempty"`
 	Center        []float64 `json:"center"`
@@ -72,6 +73,7 @@ func jsonOf(r record.Record) *jsonObject {
 		Kind:          f.name,
 		Dims:          in.Dims(),
 		Geographic:    in.Geometry == space.Earth,
+		Celestial:     in.Geometry == space.Sky,
 		Center:        r.Center(),
 		Scales:        in.Scales(),
 		UnknownScales: in.Units == space.Unknown,

@@ -21,6 +21,7 @@ func version1Space(axes int) space.Space {
 }
 
 func readVersion1(data []byte, room record.Room) (record.Record, error) {
+	const flagBoxes = flagSky // whose bit it had
 	const known = flagWeighted | flagEarth | flagHeights | flagBoxes | flagFromShapes
 	h, err := commonHeader(data)
 	if err != nil {

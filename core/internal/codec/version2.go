@@ -25,7 +25,7 @@ func (o *opening) open(data []byte) (err error) {
 		return err
 	}
 	tag, flags := &o.header.Tag, data[flagsAt]
-	switch flags & (flagEarth | flagHeights | flagScaled | flagUnknownUnits | flagBoxes) {
+	switch flags & (flagEarth | flagHeights | flagScaled | flagUnknownUnits | flagSky) {
 	case 0:
 	case flagScaled:
 		tag.Units = space.Scaled
@@ -33,6 +33,8 @@ func (o *opening) open(data []byte) (err error) {
 		tag.Units = space.Unknown
 	case flagEarth, flagEarth | flagHeights:
 		*tag = space.Earth.Space(flags&flagHeights != 0).Tag
+	case flagSky:
+		*tag = space.Sky.Space(false).Tag
 	default:
 		return errHeader
 	}

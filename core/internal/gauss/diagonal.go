@@ -8,11 +8,22 @@ import (
 
 // SetFactor makes f the squared length of offset + Gᵀ·Z, where factor holds the
 // columns of G, one for each coordinate. It overwrites both.
-//
-// One-sided Jacobi rotations turn the columns until they are orthogonal. Working
-// on G, and never on GᵀG, keeps axes accurate that are 1e10 times shorter than
-// the longest.
 func (f *Form) SetFactor(factor, offset []float64) {
+	Orthogonalize(factor, offset)
+	f.Reset()
+	rows := len(factor) / len(offset)
+	for i, delta := range offset {
+		column := factor[i*rows:][:rows]
+		f.Add(floats.Dot(column, column), delta*delta)
+	}
+}
+
+// Orthogonalize turns the columns of a matrix G until they are orthogonal, which leaves GGᵀ as it is. It turns
+// an offset, which has a number for each column, with them.
+//
+// These are one-sided Jacobi rotations. Working on G, and never on GᵀG, keeps axes accurate that are 1e10
+// times shorter than the longest.
+func Orthogonalize(factor, offset []float64) {
 	const mostSweeps = 40
 	dims := len(offset)
 	rows := len(factor) / dims
@@ -20,21 +31,16 @@ func (f *Form) SetFactor(factor, offset []float64) {
 		turned = false
 		for i := range dims {
 			for j := range i {
-				sin, cos, large := orthogonalize(factor[i*rows:][:rows], factor[j*rows:][:rows])
+				sin, cos, large := rotate(factor[i*rows:][:rows], factor[j*rows:][:rows])
 				offset[i], offset[j] = cos*offset[i]-sin*offset[j], sin*offset[i]+cos*offset[j]
 				turned = turned || large && dims > 2
 			}
 		}
 	}
-	f.Reset()
-	for i, delta := range offset {
-		column := factor[i*rows:][:rows]
-		f.Add(floats.Dot(column, column), delta*delta)
-	}
 }
 
-// orthogonalize rotates two columns. large reports that it may have disturbed the others.
-func orthogonalize(a, b []float64) (sin, cos float64, large bool) {
+// rotate turns two columns. large reports that it may have disturbed the others.
+func rotate(a, b []float64) (sin, cos float64, large bool) {
 	b = b[:len(a)]
 	var aa, bb, ab float64
 	for i, x := range a {

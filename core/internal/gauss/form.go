@@ -25,6 +25,7 @@ type Form struct {
 
 	recurrences []recurrence
 	poles       []pole
+	terms       []Term
 }
 
 // Reset empties the form.

@@ -61,6 +61,13 @@ func NewCollector(in space.Tag) *Collector {
 	return &Collector{tag: in, grains: list{axes: int(in.Axes)}}
 }
 
+// Clone returns the same collector in memory of its own.
+func (c *Collector) Clone() *Collector {
+	twin := *c
+	twin.grains.values = slices.Clone(c.grains.values)
+	return &twin
+}
+
 // Add adds a grain.
 func (c *Collector) Add(weight, spread float64, center []float64) {
 	if c.lost || !(weight > 0) {

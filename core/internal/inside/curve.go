@@ -10,13 +10,13 @@ import (
 	"example.com/nearish/core/internal/space"
 )
 
-// placeChart makes the scene that of the Earth around a patch, and returns its longitude and latitude.
+// placeChart makes the scene that of a surface around a patch, and returns its longitude and latitude.
 // The two sides of a cut at the date line then fall together and cancel, and a pole's edge is a point.
-func (s *scene) placeChart(p *patch) r2.Vec {
+func (s *scene) placeChart(on space.Tag, p *patch) r2.Vec {
 	// Rounding returns the digits that went in, so a centre that was given on an edge is on it.
-	center := r2.Vec{X: math.Round(p.center.X*1e12) / 1e12, Y: math.Round(p.center.Y*1e12) / 1e12}
-	s.window.Center, s.chart = center, space.NewAzimuthal(p.up)
-	s.scales = r2.Vec{X: space.MetresPerDegree, Y: space.MetresPerDegree}
+	center := r2.Vec{X: space.RoundedAngle(p.center.X), Y: space.RoundedAngle(p.center.Y)}
+	s.window.Center, s.chart = center, on.Azimuthal(p.up)
+	s.scales = r2.Vec{X: on.PerDegree(), Y: on.PerDegree()}
 	s.lastOffset, s.lastPlace = r2.Vec{}, r2.Vec{}
 	if s.high.X == 180 && s.high.Y >= 2*math.Abs(center.Y) {
 		const sliver = 1e-4 // degrees, left out because the antipode has no one place on the chart
@@ -46,9 +46,10 @@ func (s *scene) follow(from, to r2.Vec, e planar.Edge) {
 	// Up to this many degrees an edge is nearly a parabola, so its middle shows how far it bends.
 	const longest, shortest = 5, 1e-9
 	span := math.Abs(to.X-from.X) + math.Abs(to.Y-from.Y)
-	mostSag := span * span * space.Degree * space.MetresPerDegree / 4
+	mostLength := span * s.scales.X
+	mostSag := mostLength * span * space.Degree / 4
 	// An edge is stretched near the antipode.
-	stretched := r2.Norm2(r2.Sub(e.B, e.A)) > 4*span*span*space.MetresPerDegree*space.MetresPerDegree
+	stretched := r2.Norm2(r2.Sub(e.B, e.A)) > 4*mostLength*mostLength
 	if mostSag < s.fineness/100 && !stretched || span < shortest || s.covered {
 		s.keep(e)
 		return

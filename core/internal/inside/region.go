@@ -21,8 +21,8 @@ import (
 type Region struct {
 	root *border.Node // nil if it is empty
 
-	notOnEarth error
-	// On Earth, every normal in the region is within an angle of one.
+	projection string
+	// On a surface, every normal in the region is within an angle of one.
 	axis  r3.Vec
 	angle float64
 }
@@ -45,13 +45,9 @@ func New(points [][2]float64, lines [][][2]float64, polygons [][][][2]float64, p
 			}
 		}
 	}
-	r := &Region{root: border.Group(members)}
-	switch {
-	case projection != "":
-		r.notOnEarth = fmt.Errorf("the geometry is in the projected system %s and the object is on Earth; "+
-			"want longitudes and latitudes, as in EPSG:4326", projection)
-	case r.root != nil:
-		r.placeOnEarth()
+	r := &Region{root: border.Group(members), projection: projection}
+	if r.root != nil {
+		r.placeOnSurface()
 	}
 	return r
 }
@@ -64,28 +60,36 @@ func vectors(points [][2]float64) []r2.Vec {
 	return vertices
 }
 
-// offEarth is a coordinate that no place has. Its text is made only if it is needed.
-type offEarth struct {
-	format string
-	value  float64
-}
-
-func (e offEarth) Error() string { return fmt.Sprintf(e.format, e.value) }
-
-func (r *Region) placeOnEarth() {
+func (r *Region) placeOnSurface() {
 	low, high := r.root.Low, r.root.High
-	for _, corner := range [...]r2.Vec{low, high} {
-		switch {
-		case !(math.Abs(corner.X) <= 360):
-			r.notOnEarth = offEarth{"the geometry has the longitude %v; want degrees, from -360 to 360", corner.X}
-			return
-		case !(math.Abs(corner.Y) <= 90):
-			r.notOnEarth = offEarth{"the geometry has the latitude %v; want -90 to 90 " +
-				"(in a geometry longitude comes first: are the two swapped?)", corner.Y}
-		}
-	}
 	half, widest := r.root.Half(), math.Cos(max(low.Y, -high.Y, 0)*space.Degree)
 	r.axis, r.angle = space.NormalAt(r.root.Center()), math.Hypot(half.X*widest, half.Y)*space.Degree
+}
+
+// checkAngles returns an error unless the region can lie on a surface.
+func (r *Region) checkAngles(on space.Tag) error {
+	if r.projection != "" {
+		return fmt.Errorf("the geometry is in the projected system %s and the object is %s; "+
+			"want longitudes and latitudes, as in EPSG:4326", r.projection, on.Names().Where)
+	}
+	if r.root == nil {
+		return nil
+	}
+	// A region may run on past the seam, as from 359 to 361.
+	eastmost := on.Middle() + 360
+	for _, corner := range [...]r2.Vec{r.root.Low, r.root.High} {
+		if !(-360 <= corner.X && corner.X <= eastmost) {
+			return fmt.Errorf("the geometry has the %s %v; want degrees, from -360 to %v",
+				on.Names().Lon, corner.X, eastmost)
+		}
+	}
+	for _, y := range [...]float64{r.root.High.Y, r.root.Low.Y} {
+		if !(math.Abs(y) <= 90) {
+			return fmt.Errorf("the geometry has the %s %v; want -90 to 90 "+
+				"(in a geometry %s comes first: are the two swapped?)", on.Names().Lat, y, on.Names().Lon)
+		}
+	}
+	return nil
 }
 
 // Bytes is the most memory that the region comes to take.
@@ -116,8 +120,10 @@ func (q *question) set(r *Region, in space.Space, margin float64) error {
 		return fmt.Errorf("margin is %v; want a distance of 0 or more", margin)
 	case in.Axes < 2:
 		return errOneAxis
-	case in.Curved() && r.notOnEarth != nil:
-		return r.notOnEarth
+	case in.Curved():
+		if err := r.checkAngles(in.Tag); err != nil {
+			return err
+		}
 	}
 	q.Region, q.tag, q.scales, q.margin = r, in.Tag, r2.Vec{X: 1, Y: 1}, min(margin, endless)
 	if in.Units == space.Scaled {

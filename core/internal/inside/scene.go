@@ -41,7 +41,7 @@ type scene struct {
 	outlook
 	window    border.Window
 	low, high r2.Vec // of the window, from its centre
-	scales    r2.Vec // on Earth, at least the metres in a degree
+	scales    r2.Vec // on a surface, at least the length of a degree
 	curved    bool
 	chart     space.Azimuthal
 	// The last vertex that was put on the chart, as the next edge usually starts there.
@@ -57,7 +57,7 @@ func (s *scene) gather(q *question, center []float64, look outlook) {
 	s.high = s.window.Reach()
 	s.low = r2.Scale(-1, s.high)
 	if s.curved {
-		p.center = s.placeChart(&p)
+		p.center = s.placeChart(q.tag, &p)
 	}
 	for turn, last := q.turns(&s.window); turn <= last; turn += 360 {
 		s.window.Center.X = p.center.X + turn

@@ -22,13 +22,13 @@ const (
 // A patch is a set of positions, in the coordinates of the geometry.
 type patch struct {
 	center, half r2.Vec
-	// On Earth it is all the normals within an angle of one, and has no centre until that is needed.
+	// On a surface it is all the normals within an angle of one, and has no centre until that is needed.
 	up      r3.Vec
 	angle   float64
 	located bool
 }
 
-// roundTrip is more than the angle by which a place moves on its way to Earth-centred axes and back.
+// roundTrip is more than the angle by which a place moves on its way to three axes and back.
 const roundTrip = 2e-12 * space.Degree
 
 // cover makes p hold all that is within some distance of a box in the statistics' axes. In a plane
@@ -41,7 +41,7 @@ func (q *question) cover(p *patch, low, high []float64, distance float64) (left 
 		distance += math.Sqrt(r3.Norm2(r3.Sub(to, middle)))
 		if distance > 0 {
 			const offLevel = 1.01 // the middle may lie off the surface, where a level normal is a little wrong
-			p.angle += offLevel * space.Turning(middle, distance)
+			p.angle += offLevel * q.tag.Turning(middle, distance)
 		}
 		return 0
 	}
@@ -66,7 +66,7 @@ func (q *question) window(p *patch, distance float64) border.Window {
 		p.center, p.located = space.LonLat(p.up), true
 	}
 	// No parallel within that angle is shorter than this share of the equator.
-	angle := p.angle + distance/space.LeastCurvature
+	angle := p.angle + distance/q.tag.LeastCurvature()
 	shortest := math.Sqrt(p.up.X*p.up.X+p.up.Y*p.up.Y) - angle
 	if angle >= math.Pi*shortest {
 		return border.Window{Center: p.center, Half: r2.Vec{X: 180, Y: min(angle/space.Degree, 180)}}
@@ -75,7 +75,7 @@ func (q *question) window(p *patch, distance float64) border.Window {
 }
 
 // turns returns the least and the most by which a window must be moved along x to meet each copy of the
-// region. They are whole turns of the Earth, or else 0.
+// region. They are whole turns of a surface, or else 0.
 func (q *question) turns(w *border.Window) (first, last float64) {
 	if !q.tag.Curved() {
 		return 0, 0
@@ -90,7 +90,7 @@ func (q *question) side(p *patch, distance float64) side {
 		return outside
 	}
 	if q.tag.Curved() {
-		apart := q.angle + p.angle + distance/space.LeastCurvature
+		apart := q.angle + p.angle + distance/q.tag.LeastCurvature()
 		if r3.Norm2(r3.Sub(p.up, q.axis)) > apart*apart { // an arc is longer than its chord
 			return outside
 		}

@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // Samples is a run of weighted samples stored axis by axis: coordinate k of
 // sample i is Coords[k*Stride+i].
 type Samples struct {
@@ -32,6 +34,27 @@ func countPortable(a, b Samples, dims int, limit float64) (inside, outside float
 		outside += weightA * sums[1]
 	}
 	return inside, outside
+}
+
+// SumDistances sums the distance times the product of the weights, over all pairs of samples. b has at most 64.
+func SumDistances(a, b *Samples, dims int) (sum float64) {
+	var room [64]float64
+	squares := room[:len(b.Weights)]
+	for i, weightA := range a.Weights {
+		clear(squares)
+		for k := range dims {
+			x := a.Coords[k*a.Stride+i]
+			for j, y := range b.Coords[k*b.Stride:][:len(squares)] {
+				squares[j] += (x - y) * (x - y)
+			}
+		}
+		row := 0.0
+		for j, weightB := range b.Weights {
+			row += weightB * math.Sqrt(squares[j])
+		}
+		sum += weightA * row
+	}
+	return sum
 }
 
 // Squared is the squared distance between sample i of a and sample j of b.

@@ -36,6 +36,11 @@ var unpackBuffers = sync.Pool{New: func() any { return new(moments.List) }}
 // PartsPrecise is the portable twin of Parts. It works in double precision, so
 // it also serves objects that are tiny beside their distance.
 func PartsPrecise(a, b *block.Block, limit float64) float64 {
+	return SumParts(a, b, func(gap moments.Gap) float64 { return wilsonHilferty(gap, limit) })
+}
+
+// SumParts is the weighted sum of a function over the pairs of parts, one from each block.
+func SumParts(a, b *block.Block, f func(moments.Gap) float64) float64 {
 	unpacked := unpackBuffers.Get().(*moments.List)
 	defer unpackBuffers.Put(unpacked)
 	unpacked.Reset(len(a.Origin), b.Parts+1)
@@ -50,7 +55,7 @@ func PartsPrecise(a, b *block.Block, limit float64) float64 {
 		}
 		for j := range b.Parts {
 			other := unpacked.At(j)
-			sum += row.Weight() * other.Weight() * wilsonHilferty(moments.Between(row, other), limit)
+			sum += row.Weight() * other.Weight() * f(moments.Between(row, other))
 		}
 	}
 	return sum

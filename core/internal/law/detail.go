@@ -85,7 +85,7 @@ func (l *detailLaw) sift() {
 // Grains are placed no more finely than this.
 func (l *detailLaw) precision() float64 { return 1e-4 }
 
-// A mean smooths over what the parts miss, and their smooth tails are sooner integrated.
+// A mean smooths over what the parts miss, and theirs is sooner found.
 func (l *detailLaw) expected(d *Distribution) (mean float64, ok bool) {
 	d.chosen = &l.coarse
 	l.coarse.prepare(d)

@@ -26,6 +26,7 @@ type Distribution struct {
 	fit      law     // nil unless the law is a fit
 	chosen   law     // nil until the bounds leave a question open
 	made     []law   // by position in laws, each made when first needed
+	selves   *selves // nil until it is needed
 }
 
 // A Limit is a squared distance S. It may come with the plain distance R, for the laws

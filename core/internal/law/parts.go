@@ -1,7 +1,10 @@
 package law
 
 import (
+	"math"
+
 	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/record"
 )
 
@@ -49,6 +52,39 @@ func (d *Distribution) sumParts(a, b *record.BlockSource, s float64, precise boo
 		}
 	}
 	return sum
+}
+
+func (l *partsLaw) expected(d *Distribution) (mean float64, ok bool) {
+	const slight = 0.05 // of a surface's radius; a pair of parts that small has all its distances bent alike
+	if d.ruler.Bends(d.gap.Trace, slight) {
+		return 0, false
+	}
+	ofPair := func(gap moments.Gap) float64 {
+		root := meanRoot(gap)
+		if d.ruler.Straight() {
+			return root
+		}
+		return d.Plain(root * root)
+	}
+	for i := 0; i < l.a.Len() && !d.cancelled(); i++ {
+		ofA := l.a.At(i)
+		for j := range l.b.Len() {
+			mean += kernel.SumParts(ofA, l.b.At(j), ofPair)
+		}
+	}
+	return mean, true
+}
+
+// meanRoot is the mean root of the gamma with a gap's mean m and variance v. Its shape is k = m²/v, and that mean
+// is √(m/k) Γ(k + ½)/Γ(k). Here Γ(k + 1)/Γ(k + ½) is taken as (k² + k/2 + 1/8)^¼, within 0.4% from k = ½.
+func meanRoot(gap moments.Gap) float64 {
+	const mostVariance = 1000 // as a share of m²; more comes from a far tail, and says little of the mean
+	m := gap.Mean()
+	if !(m > 0) {
+		return 0
+	}
+	x := min(gap.Variance/m/m, mostVariance)
+	return math.Sqrt(m / math.Sqrt(1+x/2+x*x/8))
 }
 
 func (l *partsLaw) density(d *Distribution, s float64) float64 {

@@ -1,6 +1,8 @@
 package law
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/record"
@@ -25,6 +27,9 @@ func (l *sampleLaw) prepare(d *Distribution) {
 func (l *sampleLaw) precision() float64 { return 0 }
 
 func (l *sampleLaw) expected(d *Distribution) (mean float64, ok bool) {
+	if d.ruler.Straight() {
+		return d.averageOfRuns(func(a, b *kernel.Samples) float64 { return kernel.SumDistances(a, b, d.a.Axes()) }), true
+	}
 	return d.average(d.Plain), true
 }
 
@@ -79,18 +84,27 @@ func (l *sampleLaw) countNodes(d *Distribution, i, j int, s float64) (inside, ou
 // average is the weighted mean of f(squared distance) over all pairs of samples.
 func (d *Distribution) average(f func(s float64) float64) float64 {
 	axes := d.a.Axes()
+	return d.averageOfRuns(func(a, b *kernel.Samples) (sum float64) {
+		for i, weightA := range a.Weights {
+			row := 0.0
+			for j, weightB := range b.Weights {
+				row += weightB * f(kernel.Squared(a, i, b, j, axes))
+			}
+			sum += weightA * row
+		}
+		return sum
+	})
+}
+
+// averageOfRuns divides a weighted sum over all pairs of samples, which is taken a run of each at a time.
+func (d *Distribution) averageOfRuns(sumOf func(a, b *kernel.Samples) float64) float64 {
+	var a, b kernel.Samples
 	var sum, total float64
 	for fromA := 0; fromA < d.a.Len(); fromA += record.RunLen {
 		for fromB := 0; fromB < d.b.Len() && !d.cancelled(); fromB += record.RunLen {
-			a, b := d.a.Run(fromA, record.RunLen), d.b.Run(fromB, record.RunLen)
-			for i, weightA := range a.Weights {
-				var rowSum, rowTotal float64
-				for j, weightB := range b.Weights {
-					rowSum += weightB * f(kernel.Squared(&a, i, &b, j, axes))
-					rowTotal += weightB
-				}
-				sum, total = sum+weightA*rowSum, total+weightA*rowTotal
-			}
+			a, b = d.a.Run(fromA, record.RunLen), d.b.Run(fromB, record.RunLen)
+			sum += sumOf(&a, &b)
+			total += floats.Sum(a.Weights) * floats.Sum(b.Weights)
 		}
 	}
 	return sum / total

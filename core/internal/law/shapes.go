@@ -42,6 +42,7 @@ type shapeLaw struct {
 	index    int
 
 	form           gauss.Form
+	terms          []gauss.Term
 	formed         bool // whether form or boxes is that of the shapes in hand
 	factor, offset []float64
 	centers        exactSum

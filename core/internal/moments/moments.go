@@ -43,12 +43,15 @@ func (m Moments) Mean() []float64 { return m.Values[1 : 1+m.Dims] }
 func (m Moments) Cov() []float64 { return m.Values[1+m.Dims : len(m.Values)-1-m.Dims] }
 
 // CovMatrix returns a copy of Σ in full.
-func (m Moments) CovMatrix() [][]float64 {
-	matrix := make([][]float64, m.Dims)
+func (m Moments) CovMatrix() [][]float64 { return Symmetric(m.Cov(), m.Dims) }
+
+// Symmetric returns the whole matrix of a lower triangle.
+func Symmetric(triangle []float64, dims int) [][]float64 {
+	matrix := make([][]float64, dims)
 	for i := range matrix {
-		matrix[i] = make([]float64, m.Dims)
+		matrix[i] = make([]float64, dims)
 		for j := range matrix {
-			matrix[i][j] = m.Cov()[Triangle(max(i, j))+min(i, j)]
+			matrix[i][j] = triangle[Triangle(max(i, j))+min(i, j)]
 		}
 	}
 	return matrix

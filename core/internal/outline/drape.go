@@ -9,8 +9,8 @@ import (
 	"example.com/nearish/core/internal/space"
 )
 
-// drape lays a path of straight lines on the Earth. It adds vertices until edges that are straight in
-// longitude and latitude stray by less than some metres. Its longitudes run on past ±180.
+// drape lays a path of straight lines on a surface. It adds vertices until edges that are straight in
+// longitude and latitude stray by less than a tolerance. Its longitudes run on past the seam.
 func drape(in space.Space, path []r3.Vec, tolerance float64) []Point {
 	const mostHalvings, widestEdge = 24, 10
 	draped := []Point{pointOf(in, path[0])}
@@ -21,7 +21,7 @@ func drape(in space.Space, path []r3.Vec, tolerance float64) []Point {
 		middle, end := beside(start, pointOf(in, half)), beside(start, pointOf(in, to))
 		east := ((start[0]+end[0])/2 - middle[0]) * math.Cos(middle[1]*space.Degree)
 		north := (start[1]+end[1])/2 - middle[1]
-		isClose := math.Hypot(east, north)*space.MetresPerDegree <= tolerance && math.Abs(end[0]-start[0]) <= widestEdge
+		isClose := math.Hypot(east, north)*in.PerDegree() <= tolerance && math.Abs(end[0]-start[0]) <= widestEdge
 		if isClose || halvings == mostHalvings {
 			draped = append(draped, end)
 			return
@@ -40,29 +40,29 @@ func beside(other, place Point) Point {
 	return Point{place[0] + 360*math.Round((other[0]-place[0])/360), place[1]}
 }
 
-// clip returns what lies from −180 to 180 of a path that is moved some turns to the east. A ring
-// stays in one piece, so it must meet each meridian in one stretch.
-func clip(path []Point, turns int) (kept []Point) {
+// clip returns what lies within 180 of a middle longitude, of a path that is moved some turns to the east.
+// A ring stays in one piece, so it must meet each meridian in one stretch.
+func clip(path []Point, middle float64, turns int) (kept []Point) {
 	shift := 360 * float64(turns)
 	for i, to := range path {
 		to[0] += shift
 		from := path[max(i-1, 0)]
 		from[0] += shift
 		heading := math.Copysign(180, to[0]-from[0])
-		for _, edge := range [...]float64{-heading, heading} {
+		for _, edge := range [...]float64{middle - heading, middle + heading} {
 			if (from[0]-edge)*(to[0]-edge) < 0 {
 				kept = append(kept, Point{edge, from[1] + (to[1]-from[1])*(edge-from[0])/(to[0]-from[0])})
 			}
 		}
-		if math.Abs(to[0]) <= 180 {
+		if middle-180 <= to[0] && to[0] <= middle+180 {
 			kept = append(kept, to)
 		}
 	}
 	return slices.Compact(kept)
 }
 
-// cutRing cuts a draped convex ring at the date line, and rounds it to a step in degrees.
-func cutRing(ring []Point, step float64) (polygons [][][]Point) {
+// cutRing cuts a draped convex ring at the seam opposite a middle longitude, and rounds it to a step in degrees.
+func cutRing(ring []Point, middle, step float64) (polygons [][][]Point) {
 	roundAll := func(points []Point, step float64) []Point {
 		for i, at := range points {
 			points[i] = Point{rounded(at[0], step), rounded(at[1], step)}
@@ -81,10 +81,11 @@ func cutRing(ring []Point, step float64) (polygons [][][]Point) {
 				thrice = append(thrice, Point{at[0] + 360*gain*turns, at[1]})
 			}
 		}
-		parts = append(parts, append(clip(thrice, 0), Point{180 * gain, 90 * gain}, Point{-180 * gain, 90 * gain}))
+		overPole := []Point{{middle + 180*gain, 90 * gain}, {middle - 180*gain, 90 * gain}}
+		parts = append(parts, append(clip(thrice, middle, 0), overPole...))
 	} else {
 		for turns := -1; turns <= 1; turns++ {
-			parts = append(parts, clip(ring, turns))
+			parts = append(parts, clip(ring, middle, turns))
 		}
 	}
 	for _, part := range parts {

@@ -31,10 +31,10 @@ func (one *piece) outline(r record.Record, p float64) Figure {
 		p = min(p, 1-1e-9)
 		onLine, inPlane = math.Sqrt2*math.Erfinv(p), math.Sqrt(-2*math.Log1p(-p))
 	}
-	// finest is the least width in a direction that the coordinates can tell, and edges on Earth can follow.
+	// finest is the least width in a direction that the coordinates can tell, and edges on a surface can follow.
 	finest := func(direction r3.Vec) float64 {
 		if in.Curved() {
-			return max(finestOnEarth, 1e-4*major)
+			return max(finestOn(in), 1e-4*major)
 		}
 		return 1e-13 * ((math.Abs(one.center.X)+major*math.Abs(cos))*math.Abs(direction.X) +
 			(math.Abs(one.center.Y)+major*math.Abs(sin))*math.Abs(direction.Y))
@@ -94,7 +94,7 @@ func polygon(in space.Space, center, u, v r3.Vec, corners []Point) Figure {
 	}
 	if in.Curved() {
 		step := precision * min(r3.Norm(u), r3.Norm(v))
-		return Figure{Polygons: cutRing(drape(in, path, 5*step), step/space.MetresPerDegree)}
+		return Figure{Polygons: cutRing(drape(in, path, 5*step), in.Middle(), step/in.PerDegree())}
 	}
 	ring := make([]Point, len(path))
 	stepX, stepY := precision*span/math.Hypot(u.Y, v.Y), precision*span/math.Hypot(u.X, v.X)

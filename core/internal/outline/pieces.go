@@ -14,7 +14,7 @@ import (
 )
 
 // A piece is a sample, a grain or a shape, as it is seen in the first two axes. Its vectors are in
-// real units: Earth-centred on Earth, and otherwise with Z = 0.
+// real units: in three axes on a surface, and otherwise with Z = 0.
 type piece struct {
 	weight  float64 // its share of the object
 	center  r3.Vec
@@ -111,8 +111,7 @@ func pointOf(in space.Space, at r3.Vec) Point {
 	if !in.Curved() {
 		return Point{at.X, at.Y}
 	}
-	place := in.Coordinates([]float64{at.X, at.Y, at.Z})
-	return Point{place[1], place[0]}
+	return in.MapPoint(at)
 }
 
 // fewPlaces returns the weight at each place if the pieces are samples at too few to suggest a density.

@@ -35,34 +35,34 @@ func sheetFor(in space.Space, pieces []piece) sheet {
 	return planeFor(pieces)
 }
 
-const finestOnEarth = 1e-5 // in metres
+// finestOn is the least length on a surface that an outline tells apart: 10 µm on Earth.
+func finestOn(in space.Space) float64 { return 9e-11 * in.PerDegree() }
 
 // A globe has longitude and latitude as its coordinates. An outline that is traced on it therefore
-// comes out cut at the date line, and closed over a pole.
+// comes out cut at the seam, such as the date line, and closed over a pole.
 type globe struct{ in space.Space }
 
 func (globe) adopt(one piece) piece { return one }
 
-func (g globe) position(coords Point) r3.Vec {
-	_, at, _ := g.in.Geometry.Embed(coords[1], coords[0], nil) // which accepts all that is within bounds
-	return r3.Vec{X: at[0], Y: at[1], Z: at[2]}
-}
+func (g globe) position(coords Point) r3.Vec { return g.in.AtMapPoint(coords) }
 
 func (g globe) coords(position r3.Vec) Point { return pointOf(g.in, position) }
 
 func (g globe) frame(position r3.Vec) frame { return frameAt(g.in, position) }
 
-func (globe) bounds([]kernel) (low, high Point) { return Point{-180, -90}, Point{180, 90} }
-
-func (globe) lengths(from, to float64) Point {
-	nearestToEquator := max(from, -to, 0)
-	return Point{space.MetresPerDegree * math.Cos(nearestToEquator*space.Degree), space.MetresPerDegree}
+func (g globe) bounds([]kernel) (low, high Point) {
+	return Point{g.in.Middle() - 180, -90}, Point{g.in.Middle() + 180, 90}
 }
 
-func (globe) finest(r3.Vec) float64 { return finestOnEarth }
+func (g globe) lengths(from, to float64) Point {
+	nearestToEquator := max(from, -to, 0)
+	return Point{g.in.PerDegree() * math.Cos(nearestToEquator*space.Degree), g.in.PerDegree()}
+}
 
-func (globe) point(coords Point, slack float64) Point {
-	step := min(slack/space.MetresPerDegree, 0.01)
+func (g globe) finest(r3.Vec) float64 { return finestOn(g.in) }
+
+func (g globe) point(coords Point, slack float64) Point {
+	step := min(slack/g.in.PerDegree(), 0.01)
 	return Point{rounded(coords[0], step), rounded(coords[1], step)}
 }
 

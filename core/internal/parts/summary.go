@@ -99,6 +99,14 @@ func (s *Summary) append(m moments.Moments, origin []float64, weight float64) mo
 	return added
 }
 
+// Clone returns the same summary in memory of its own.
+func (s *Summary) Clone() *Summary {
+	twin := *s
+	twin.origin = slices.Clone(s.origin)
+	twin.parts.Values, twin.total.Values = slices.Clone(s.parts.Values), slices.Clone(s.total.Values)
+	return &twin
+}
+
 // Weight is that of all that has been added.
 func (s *Summary) Weight() float64 { return s.total.Weight() }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -245,6 +246,17 @@ func (p *Pool) checkSize() error {
 		return fmt.Errorf("too many samples to keep: an object may take %d bytes", codec.MaxBytes)
 	}
 	return nil
+}
+
+// Clone returns a pool that holds the same, and carries on by itself.
+func (p *Pool) Clone() *Pool {
+	twin := *p
+	twin.coords, twin.weights, twin.shapes = slices.Clone(p.coords), slices.Clone(p.weights), slices.Clone(p.shapes)
+	twin.mapped = nil
+	if p.summary != nil {
+		twin.summary = p.summary.clone()
+	}
+	return &twin
 }
 
 // Finish returns the pooled object, or the zero Record if nothing had any weight, and

@@ -31,6 +31,16 @@ type summary struct {
 	level   *Pool
 }
 
+func (s *summary) clone() *summary {
+	twin := *s
+	twin.parts, twin.grains = s.parts.Clone(), s.grains.Clone()
+	twin.low, twin.high = slices.Clone(s.low), slices.Clone(s.high)
+	if s.level != nil {
+		twin.level = s.level.Clone()
+	}
+	return &twin
+}
+
 func (s *summary) cover(low, high []float64) {
 	for k := range s.low {
 		s.low[k], s.high[k] = min(s.low[k], low[k]), max(s.high[k], high[k])

@@ -8,7 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"example.com/nearish/core/internal/gauss"
+	"example.com/nearish/core/internal/moments"
 )
 
 const notPositive = "the covariance is not positive semi-definite"
@@ -28,6 +32,28 @@ func (s Shape) SetCovariance(cov [][]float64, largest float64) error {
 		}
 	}
 	return err
+}
+
+// SetCorrelated is SetCovariance for one σ or one for each axis, and the upper triangle of the correlations.
+func (s Shape) SetCorrelated(sigmas, correlations []float64) error {
+	if want := moments.Triangle(s.Dims - 1); len(correlations) != want {
+		return fmt.Errorf("%d correlations; want %d for %d axes", len(correlations), want, s.Dims)
+	}
+	sigma := func(axis int) float64 { return sigmas[axis%len(sigmas)] }
+	triangle, next := make([]float64, moments.Triangle(s.Dims)), 0
+	for i := range s.Dims {
+		triangle[moments.Triangle(i)+i] = sigma(i) * sigma(i)
+		for j := i + 1; j < s.Dims; j++ {
+			if !(math.Abs(correlations[next]) <= 1) {
+				return fmt.Errorf("correlation %d is %v; want -1 to 1", next+1, correlations[next])
+			}
+			triangle[moments.Triangle(j)+i] = correlations[next] * sigma(i) * sigma(j)
+			next++
+		}
+	}
+	// Catalogues print correlations to three or four decimals.
+	const printed = 5e-4
+	return s.setCovariance(moments.Symmetric(triangle, s.Dims), printed)
 }
 
 // printedRounding is how far, relatively, printing may have moved a matrix from being
@@ -98,7 +124,10 @@ func checkEntries(cov [][]float64, largest float64) error {
 	return nil
 }
 
+// setPrincipalAxes starts from the eigenvectors Q and eigenvalues Λ of the correlations, so that the units of
+// the axes do not matter. With D the deviations, Σ is GGᵀ for G = DQ√Λ, whose columns it makes orthogonal.
 func (s Shape) setPrincipalAxes(cov *mat.SymDense, rounding float64) error {
+	deviations := toCorrelations(cov)
 	var eigen mat.EigenSym
 	if !eigen.Factorize(cov, true) {
 		return errors.New("the covariance has no eigenvalues")
@@ -106,15 +135,52 @@ func (s Shape) setPrincipalAxes(cov *mat.SymDense, rounding float64) error {
 	values, vectors := eigen.RawValues(), eigen.RawQ() // in rising order
 	largest := values[s.Dims-1]
 	if values[0] < -rounding*largest {
-		return fmt.Errorf("%s: it has the eigenvalue %.3g", notPositive, values[0])
+		return fmt.Errorf("%s: its correlations have the eigenvalue %.3g", notPositive, values[0])
 	}
-	noise := float64(s.Dims) * 0x1p-51 * largest
-	for k, value := range values {
-		s.Sizes()[k] = 0
-		if value > noise {
-			s.Sizes()[k] = math.Sqrt(value)
-		}
-		mat.Col(s.Axis(k), k, vectors)
+	clear(s.Axes())
+	rank, noise := 0, float64(s.Dims)*0x1p-50*largest
+	for k := s.Dims - 1; k >= 0 && values[k] > noise; k-- {
+		column := mat.Col(s.Axis(rank), k, vectors)
+		floats.Mul(column, deviations)
+		floats.Scale(math.Sqrt(values[k]), column)
+		rank++
 	}
+	s.setFromFactor(rank)
 	return nil
+}
+
+// toCorrelations divides a covariance by its deviations, and returns those.
+func toCorrelations(cov *mat.SymDense) []float64 {
+	deviations := make([]float64, cov.SymmetricDim())
+	for i := range deviations {
+		deviations[i] = math.Sqrt(cov.At(i, i))
+		for j := range i + 1 {
+			if entry := cov.At(i, j); entry != 0 {
+				cov.SetSym(i, j, entry/deviations[i]/deviations[j])
+			}
+		}
+	}
+	return deviations
+}
+
+// setFromFactor takes the first axes as the columns of a factor of the covariance.
+func (s Shape) setFromFactor(columns int) {
+	const resolved = 1e-14 // of the longest; a shorter column is not made orthogonal
+	factor := s.Axes()[:columns*s.Dims]
+	longest := floats.Norm(factor, 2)
+	clear(s.Sizes())
+	kept := 0
+	if columns > 0 {
+		floats.Scale(1/longest, factor) // so that its fourth powers are in range
+		gauss.Orthogonalize(factor, make([]float64, columns))
+	}
+	for k := range columns {
+		if length := floats.Norm(s.Axis(k), 2); length > resolved {
+			floats.ScaleTo(s.Axis(kept), 1/length, s.Axis(k))
+			s.Sizes()[kept] = length * longest
+			kept++
+		}
+	}
+	clear(s.Axes()[kept*s.Dims:])
+	s.completeAxes(kept)
 }

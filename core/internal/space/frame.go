@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"example.com/nearish/core/internal/moments"
 )
 
 // A Frame is the directions in which spreads are given at some position: east, north
@@ -12,6 +14,7 @@ type Frame struct {
 	Height float64 // of the position
 
 	curved          bool
+	radius          float64 // of the surface
 	east, north, up r3.Vec
 }
 
@@ -21,7 +24,7 @@ func (t Tag) Frame(position []float64) Frame {
 		return Frame{}
 	}
 	at := toVector(position)
-	f := Frame{curved: true, east: r3.Vec{Y: 1}}
+	f := Frame{curved: true, radius: t.surface().radius, east: r3.Vec{Y: 1}}
 	if t.Heights {
 		f.up, f.Height = t.surface().normal(at)
 	} else {
@@ -73,19 +76,24 @@ func (f *Frame) Turn(into, vector []float64) {
 	into[0], into[1] = vector[1], -vector[0]
 }
 
-// covariance returns F Σ Fᵀ for the first dims directions of a curved frame.
-func (f *Frame) covariance(world [][]float64, dims int) [][]float64 {
-	local := make([][]float64, dims)
-	for i := range local {
-		local[i] = make([]float64, dims)
+// Covariance sets local to F Σ Fᵀ, for the first dims directions of a curved frame. Both are lower triangles.
+func (f *Frame) Covariance(local, world []float64, dims int) {
+	rounding := 2e-15 * (world[0] + world[2] + world[5])
+	for i := range dims {
+		v := f.direction(i)
+		pulled := r3.Vec{
+			X: world[0]*v.X + world[1]*v.Y + world[3]*v.Z,
+			Y: world[1]*v.X + world[2]*v.Y + world[4]*v.Z,
+			Z: world[3]*v.X + world[4]*v.Y + world[5]*v.Z,
+		}
 		for j := range i + 1 {
-			for k, component := range toArray(f.direction(i)) {
-				local[i][j] += component * r3.Dot(toVector(world[k]), f.direction(j))
+			entry := r3.Dot(pulled, f.direction(j))
+			if math.Abs(entry) <= rounding {
+				entry = 0
 			}
-			local[j][i] = local[i][j]
+			local[moments.Triangle(i)+j] = entry
 		}
 	}
-	return local
 }
 
 // A Chart gives the positions around a centre as many coordinates as users see: two
@@ -101,7 +109,7 @@ func (t Tag) Chart(center []float64) Chart {
 	if !t.Level() {
 		return Chart{}
 	}
-	return Chart{t.Frame(center), 2 * t.surface().radius()}
+	return Chart{t.Frame(center), 2 * t.surface().radius}
 }
 
 // Coords returns those of the position at an offset from the centre, on a level surface.
@@ -149,37 +157,13 @@ func (t Tag) Bend() float64 {
 	if !t.Level() {
 		return 0
 	}
-	diameter := 2 * t.surface().radius()
+	diameter := 2 * t.surface().radius
 	return 1 / (diameter * diameter)
 }
 
 // Lift moves a position that is below a level surface, as a mean is, out on to it.
 func (t Tag) Lift(position []float64) {
 	if t.Level() {
-		store(position, t.foot(toVector(position)))
+		store(position, t.surface().lift(toVector(position)))
 	}
-}
-
-// Unrolled is a level surface between two positions a and b, laid flat. Its two axes
-// are along the way and across it.
-type Unrolled struct {
-	Length   float64
-	AtA, AtB [2][3]float64 // the directions of the axes at each end
-}
-
-// Unroll lays a level surface flat between two positions.
-func (t Tag) Unroll(a, b []float64) Unrolled {
-	from, to := toVector(a), toVector(b)
-	chord, upA, upB := r3.Sub(from, to), t.surface().up(from), t.surface().up(to)
-	across := r3.Cross(upA, chord)
-	if r3.Norm2(across) <= 1e-20*r3.Norm2(chord) { // the same place or its antipode: any way will do
-		across = t.Frame(a).east
-	}
-	directions := func(up r3.Vec) [2][3]float64 {
-		along := unit(r3.Cross(across, up))
-		return [2][3]float64{toArray(along), toArray(r3.Cross(up, along))}
-	}
-	var ruler Ruler
-	ruler.Set(t, Site{Center: a}, Site{Center: b})
-	return Unrolled{ruler.arc(math.Sqrt(r3.Norm2(chord))), directions(upA), directions(upB)}
 }

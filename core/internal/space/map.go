@@ -40,7 +40,7 @@ func (m levelling) Position(to, from []float64) {
 
 func (m levelling) Vector(to, from, at []float64) {
 	up, height := m.from.surface().normal(toVector(at))
-	step, radius := toVector(from), m.from.surface().radius()
+	step, radius := toVector(from), m.from.surface().radius
 	across := r3.Sub(step, r3.Scale(r3.Dot(step, up), up))
 	if r3.Norm2(across) < 1e-24*r3.Norm2(step) { // which is rounding: the step was straight up
 		across = r3.Vec{}
@@ -57,5 +57,5 @@ type fromFourAxes struct{}
 func (m fromFourAxes) Position(to, from []float64) { m.Vector(to, from, from) }
 
 func (fromFourAxes) Vector(to, from, at []float64) {
-	store(to, r3.Add(toVector(from), r3.Scale(from[3], earth{}.up(toVector(at)))))
+	store(to, r3.Add(toVector(from), r3.Scale(from[3], earth.up(toVector(at)))))
 }

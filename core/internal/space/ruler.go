@@ -57,7 +57,7 @@ func (c circle) chord(arc float64) float64 {
 
 // Set makes u the ruler for two objects. It shares the memory of their centres.
 func (u *Ruler) Set(in Tag, a, b Site) {
-	sphere, rise := in.surface().radius(), a.Height-b.Height
+	sphere, rise := in.surface().radius, a.Height-b.Height
 	u.tag, u.a, u.b, u.far = in, a, b, circle{}
 	u.radius = math.Sqrt(max(sphere+a.Height, 1) * max(sphere+b.Height, 1))
 	u.squaredRise = rise*rise + (a.HeightVariance + b.HeightVariance)
@@ -68,6 +68,11 @@ func (u *Ruler) Straighten() { u.radius = 0 }
 
 // Straight reports whether the ruler simply squares.
 func (u *Ruler) Straight() bool { return u.radius == 0 }
+
+// Bends reports whether a spread of some variance is more than a share of the radius of a surface.
+func (u *Ruler) Bends(variance, share float64) bool {
+	return !u.Straight() && variance > share*share*u.radius*u.radius
+}
 
 // Squared is the squared distance that goes with a plain one.
 func (u *Ruler) Squared(r float64) float64 {
@@ -143,7 +148,7 @@ func (u *Ruler) fitted() circle {
 	u.far = u.near()
 	atKnee := kneeArc * u.radius
 	if chord > 2*bend {
-		arc := shape.geodesic(footA, footB) * u.radius / shape.radius()
+		arc := shape.geodesic(footA, footB) * u.radius / shape.radius
 		u.far.radius = chord / math.Sqrt(r3.Norm2(r3.Sub(upA, upB)))
 		u.far.stretch = (arc - atKnee) / (u.far.arc(chord) - u.far.arc(bend))
 	}

@@ -41,7 +41,8 @@ type Tag struct {
 // Valid reports whether there is such a space.
 func (t Tag) Valid() bool {
 	if t.Curved() {
-		return int(t.Geometry) < len(surfaces) && t.Axes == 3 && t.Units == Real
+		return int(t.Geometry) < len(surfaces) && t.Axes == 3 && t.Units == Real &&
+			(!t.Heights || t.surface().hasHeights)
 	}
 	return 1 <= t.Axes && t.Axes <= moments.MaxDims && !t.Heights && t.Units <= Unknown
 }
@@ -160,7 +161,8 @@ func Meet(a, b Space) (Space, error) {
 // Coordinates returns a position as users see it.
 func (s Space) Coordinates(position []float64) []float64 {
 	if s.Curved() {
-		first, second, height := s.surface().locate(toVector(position), s.Heights)
+		lat, lon, height := s.surface().show(toVector(position), s.Heights)
+		first, second := s.surface().reorder(lat, lon)
 		return []float64{first, second, height}[:s.Dims()]
 	}
 	coords := slices.Clone(position)
@@ -184,19 +186,19 @@ func (s Space) Position(coords []float64) ([]float64, error) {
 	return position, CheckCoords(position)
 }
 
-// Covariance returns that of m as users see it: east, north and up on a surface.
-func (s Space) Covariance(m moments.Moments) [][]float64 {
-	cov := m.CovMatrix()
+// Covariance sets a lower triangle to that of m as users see it: east, north and up on a surface.
+func (s Space) Covariance(into []float64, m moments.Moments) {
 	if s.Curved() {
 		frame := s.Frame(m.Mean())
-		return frame.covariance(cov, s.Dims())
+		frame.Covariance(into, m.Cov(), s.Dims())
+		return
 	}
+	copy(into, m.Cov())
 	for i, scale := range s.Scales() {
-		for j, other := range s.Scales() {
-			cov[i][j] /= scale * other
+		for j, other := range s.Scales()[:i+1] {
+			into[moments.Triangle(i)+j] /= scale * other
 		}
 	}
-	return cov
 }
 
 // WithSpread returns the space of an object that spreads in dims directions around a point of s.
@@ -206,6 +208,8 @@ func (s Space) WithSpread(dims int) (Space, error) {
 		return s, fmt.Errorf("the spread has %d axes and the centre has %d", dims, s.Dims())
 	case !s.Curved():
 		return s, nil
+	case dims != 2 && !s.surface().hasHeights:
+		return s, fmt.Errorf("the spread has %d axes; %s it has east and north", dims, s.Names().Where)
 	case dims != 2 && dims != 3:
 		return s, fmt.Errorf("the spread has %d axes; on Earth it has east and north, and perhaps up", dims)
 	}

@@ -14,7 +14,7 @@ var buildFunctions = []*Function{
 			"which is 1 for each unweighted sample in it.",
 		Example:   "SELECT dist_center(dist_cloud(column1, column2)) FROM (VALUES (0, 0), (2, 0), (1, 3))",
 		Result:    "[1,1]",
-		aggregate: gathers(func() object.Builder { return object.Builder{} }),
+		aggregate: gathers(false),
 	},
 	{
 		Name:    "dist_samples",
@@ -22,7 +22,7 @@ var buildFunctions = []*Function{
 		Example: "SELECT dist_prob_within(dist_samples(dist_point(column1), column2), '[0]', 1) " +
 			"FROM (VALUES (1, 3), (5, 1))",
 		Result:    "0.75",
-		aggregate: gathers(func() object.Builder { return object.Builder{KeepSamples: true} }),
+		aggregate: gathers(true),
 	},
 	{
 		Name:    "dist_point",
@@ -54,17 +54,37 @@ var buildFunctions = []*Function{
 		},
 	},
 	{
+		Name: "dist_sky",
+		Summary: "A certain direction, in degrees. Spreads around it are in arcseconds east and north, " +
+			"and distances from it are in arcseconds.",
+		Example: "SELECT round(dist_expected(dist_sky(359.999, 60), dist_sky(0.001, 60)), 3)",
+		Result:  "3.6",
+		scalar: func(c *call) scalarBody {
+			ra := param.Coordinate.Required(c.params, "ra")
+			dec := param.Coordinate.Required(c.params, "dec")
+			return builds(func() (object.Object, error) { return object.Sky(ra.Value, dec.Value) })
+		},
+	},
+	{
 		Name: "dist_gaussian",
 		Summary: "A Gaussian around a point. " +
-			"The spread is one σ, a JSON array with a σ for each axis, or a JSON covariance matrix.",
+			"The spread is one σ, a JSON array with a σ for each axis, or a JSON covariance matrix. " +
+			"With σ there may be `correlations`: one number for two axes, or the upper triangle by rows " +
+			"as a JSON array (12, 13, …, 23, …).",
 		Example: "SELECT round(dist_prob_within(dist_gaussian('[0, 10]', '[25, 50]'), '[0, 0]', 5), 6)",
 		Result:  "0.009742",
 		scalar: func(c *call) scalarBody {
 			center := param.Object.Required(c.params, "center")
 			spread := param.Spread.Required(c.params, "spread")
+			correlations := param.Sizes.Optional(c.params, "correlations", nil)
 			return builds(func() (object.Object, error) {
-				if spread.Value.Covariance != nil {
-					return object.GaussianCov(center.Value, spread.Value.Covariance)
+				switch matrix := spread.Value.Covariance; {
+				case matrix != nil && correlations.Given:
+					return object.Object{}, correlations.Reject("none beside a covariance matrix, which has its own")
+				case matrix != nil:
+					return object.GaussianCov(center.Value, matrix)
+				case correlations.Given:
+					return object.GaussianCorr(center.Value, spread.Value.Sigmas, correlations.Value)
 				}
 				return object.Gaussian(center.Value, spread.Value.Sigmas...)
 			})

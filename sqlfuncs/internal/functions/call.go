@@ -63,7 +63,7 @@ func (c *call) explainBody(err error) error {
 	if c.sources != nil {
 		objects = append(objects, c.sources.Examples()...)
 	}
-	return c.explain(sqlvalue.WithEarthHint(err, objects...))
+	return c.explain(sqlvalue.WithPlaceHint(err, objects...))
 }
 
 // A scalar runs a scalar function.

@@ -9,56 +9,39 @@ import (
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
-// A gatherer is what the groups of dist_cloud or dist_samples share. These have two
-// forms, and each row's first argument says which it is.
-type gatherer struct {
-	*call
-	writer objectWriter
-
-	coords *param.Arg[[]float64] // in the form that the signature shows
-
-	poolForm *param.List
-	pooled   *param.Arg[object.Object]
-	weight   *param.Arg[float64]
+// A cloudRow is a sample or, if it has no coordinates, an object to pool.
+type cloudRow struct {
+	coords []float64
+	pooled object.Object
+	weight float64
 }
 
-func gathers(newBuilder func() object.Builder) func(*call) aggregateBody {
+// gathers makes dist_cloud or dist_samples. These have two forms, and each row's first argument says which it is.
+func gathers(keepSamples bool) func(*call) aggregateBody {
 	return func(c *call) aggregateBody {
-		g := &gatherer{call: c, poolForm: &param.List{Centers: c.params.Centers}}
-		g.coords = param.Coordinate.Repeated(c.params, "x")
-		g.pooled = param.Object.Required(g.poolForm, "obj")
-		g.weight = param.Weight.Optional(g.poolForm, "weight", 1)
-		return func() glue.Aggregate { return &cloud{gatherer: g, builder: newBuilder()} }
+		coords := param.Coordinate.Repeated(c.params, "x") // in the form that the signature shows
+		poolForm := &param.List{Centers: c.params.Centers}
+		pooled := param.Object.Required(poolForm, "obj")
+		weight := param.Weight.Optional(poolForm, "weight", 1)
+		var row cloudRow
+		readRow := func(args glue.Args) (*cloudRow, error) {
+			form := c.params
+			if args.Has(0) && looksLikeObject(args.At(0)) {
+				form = poolForm
+			}
+			if null, err := c.read(form, args); null || err != nil {
+				return nil, err
+			}
+			row = cloudRow{coords: coords.Value}
+			if form == poolForm {
+				row = cloudRow{pooled: pooled.Value, weight: weight.Value}
+			}
+			return &row, nil
+		}
+		writer := new(objectWriter)
+		newCloud := func() tally[cloudRow] { return &cloud{&object.Builder{KeepSamples: keepSamples}, writer} }
+		return (&tallying[cloudRow]{call: c, readRow: readRow, keep: keepCloudRow, newTally: newCloud, few: 1024}).start
 	}
-}
-
-// A cloud is one group.
-type cloud struct {
-	*gatherer
-	builder object.Builder
-}
-
-func (c *cloud) Step(args glue.Args) error {
-	form := c.params
-	if args.Has(0) && looksLikeObject(args.At(0)) {
-		form = c.poolForm
-	}
-	null, err := c.read(form, args)
-	if null || err != nil {
-		return err
-	}
-	if form == c.poolForm {
-		return c.explain(c.pool())
-	}
-	return c.explain(c.builder.Add(1, c.coords.Value...))
-}
-
-func (c *cloud) pool() error {
-	err := c.builder.Pool(c.pooled.Value, c.weight.Value)
-	if err != nil {
-		return sqlvalue.WithEarthHint(err, c.pooled.Value, c.builder.Object())
-	}
-	return nil
 }
 
 func looksLikeObject(v glue.Value) bool {
@@ -68,10 +51,26 @@ func looksLikeObject(v glue.Value) bool {
 	return v.Type() == glue.Blob
 }
 
-func (c *cloud) Finish(out glue.Result) error {
-	o := c.builder.Object()
-	if o.IsZero() {
-		return nil
-	}
-	return c.explain(c.writer.write(out, o))
+func keepCloudRow(into, row *cloudRow) (bytes int) {
+	*into = cloudRow{append(into.coords[:0], row.coords...), row.pooled.Clone(), row.weight}
+	return 8*len(row.coords) + row.pooled.Size()
 }
+
+type cloud struct {
+	builder *object.Builder
+	writer  *objectWriter
+}
+
+func (c *cloud) add(row *cloudRow) error {
+	if len(row.coords) > 0 {
+		return c.builder.Add(1, row.coords...)
+	}
+	if err := c.builder.Pool(row.pooled, row.weight); err != nil {
+		return sqlvalue.WithPlaceHint(err, row.pooled, c.builder.Object())
+	}
+	return nil
+}
+
+func (c *cloud) clone() tally[cloudRow] { return &cloud{c.builder.Clone(), c.writer} }
+
+func (c *cloud) finish(out glue.Result) error { return c.writer.write(out, c.builder.Object()) }

@@ -14,7 +14,7 @@ var describeFunctions = []*Function{
 	{
 		Name: "dist_center",
 		Summary: "The mean position in real units, as a JSON array, or one coordinate of it. Axes count from 1. " +
-			"Passed straight to another function, the array stays in the object's space, on Earth or scaled. " +
+			"Passed straight to another function, the array stays in the object's space: on Earth, on the sky or scaled. " +
 			"As a column of a table, view or subquery it is plain numbers, so pass the object on instead.",
 		Example: "SELECT dist_center('[3, 4]'), dist_center('[3, 4]', 2)",
 		Result:  "[3,4] | 4",
@@ -31,7 +31,7 @@ var describeFunctions = []*Function{
 	{
 		Name: "dist_cov",
 		Summary: "The covariance matrix in real units, as JSON. On Earth its axes are east, north and, " +
-			"if the object has a height, up, in metres.",
+			"if the object has a height, up, in metres. On the sky they are east and north, in arcseconds.",
 		Example: "SELECT dist_cov(dist_gaussian('[0, 0]', '[2, 3]'))",
 		Result:  "[[4,0],[0,9]]",
 		scalar: func(c *call) scalarBody {

@@ -3,6 +3,9 @@
 package functions
 
 import (
+	"errors"
+	"slices"
+
 	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/source"
 )
@@ -55,13 +58,15 @@ var Topics = []struct {
 	{"Searching", searchFunctions},
 	{"A stored index", indexFunctions},
 	{"Joining", joinFunctions},
+	{"Identity and likeness", likenessFunctions},
 	{"Mining", miningFunctions},
+	{"General SQL", generalFunctions},
 }
 
 // Signature is how to call the function, as in "dist_var(a, b [, method])".
 func (f *Function) Signature() string { return f.Name + "(" + f.declare().params.String() + ")" }
 
-// IsAggregate reports whether the function combines the rows of a group.
+// IsAggregate reports whether the function combines the rows of a group, or of a window.
 func (f *Function) IsAggregate() bool { return f.aggregate != nil }
 
 // declare returns a call that has its parameters but will never run.
@@ -78,16 +83,30 @@ func (f *Function) declare() *call {
 	return c
 }
 
-// Register adds every function to a connection.
+// Register adds every function to a connection, but for those of general SQL that it has already.
 func Register(conn *glue.Conn, sources *source.Provider) error {
+	present, err := presentNames(conn)
+	if err != nil {
+		return err
+	}
 	for _, topic := range Topics {
 		for _, f := range topic.Functions {
+			if present[f.Name] && slices.Contains(generalFunctions, f) {
+				continue
+			}
 			if err := f.register(conn, sources); err != nil {
 				return err
 			}
 		}
 	}
 	return followFunction.register(conn, sources)
+}
+
+// presentNames returns those of a connection's functions and modules.
+func presentNames(conn *glue.Conn) (map[string]bool, error) {
+	present := map[string]bool{}
+	note := func(row *glue.Stmt) { present[string(row.Column(0).Bytes())] = true }
+	return present, errors.Join(conn.EachRow("PRAGMA function_list", note), conn.EachRow("PRAGMA module_list", note))
 }
 
 func (f *Function) register(conn *glue.Conn, sources *source.Provider) error {

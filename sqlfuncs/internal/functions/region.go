@@ -11,7 +11,8 @@ var regionFunctions = []*Function{
 	{
 		Name: "dist_prob_inside",
 		Summary: "The probability that the object is in the geometry, or within margin of it. The boundary counts. " +
-			"Like a radius, the margin is in metres on Earth, and scaled if the object is.",
+			"Like a radius, the margin is in metres on Earth, in arcseconds on the sky, " +
+			"and scaled if the object is.",
 		Example: "SELECT round(dist_prob_inside(dist_gaussian('[0, 0]', 10), 'LINESTRING (-999 0, 999 0)', 10), 3)",
 		Result:  "0.683",
 		scalar:  distProbInside,
@@ -27,7 +28,8 @@ var regionFunctions = []*Function{
 	{
 		Name: "dist_outline",
 		Summary: "GeoJSON of about the smallest region that holds p of the object, in its first two axes and in " +
-			"real units. On Earth those are longitude and latitude. A Gaussian gives its ellipse, and a cloud the " +
+			"real units. On Earth those are longitude and latitude, and on the sky right ascension and declination. " +
+			"A Gaussian gives its ellipse, and a cloud the " +
 			"polygons where it is densest. Samples at up to four places give points.",
 		Example: "SELECT dist_outline(dist_box('[0, 0]', 2), 0.25)",
 		Result:  `{"type":"Polygon","coordinates":[[[-1,-1],[1,-1],[1,1],[-1,1],[-1,-1]]]}`,

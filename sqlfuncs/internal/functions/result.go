@@ -22,7 +22,11 @@ type objectWriter struct{ buffer []byte }
 // largestKeptBuffer stops one huge object from holding its memory until the connection closes.
 const largestKeptBuffer = 1 << 20
 
+// write gives NULL for the zero Object.
 func (w *objectWriter) write(out glue.Result, o object.Object) error {
+	if o.IsZero() {
+		return nil
+	}
 	data, err := o.AppendBinary(w.buffer[:0])
 	if err != nil {
 		return err

@@ -10,9 +10,14 @@ type Scalar interface {
 	Call(Args, Result) error
 }
 
-// An Aggregate computes one value from the rows of a group.
+// An Aggregate computes one value from the rows of a group, or one after another from those of a window.
 type Aggregate interface {
 	Step(Args) error
+	// Drop takes the oldest row out of a window.
+	Drop(Args) error
+	// Value is that of a window, which carries on.
+	Value(Result) error
+	// Finish ends a group, or a window, whose value is then ignored if Value has given any.
 	Finish(Result) error
 }
 
@@ -46,15 +51,15 @@ func (c *Conn) AddScalar(name string, scalar Scalar, traits ...Trait) error {
 	for _, trait := range traits {
 		f.traits |= trait
 	}
-	return c.addFunction(name, f, callback(callScalar), 0, 0)
+	return c.addFunction(name, f)
 }
 
 // AddAggregate registers an aggregate of any number of arguments.
 func (c *Conn) AddAggregate(name string, newGroup func() Aggregate) error {
-	return c.addFunction(name, &function{newGroup: newGroup}, 0, callback(stepGroup), callback(finishGroup))
+	return c.addFunction(name, &function{newGroup: newGroup})
 }
 
-func (c *Conn) addFunction(name string, f *function, scalar, step, finish uintptr) error {
+func (c *Conn) addFunction(name string, f *function) error {
 	// Deterministic and innocuous functions may stand in indexes, views and triggers.
 	const common = sqlite3.SQLITE_UTF8 | sqlite3.SQLITE_DETERMINISTIC | sqlite3.SQLITE_INNOCUOUS
 	flags := (common | sqlite3.SQLITE_SUBTYPE) ^ int32(f.traits)
@@ -62,8 +67,12 @@ func (c *Conn) addFunction(name string, f *function, scalar, step, finish uintpt
 	defer sqlite3.Xsqlite3_free(c.tls, cName)
 	handle := functions.add(f)
 	drop := callback(dropFunction)
-	code := sqlite3.Xsqlite3_create_function_v2(c.tls, c.db, cName, -1, flags, handle, scalar, step, finish, drop)
-	return c.check(code)
+	if f.scalar != nil {
+		call := callback(callScalar)
+		return c.check(sqlite3.Xsqlite3_create_function_v2(c.tls, c.db, cName, -1, flags, handle, call, 0, 0, drop))
+	}
+	return c.check(sqlite3.Xsqlite3_create_window_function(c.tls, c.db, cName, -1, flags, handle,
+		callback(stepGroup), callback(finishGroup), callback(windowValue), callback(dropRow), drop))
 }
 
 func dropFunction(_ *libc.TLS, handle uintptr) { functions.remove(handle) }
@@ -78,33 +87,45 @@ func callScalar(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
 }
 
 func stepGroup(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
-	result := Result{tls: tls, ctx: ctx}
+	giveRow(Result{tls: tls, ctx: ctx}, argsAt(tls, argc, argv), Aggregate.Step)
+}
+
+func dropRow(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
+	giveRow(Result{tls: tls, ctx: ctx}, argsAt(tls, argc, argv), Aggregate.Drop)
+}
+
+func giveRow(result Result, args Args, take func(Aggregate, Args) error) {
 	defer result.failOnPanic()
-	handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(tls, ctx, 8))
+	handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(result.tls, result.ctx, 8))
 	if handle == nil {
 		result.fail(errNoMemory)
 		return
 	}
 	if *handle == 0 {
-		group := functions.get(sqlite3.Xsqlite3_user_data(tls, ctx)).newGroup()
+		group := functions.get(sqlite3.Xsqlite3_user_data(result.tls, result.ctx)).newGroup()
 		*handle = groups.add(&group)
 	}
-	group := *groups.get(*handle)
-	if err := group.Step(argsAt(tls, argc, argv)); err != nil {
+	if err := take(*groups.get(*handle), args); err != nil {
 		result.fail(err)
 	}
 }
 
-func finishGroup(tls *libc.TLS, ctx uintptr) {
-	result := Result{tls: tls, ctx: ctx}
+func windowValue(tls *libc.TLS, ctx uintptr) { takeValue(Result{tls: tls, ctx: ctx}, false) }
+
+func finishGroup(tls *libc.TLS, ctx uintptr) { takeValue(Result{tls: tls, ctx: ctx}, true) }
+
+func takeValue(result Result, last bool) {
 	defer result.failOnPanic()
-	handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(tls, ctx, 0))
+	handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(result.tls, result.ctx, 0))
 	if handle == nil || *handle == 0 {
 		return // the group had no rows
 	}
-	defer groups.remove(*handle)
-	group := *groups.get(*handle)
-	if err := group.Finish(result); err != nil {
+	give := Aggregate.Value
+	if last {
+		give = Aggregate.Finish
+		defer groups.remove(*handle)
+	}
+	if err := give(*groups.get(*handle), result); err != nil {
 		result.fail(err)
 	}
 }

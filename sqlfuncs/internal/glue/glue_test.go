@@ -70,7 +70,14 @@ func (s *positiveSum) Step(args glue.Args) error {
 	return nil
 }
 
-func (s *positiveSum) Finish(out glue.Result) error {
+func (s *positiveSum) Drop(args glue.Args) error {
+	s.total -= args.At(0).Int()
+	return nil
+}
+
+func (s *positiveSum) Finish(out glue.Result) error { return s.Value(out) }
+
+func (s *positiveSum) Value(out glue.Result) error {
 	if s.total < 0 {
 		return errors.New("negative")
 	}
@@ -82,6 +89,7 @@ func TestEachGroupHasItsOwnAggregate(t *testing.T) {
 	conn := gluetest.Open(t, ":memory:")
 	check(t, conn.AddAggregate("add_up", func() glue.Aggregate { return new(positiveSum) }))
 	conn.Expect("SELECT add_up(column1), add_up(1) FROM (VALUES (1), (2), (3)) GROUP BY column1 % 2", "2 1 4 2")
+	conn.Expect("SELECT add_up(column1) OVER (ROWS 1 PRECEDING) FROM (VALUES (1), (2), (4))", "1 3 6")
 	conn.Expect("SELECT add_up(1) IS NULL WHERE false", "1")
 	conn.Expect("SELECT add_up(-1)", "error: negative")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"example.com/nearish/core/distance"
+	"example.com/nearish/core/search"
 	"example.com/nearish/sqlfuncs/internal/glue"
 )
 
@@ -32,6 +33,9 @@ var (
 	Method         = choice(distance.ParseMethod)
 	VarianceMethod = choice(distance.ParseVarianceMethod)
 )
+
+// Keep says which matches to keep.
+var Keep = choice(search.ParseKeep)
 
 // choice parses a name again only when it changes.
 func choice[T any](parse func(name string) (T, error)) Type[T] {

@@ -6,7 +6,7 @@ import "example.com/nearish/core/object"
 // reads under a name, or nil. It compares every row, so it matters neither who built the index nor from
 // what: snapshots, temporary tables and authorizers can only make it differ. known may be nil.
 func (p *Provider) adopt(name Name, known *entry) (*Source, error) {
-	if name.Grouped { // its index does not give its groups back
+	if name.Grouped || name.Matched { // its index does not give its groups, or its objects, back
 		return nil, nil
 	}
 	var former *slot

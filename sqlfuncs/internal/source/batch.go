@@ -24,6 +24,8 @@ type batch struct {
 	census  search.Census
 	pairErr error // of the first object that does not suit the query
 
+	catalogue *search.Catalogue
+
 	decoder object.Decoder
 	tools   tools
 }
@@ -69,7 +71,8 @@ func (r *Reader) sift(asked question, visit func(row *batchRow, blob []byte)) er
 	ctx := r.provider.conn.Context
 	var pairErr error
 	var saved []*batch
-	for b, err := range r.judged(ctx, asked) {
+	judge := func(ctx context.Context, b *batch) error { return r.judge(ctx, b, asked) }
+	for b, err := range r.inBatches(ctx, judge) {
 		if err != nil {
 			return err
 		}
@@ -92,7 +95,7 @@ func (r *Reader) sift(asked question, visit func(row *batchRow, blob []byte)) er
 		*r.snapshot = snapshot{saved, r.collation()}
 	}
 	if err := r.size.Check(ctx); err != nil {
-		return sqlvalue.WithEarthHint(err, r.size.Examples...)
+		return sqlvalue.WithPlaceHint(err, r.size.Examples...)
 	}
 	if r.size.Count > 0 {
 		r.example = r.size.Examples[0]
@@ -100,16 +103,16 @@ func (r *Reader) sift(asked question, visit func(row *batchRow, blob []byte)) er
 	return cmp.Or(ctx.Err(), pairErr)
 }
 
-// judged yields the batches with their answers, which are found on all cores if there is more than one batch.
-func (r *Reader) judged(ctx context.Context, asked question) iter.Seq2[*batch, error] {
-	judge := func(ctx context.Context, b *batch) (*batch, error) { return b, r.judge(ctx, b, asked) }
-	newWorker := func() parallel.Worker[*batch, *batch] { return judge }
+// inBatches yields the batches once they have been worked on, which is on all cores if there is more than one.
+func (r *Reader) inBatches(ctx context.Context, work func(context.Context, *batch) error) iter.Seq2[*batch, error] {
+	worked := func(ctx context.Context, b *batch) (*batch, error) { return b, work(ctx, b) }
+	newWorker := func() parallel.Worker[*batch, *batch] { return worked }
 	if r.snapshot != nil && r.snapshot.batches != nil {
 		return parallel.Ordered(ctx, slices.Values(r.snapshot.batches), newWorker)
 	}
 	first := r.nextBatch()
 	if first.last {
-		return func(yield func(*batch, error) bool) { yield(judge(ctx, first)) }
+		return func(yield func(*batch, error) bool) { yield(worked(ctx, first)) }
 	}
 	batches := func(yield func(*batch) bool) {
 		b := first
@@ -149,19 +152,29 @@ func (r *Reader) nextBatch() *batch {
 
 // judge must not touch the connection.
 func (r *Reader) judge(ctx context.Context, b *batch, asked question) error {
-	decode := reusing(&b.decoder)
 	b.census = search.Census{}
 	b.pairErr = nil
 	asked.prepare(ctx, &b.tools)
+	return r.decodeEach(b, func(row *batchRow, o object.Object) error {
+		b.census.Add(o)
+		if b.pairErr == nil {
+			row.value, row.wanted, b.pairErr = asked.ask(&b.tools, o)
+		}
+		return nil
+	})
+}
+
+// decodeEach visits the rows of a batch. Each object lasts until the next.
+func (r *Reader) decodeEach(b *batch, visit func(*batchRow, object.Object) error) error {
+	decode := reusing(&b.decoder)
 	for i := range b.rows {
 		row := &b.rows[i]
 		o, err := b.object(row, decode)
 		if err != nil {
 			return r.rowError(row.id, sqlvalue.Blob(b.blob(row)), err)
 		}
-		b.census.Add(o)
-		if b.pairErr == nil {
-			row.value, row.wanted, b.pairErr = asked.ask(&b.tools, o)
+		if err := visit(row, o); err != nil {
+			return err
 		}
 	}
 	return b.readErr

@@ -18,14 +18,16 @@ type Name struct {
 	By      string
 	Grouped bool // apart from By, because a column's name may be empty
 	Timed   bool // the column By holds times, which need only be near; Grouped is set too
+	Matched bool // it is wanted as a Catalogue
 	// Equality says which values of By are one group, unless they are Timed.
 	Equality sqlvalue.Equality
 }
 
 // A Source is the objects of a table or view, indexed. It never changes.
 type Source struct {
-	Index     *search.Index // nil if the name is Timed
-	first     object.Object // zero if there is none
+	Index     *search.Index     // nil if the name is Timed or Matched
+	Catalogue *search.Catalogue // nil unless it is Matched
+	first     object.Object     // zero if there is none
 	ids       []sqlvalue.Datum
 	bytes     int64
 	collation sqlvalue.Collation // of the ids
@@ -37,7 +39,7 @@ type Source struct {
 	dated     bool       // the times are dates, not numbers
 }
 
-// ID returns the id of a row of the Index or the Timeline.
+// ID returns the id of a row of the Index, the Catalogue or the Timeline.
 func (s *Source) ID(row int32) *sqlvalue.Datum {
 	if s.idOf != nil {
 		return &s.ids[s.idOf[row]]
@@ -64,6 +66,9 @@ func (s *size) peak(ctx context.Context) (int64, error) {
 func build(ctx context.Context, rows *Reader, expected size) (*Source, error) {
 	if rows.name.Timed {
 		return buildTimed(ctx, rows)
+	}
+	if rows.name.Matched {
+		return buildCatalogue(ctx, rows)
 	}
 	var memory object.Arena
 	memory.Reserve(int(expected.ObjectBytes))
@@ -99,7 +104,7 @@ func build(ctx context.Context, rows *Reader, expected size) (*Source, error) {
 func (s *Source) index(ctx context.Context, objects []object.Object, groups []string) error {
 	index, err := search.NewGroupedIndex(ctx, objects, groups)
 	if err != nil {
-		return sqlvalue.WithEarthHint(err, objects...)
+		return sqlvalue.WithPlaceHint(err, objects...)
 	}
 	if len(objects) > 0 {
 		s.first = objects[0]

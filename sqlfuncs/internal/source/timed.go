@@ -80,7 +80,7 @@ func (b *timedBuilder) add(ctx context.Context, o object.Object) error {
 		return b.rows.timeError(value, errMixedTimes)
 	}
 	if err := b.timeline.Add(ctx, o, b.stored, at); err != nil {
-		return sqlvalue.WithEarthHint(err, s.first, o)
+		return sqlvalue.WithPlaceHint(err, s.first, o)
 	}
 	var text []byte
 	if value.Type() == glue.Text {

@@ -50,8 +50,9 @@ var seed = maphash.MakeSeed()
 
 var (
 	errTooManySpaces = errors.New("one statement can pass on centres from at most 127 spaces")
-	errStrayPlace    = errors.New("it is the centre of a place on Earth, which a subquery, view or CTE has made " +
-		"plain numbers; call dist_center where its result is used, or use dist_geo(c ->> 0, c ->> 1)")
+	errStrayPlace    = errors.New("it is the centre of a place on Earth or on the sky, which a subquery, view or " +
+		"CTE has made plain numbers; call dist_center where its result is used, " +
+		"or use dist_geo(c ->> 0, c ->> 1), or dist_sky likewise")
 	// ErrStrayScaled is for a stray whose scales nothing else supplies.
 	ErrStrayScaled = errors.New("it is the centre of a scaled object, which a subquery, view or CTE has made " +
 		"plain numbers; call dist_center where its result is used, or for real units use dist_point(c ->> 0, …)")
@@ -80,7 +81,7 @@ func (c *Centers) number(in object.Space) int {
 	if len(c.spaces) == mostSpaces {
 		return mostSpaces
 	}
-	c.spaces = append(c.spaces, givenSpace{in, in.OnEarth() || IsScaled(in)})
+	c.spaces = append(c.spaces, givenSpace{in, isCurved(in) || IsScaled(in)})
 	return len(c.spaces) - 1
 }
 
@@ -90,16 +91,18 @@ func IsScaled(in object.Space) bool {
 	return factors != nil
 }
 
-// earthBit is set in the hash of a place on Earth, and clear in that of a scaled centre.
-const earthBit = 1 << 63
+func isCurved(in object.Space) bool { return in.OnEarth() || in.OnSky() }
+
+// placeBit is set in the hash of a place on a surface, and clear in that of a scaled centre.
+const placeBit = 1 << 63
 
 func (c *Centers) remember(text []byte, in object.Space) {
 	if c.recent == nil {
 		c.recent = new([recentCenters]givenCenter)
 	}
-	hash := maphash.Bytes(seed, text) &^ earthBit
-	if in.OnEarth() {
-		hash |= earthBit
+	hash := maphash.Bytes(seed, text) &^ placeBit
+	if isCurved(in) {
+		hash |= placeBit
 	}
 	c.clock++
 	c.recent[hash%recentCenters] = givenCenter{hash, c.clock}
@@ -109,17 +112,17 @@ func (c *Centers) remember(text []byte, in object.Space) {
 func (c *Centers) Now() Time { return c.clock }
 
 // Stray looks for a bare array among the centres that running statements gave after some
-// time. A place on Earth is an error. A scaled centre is still right beside a scaled object.
+// time. A place on a surface is an error. A scaled centre is still right beside a scaled object.
 func (c *Centers) Stray(v glue.Value, after Time) (scaled bool, err error) {
 	if c.statements.Empty() || c.clock == c.began || v.Type() != glue.Text || v.Subtype() >= firstSubtype {
 		return false, nil
 	}
-	hash := maphash.Bytes(seed, v.Bytes()) &^ earthBit
+	hash := maphash.Bytes(seed, v.Bytes()) &^ placeBit
 	given := c.recent[hash%recentCenters]
-	if given.hash&^earthBit != hash || given.time <= max(after, c.began) {
+	if given.hash&^placeBit != hash || given.time <= max(after, c.began) {
 		return false, nil
 	}
-	if given.hash&earthBit != 0 {
+	if given.hash&placeBit != 0 {
 		return false, errStrayPlace
 	}
 	return true, nil

@@ -1,0 +1,151 @@
+package estimate
+
+import (
+	"math"
+
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/parallel"
+)
+
+// A Probe finds the estimates in a Tree that are near one after another. It keeps scratch space.
+type Probe struct {
+	tree   *Tree
+	sigmas float64
+	gap    Gap
+
+	from  Estimate
+	axes  []probeAxis
+	reach float64 // the squared σ beyond which nothing is wanted
+	found func(row int32, sigmas, logLikelihood float64)
+
+	logPeak float64 // that no pair with from exceeds; NaN until it is needed
+}
+
+type probeAxis struct {
+	low, high float64 // around the position, by its slack
+	ceiling   float64
+	weight    float64 // in the leaf that is being read
+}
+
+// Probe returns one for the estimates that are at most so many σ away.
+func (t *Tree) Probe(sigmas float64) *Probe { return &Probe{tree: t, sigmas: sigmas} }
+
+// Find calls found with each row that is near enough to an estimate, roughly the nearest first.
+func (p *Probe) Find(from Estimate, found func(row int32, sigmas, logLikelihood float64)) {
+	p.from, p.found, p.logPeak = from, found, math.NaN()
+	p.reach = p.sigmas * p.sigmas * (1 + 1e-9)
+	p.axes = p.axes[:0]
+	for k, x := range from.position()[:min(from.axes(), p.tree.points.Dims)] {
+		margin := 2 * slack(from.tag, x)
+		p.axes = append(p.axes, probeAxis{low: x - margin, high: x + margin, ceiling: from.ceiling()[k] + leastVariance})
+	}
+	p.visit(node{0, parallel.Span{To: len(p.tree.estimates)}})
+}
+
+// Demand lets the rest of a Find leave out the rows that are less likely than some logarithm.
+func (p *Probe) Demand(logLikelihood float64) {
+	if math.IsNaN(p.logPeak) {
+		p.logPeak = p.findLogPeak()
+	}
+	// Adding a covariance only lowers the peak, and the density falls from there as exp(−σ²/2).
+	const rounding = 1e-3
+	if reach := 2*(p.logPeak-logLikelihood)*(1+rounding) + rounding; reach < p.reach {
+		p.reach = reach
+	}
+}
+
+func (p *Probe) findLogPeak() float64 {
+	if len(p.axes) > heightAxis && p.from.tag.Curved() {
+		return math.Inf(1) // pairs may or may not have heights
+	}
+	if own := p.gap.logPeakOf(p.from); !math.IsInf(own, 1) {
+		return own
+	}
+	return p.tree.logPeak()
+}
+
+// logPeakOf is the logarithm of an estimate's highest density on the level. It is infinite if that is singular.
+func (g *Gap) logPeakOf(e Estimate) float64 {
+	g.dims = e.tag.Dims()
+	if e.tag.Heights {
+		g.dims--
+	}
+	g.sum, g.noise = append(g.sum[:0], e.cov()[:moments.Triangle(g.dims)]...), sized(g.noise, g.dims)
+	for k := range g.dims {
+		g.setNoise(k, varianceOn(g.sum, k), 0)
+	}
+	g.factor.set(g.sum, g.noise)
+	if g.factor.rank() < g.dims {
+		return math.Inf(1)
+	}
+	return g.factor.logPeak(g.dims)
+}
+
+// beyond is how far one interval is from another. At most one of the two differences is positive, and
+// x + |x| is twice that, without a branch.
+func (a *probeAxis) beyond(low, high float64) float64 {
+	left, right := low-a.high, a.low-high
+	return (left + math.Abs(left) + (right + math.Abs(right))) / 2
+}
+
+// least is the bound for all the estimates under a node.
+func (p *Probe) least(n node) float64 {
+	box, sum := p.tree.box(n)[:len(p.axes)], 0.0
+	for k := range box {
+		axis := &p.axes[k]
+		gap := axis.beyond(box[k].low, box[k].high)
+		sum += gap * gap / (axis.ceiling + box[k].ceiling)
+	}
+	return sum
+}
+
+func (p *Probe) visit(n node) {
+	for !n.isLeaf() {
+		near, far := n.children()
+		toNear, toFar := p.least(near), p.least(far)
+		if toFar < toNear {
+			near, far, toNear, toFar = far, near, toFar, toNear
+		}
+		switch {
+		case toNear > p.reach:
+			return
+		case toFar > p.reach:
+			n = near
+			continue
+		}
+		p.visit(near)
+		if toFar > p.reach {
+			return
+		}
+		n = far
+	}
+	p.readLeaf(n)
+}
+
+func (p *Probe) readLeaf(n node) {
+	for k, along := range p.tree.box(n)[:len(p.axes)] {
+		p.axes[k].weight = 1 / (p.axes[k].ceiling + along.ceiling)
+	}
+	points := &p.tree.points
+	for i := n.From; i < n.To; i++ {
+		sum := 0.0
+		for k, x := range points.Coords[i*points.Dims:][:len(p.axes)] {
+			gap := p.axes[k].beyond(x, x)
+			sum += gap * gap * p.axes[k].weight
+		}
+		if sum <= p.reach {
+			p.try(points.Rows[i])
+		}
+	}
+}
+
+func (p *Probe) try(row int32) {
+	other := p.tree.estimates[row]
+	if leastBetween(p.from, other) > p.reach {
+		return
+	}
+	p.gap.Set(p.from, other)
+	if sigmas := p.gap.Sigmas(); sigmas <= p.sigmas {
+		p.found(row, sigmas, p.gap.LogLikelihood())
+	}
+}
