@@ -15,6 +15,7 @@ from fleet import RADIUS, THRESHOLD
 from harness import Bench, best, go_benchmark, race, report, run
 from regions import regions
 from scale import scale
+from stars import stars
 from stored import live, stored
 from warehouse import warehouse
 
@@ -153,7 +154,7 @@ def window(_: Bench) -> None:
 
 
 SECTIONS: list[Callable[[Bench], None]] = [
-    join, exact, load, shell, gaussian, dbscan, index, live, stored, regions, window, warehouse, scale,
+    join, exact, load, shell, gaussian, dbscan, index, live, stored, regions, window, stars, warehouse, scale,
 ]
 
 
