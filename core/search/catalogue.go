@@ -84,7 +84,7 @@ func (c *Catalogue) admit(in space.Space, rows int) error {
 
 // Bytes is about how much memory the catalogue takes, with its index.
 func (c *Catalogue) Bytes() int64 {
-	return c.bytes + int64(len(c.estimates))*int64(c.space.Axes+1)*estimate.BytesPerAxis
+	return c.bytes + int64(len(c.estimates))*int64(estimate.TreeBytes(int(c.space.Axes)))
 }
 
 // indexFor returns a tree that suits the rows of another catalogue.

@@ -46,9 +46,8 @@ func ParseKeep(name string) (Keep, error) {
 // Counterparts is a stream of them in batches.
 type Counterparts = iter.Seq2[[]Counterpart, error]
 
-// CrossMatch yields the pairs, one row from each catalogue, that are at most so many σ apart. They come in the
-// order of A's rows, and the likeliest first for each. With KeepUnique they come only once all are known,
-// the likeliest first.
+// CrossMatch yields the pairs, one row from each catalogue, that are at most so many σ apart. Those of one A
+// come together, the likeliest first. With KeepUnique they come only once all are known, the likeliest first.
 func CrossMatch(ctx context.Context, left, right *Catalogue, sigmas float64, keep Keep) Counterparts {
 	return func(yield func([]Counterpart, error) bool) {
 		m := &matching{left: left, right: right, sigmas: sigmas}
@@ -80,9 +79,9 @@ func (m *matching) run(ctx context.Context, keep Keep) Counterparts {
 	if err != nil {
 		return parallel.Failed[[]Counterpart](err)
 	}
-	rows := make([]int32, len(m.left.estimates))
-	for i := range rows {
-		rows[i] = int32(i)
+	rows, err := m.tree.Tour(ctx, m.left.estimates)
+	if err != nil {
+		return parallel.Failed[[]Counterpart](err)
 	}
 	switch keep {
 	case KeepBest:
@@ -144,6 +143,7 @@ type shortlister struct {
 	few    int
 	wanted func(Counterpart) bool
 
+	batch estimate.Batch
 	a     int32
 	found []Counterpart
 	first int // of a's, in found
@@ -152,10 +152,11 @@ type shortlister struct {
 func (s *shortlister) list(ctx context.Context, rows []int32) (shortlisted, error) {
 	const mostPairs = 1 << 17
 	s.found = s.found[:0]
+	s.batch.Gather(s.left.estimates, rows)
 	add, done := s.add, 0
 	for ; done < len(rows) && len(s.found) < mostPairs && ctx.Err() == nil; done++ {
 		s.a, s.first = rows[done], len(s.found)
-		s.probe.Find(s.left.estimates[s.a], add)
+		s.probe.Find(s.batch.Estimates[done], add)
 		s.trim()
 	}
 	return shortlisted{slices.Clone(s.found), done, rows[done:]}, nil

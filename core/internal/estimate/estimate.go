@@ -32,10 +32,9 @@ func newEstimate(tag space.Tag, room record.Room) Estimate {
 func (e Estimate) IsZero() bool { return e.values == nil }
 
 // Size is the estimate's memory in bytes.
-func (e Estimate) Size() int {
-	const view = 32
-	return view + len(e.values)*record.WordBytes
-}
+func (e Estimate) Size() int { return viewBytes + len(e.values)*record.WordBytes }
+
+const viewBytes = 32
 
 func (e Estimate) axes() int {
 	if e.tag.Heights {

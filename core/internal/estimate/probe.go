@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"example.com/nearish/core/internal/moments"
-	"example.com/nearish/core/parallel"
 )
 
 // A Probe finds the estimates in a Tree that are near one after another. It keeps scratch space.
@@ -39,7 +38,7 @@ func (p *Probe) Find(from Estimate, found func(row int32, sigmas, logLikelihood 
 		margin := 2 * slack(from.tag, x)
 		p.axes = append(p.axes, probeAxis{low: x - margin, high: x + margin, ceiling: from.ceiling()[k] + leastVariance})
 	}
-	p.visit(node{0, parallel.Span{To: len(p.tree.estimates)}})
+	p.visit(p.tree.root())
 }
 
 // Demand lets the rest of a Find leave out the rows that are less likely than some logarithm.
@@ -102,6 +101,19 @@ func (p *Probe) least(n node) float64 {
 func (p *Probe) visit(n node) {
 	for !n.isLeaf() {
 		near, far := n.children()
+		// High in the tree the cut alone nearly always rules out one side.
+		if cut := &p.tree.cuts[far.From/leafSize]; cut.axis < len(p.axes) {
+			axis := &p.axes[cut.axis]
+			squared := p.reach * (axis.ceiling + cut.gap.ceiling)
+			if toRight := cut.gap.high - axis.high; toRight*math.Abs(toRight) > squared {
+				n = near
+				continue
+			}
+			if toLeft := axis.low - cut.gap.low; toLeft*math.Abs(toLeft) > squared {
+				n = far
+				continue
+			}
+		}
 		toNear, toFar := p.least(near), p.least(far)
 		if toFar < toNear {
 			near, far, toNear, toFar = far, near, toFar, toNear
@@ -134,13 +146,12 @@ func (p *Probe) readLeaf(n node) {
 			sum += gap * gap * p.axes[k].weight
 		}
 		if sum <= p.reach {
-			p.try(points.Rows[i])
+			p.try(points.Rows[i], p.tree.leaves[n.From/leafSize].Estimates[i-n.From])
 		}
 	}
 }
 
-func (p *Probe) try(row int32) {
-	other := p.tree.estimates[row]
+func (p *Probe) try(row int32, other Estimate) {
 	if leastBetween(p.from, other) > p.reach {
 		return
 	}

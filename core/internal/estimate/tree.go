@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/parallel"
 )
 
@@ -14,8 +15,10 @@ import (
 // wide errors open only the paths to themselves, and the units of the axes do not matter. It is safe to share.
 type Tree struct {
 	estimates []Estimate // by row
+	leaves    []Batch    // the same, as the leaves have them
 	points    kd.Points
 	boxes     []interval // by node, each before its children, and then by axis
+	cuts      []cut      // by the first leaf on their right
 	partners  []float64  // their usual variance on each axis
 
 	// logPeak is the highest of any estimate, on the level.
@@ -25,10 +28,16 @@ type Tree struct {
 // An interval is one axis of a node.
 type interval struct{ low, high, ceiling float64 }
 
+// A cut is where a node's children part: the gap between them on one axis, with the node's ceiling.
+type cut struct {
+	axis int
+	gap  interval
+}
+
 const leafSize = 16
 
-// BytesPerAxis is about what a tree takes for each axis of each estimate.
-const BytesPerAxis = 8 + 4
+// TreeBytes is about what a tree takes for each estimate with so many axes.
+func TreeBytes(axes int) int { return 12*(axes+1) + viewBytes + mostGathered*record.WordBytes }
 
 // NewTree indexes at least one estimate, for partners like those given. It keeps the slice.
 func NewTree(ctx context.Context, estimates, partners []Estimate) (*Tree, error) {
@@ -39,6 +48,8 @@ func NewTree(ctx context.Context, estimates, partners []Estimate) (*Tree, error)
 	t := &Tree{estimates: estimates, partners: usualCeiling(partners, axes)}
 	t.points = kd.NewPoints(axes, make([]float64, axes*len(estimates)))
 	t.boxes = make([]interval, nodesFor(len(estimates))*axes)
+	t.cuts = make([]cut, len(estimates)/leafSize+1)
+	t.leaves = make([]Batch, len(t.cuts))
 	t.logPeak = sync.OnceValue(func() float64 {
 		var g Gap
 		highest := math.Inf(-1)
@@ -50,7 +61,7 @@ func NewTree(ctx context.Context, estimates, partners []Estimate) (*Tree, error)
 	for row, e := range estimates {
 		copy(t.points.At(row), e.position())
 	}
-	t.grow(ctx, node{0, parallel.Span{To: len(estimates)}})
+	t.grow(ctx, t.root())
 	return t, ctx.Err()
 }
 
@@ -99,6 +110,8 @@ type node struct {
 	parallel.Span
 }
 
+func (t *Tree) root() node { return node{0, parallel.Span{To: len(t.estimates)}} }
+
 func (n node) isLeaf() bool { return n.To-n.From <= leafSize }
 
 func (n node) children() (left, right node) {
@@ -116,15 +129,18 @@ func (t *Tree) grow(ctx context.Context, n node) {
 		box[k].low, box[k].high = points.Range(k)
 	}
 	if n.isLeaf() {
-		for _, row := range points.Rows {
+		leaf := &t.leaves[n.From/leafSize]
+		leaf.Gather(t.estimates, points.Rows)
+		for _, e := range leaf.Estimates {
 			for k := range box {
-				box[k].ceiling = max(box[k].ceiling, t.estimates[row].ceilingOn(k))
+				box[k].ceiling = max(box[k].ceiling, e.ceilingOn(k))
 			}
 		}
 		return
 	}
 	left, right := n.children()
-	points.Select(t.widest(box, points.Rows), left.To-left.From)
+	axis := t.widest(box, points.Rows)
+	points.Select(axis, left.To-left.From)
 	switch {
 	case n.To-n.From < forkSize:
 		t.grow(ctx, left)
@@ -138,6 +154,7 @@ func (t *Tree) grow(ctx context.Context, n node) {
 	for k := range box {
 		box[k].ceiling = max(t.box(left)[k].ceiling, t.box(right)[k].ceiling)
 	}
+	t.cuts[right.From/leafSize] = cut{axis, interval{t.box(left)[axis].high, t.box(right)[axis].low, box[axis].ceiling}}
 }
 
 // widest returns the axis along which a box is the most σ wide, for the median of three of its rows.
