@@ -70,18 +70,19 @@ func TestExpressionsSeeTheDatabasesTables(t *testing.T) {
 	}
 }
 
+// A program's own function takes the place of a general one of nearish's.
 func init() {
 	double := func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
 		return 2 * args[0].(int64), nil
 	}
-	if err := sqlfuncs.RegisterFunction("doubled", &sqlite.FunctionImpl{NArgs: 1, Scalar: double}); err != nil {
+	if err := sqlfuncs.RegisterFunction("stddev", &sqlite.FunctionImpl{NArgs: 1, Scalar: double}); err != nil {
 		panic(err)
 	}
 }
 
 func TestExpressionsSeeTheProgramsFunctions(t *testing.T) {
 	d := newDatabase(t)
-	d.mustLoad("x\n1\n2\n3\n", loader.Options{Object: "dist_point(doubled(x))", Where: "doubled(x) > 2"})
+	d.mustLoad("x\n1\n2\n3\n", loader.Options{Object: "dist_point(stddev(x))", Where: "stddev(x) > 2"})
 	d.expect("dist_center(obj)", "[4] [6]")
 }
 

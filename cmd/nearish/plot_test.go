@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -72,6 +73,19 @@ func TestMapsRefuse(t *testing.T) {
 		_, stderr, status := try("", append([]string{"plot", ":memory:"}, args...)...)
 		if status != 1 || !strings.Contains(stderr, want) {
 			t.Errorf("%q gives %q; want %q", args, stderr, want)
+		}
+	}
+}
+
+func TestAMapOfTheSkyRunsAcrossRAZero(t *testing.T) {
+	w := newWorkbench(t)
+	w.load("id,ra,dec,e\n1,359.9999,10,0.3\n2,0.0001,10.0001,0.5\n", "stars --coords ra,dec --radec --sd e")
+	expect(t, w.db, "SELECT a, b, round(sigmas, 3) FROM dist_match('stars', 'stars', 2) WHERE a < b", "1,2,1.364")
+	picture := filepath.Join(t.TempDir(), "stars.svg")
+	nearish(t, "plot", w.db, "SELECT obj FROM stars", "--out", picture)
+	for _, label := range []string{"right ascension (°)", "359.9999", "0", "0.0001"} {
+		if !strings.Contains(read(t, picture), ">"+label+"<") {
+			t.Errorf("the map lacks the label %q", label)
 		}
 	}
 }

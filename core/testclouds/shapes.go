@@ -103,7 +103,7 @@ func Simulate(rng *rand.Rand, a, b Model, n int) Distances {
 	return all
 }
 
-// Zoo returns an object of every kind in one, two and three dimensions, on Earth and on scales.
+// Zoo returns an object of every kind in one, two and three dimensions, on Earth, on the sky and on scales.
 func Zoo(t testing.TB, rng *rand.Rand) (objects []object.Object) {
 	must := Must(t)
 	for dims := 1; dims <= 3; dims++ {
@@ -133,5 +133,12 @@ func Zoo(t testing.TB, rng *rand.Rand) (objects []object.Object) {
 		}
 	}
 	objects = append(objects, scaled.Object(), must(object.Box(must(space.Point(1, 2)), 3)), raised.Object())
+	var stars object.Builder
+	for _, x := range Generate(rng, "thin", 2, 300) {
+		if err := stars.AddSky(1, 1e-3*x[0], 1e-3*x[1]-70); err != nil {
+			t.Fatal(err)
+		}
+	}
+	objects = append(objects, stars.Object(), must(object.Ellipse(must(object.Sky(0, -70)), 3, 1, 20, 0.5)))
 	return append(objects, place, ellipse, box, cloud.Object(), weighted.Object())
 }

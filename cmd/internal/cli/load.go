@@ -59,7 +59,7 @@ func addObjectFlags(cmd *cobra.Command, o *loader.Options) {
 	flags.StringVar(&o.Bucket, "bucket", "", "make a period part of the id, as `COLUMN=DURATION`, such as time=15m")
 	flags.StringSliceVar(&o.Coords, "coords", nil, "the `columns` of the coordinates")
 	flags.BoolVar(&o.LatLon, "latlon", false, "--coords are latitude, longitude and perhaps height")
-	flags.BoolVar(&o.RADec, "radec", false, "--coords are right ascension and declination in degrees; --sd is arcseconds")
+	flags.BoolVar(&o.RADec, "radec", false, "--coords are RA and declination in degrees; --sd is arcseconds")
 	flags.StringSliceVar(&o.SD, "sd", nil,
 		"each row is a Gaussian with this σ: `columns` or numbers, one or one for each axis")
 	flags.StringSliceVar(&o.Scale, "scale", nil,

@@ -131,7 +131,7 @@ func (g *Globe) ticks(low, high float64) []plot.Tick {
 		if x < g.middle-180 {
 			x += 360
 		}
-		ticks[i].Label = fmt.Sprintf("%.12g", x)
+		ticks[i].Label = fmt.Sprintf("%.12g", math.Round(x*1e10)/1e10) // what is left of 360 has lost its last digits
 	}
 	return ticks
 }

@@ -36,7 +36,8 @@ func (p *Probe) Find(from Estimate, found func(row int32, sigmas, logLikelihood 
 	p.axes = p.axes[:0]
 	for k, x := range from.position()[:min(from.axes(), p.tree.points.Dims)] {
 		margin := 2 * slack(from.tag, x)
-		p.axes = append(p.axes, probeAxis{low: x - margin, high: x + margin, ceiling: from.ceiling()[k] + leastVariance})
+		ceiling := from.ceiling()[k] + leastVariance
+		p.axes = append(p.axes, probeAxis{low: x - margin, high: x + margin, ceiling: ceiling})
 	}
 	p.visit(p.tree.root())
 }

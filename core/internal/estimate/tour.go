@@ -14,11 +14,13 @@ const districtSize = 32 * leafSize
 // in which they lie, and then as they come.
 func (t *Tree) Tour(ctx context.Context, partners []Estimate) ([]int32, error) {
 	districts := make([]int32, len(partners))
-	place := func(row int) error {
-		districts[row] = t.districtOf(partners[row])
-		return nil
-	}
-	if err := parallel.Each(ctx, len(partners), 1<<14, func() func(int) error { return place }); err != nil {
+	err := parallel.Each(ctx, len(partners), 1<<14, func() func(int) error {
+		return func(row int) error {
+			districts[row] = t.districtOf(partners[row])
+			return nil
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
 	// This is a counting sort.

@@ -32,6 +32,9 @@ func surroundings(t *testing.T, rng *rand.Rand, o object.Object) (r *region.Regi
 	if o.Space().OnEarth() {
 		center, width = point{center[1], max(center[0], -89.7)}, min(size/1e5, 0.03)
 	}
+	if o.Space().OnSky() {
+		width = size / 3600
+	}
 	if rng.IntN(3) == 0 {
 		return prepare(t, polygon(star(rng, center, 30, 4*width, 5*width), star(rng, center, 30, width, width))), size
 	}

@@ -26,9 +26,11 @@ func (l *sampleLaw) prepare(d *Distribution) {
 
 func (l *sampleLaw) precision() float64 { return 0 }
 
+//nolint:unparam // other laws may have no formula
 func (l *sampleLaw) expected(d *Distribution) (mean float64, ok bool) {
 	if d.ruler.Straight() {
-		return d.averageOfRuns(func(a, b *kernel.Samples) float64 { return kernel.SumDistances(a, b, d.a.Axes()) }), true
+		sum := func(a, b *kernel.Samples) float64 { return kernel.SumDistances(a, b, d.a.Axes()) }
+		return d.averageOfRuns(sum), true
 	}
 	return d.average(d.Plain), true
 }

@@ -14,8 +14,9 @@ var describeFunctions = []*Function{
 	{
 		Name: "dist_center",
 		Summary: "The mean position in real units, as a JSON array, or one coordinate of it. Axes count from 1. " +
-			"Passed straight to another function, the array stays in the object's space: on Earth, on the sky or scaled. " +
-			"As a column of a table, view or subquery it is plain numbers, so pass the object on instead.",
+			"Passed straight to another function, the array stays in the object's space: " +
+			"on Earth, on the sky or scaled. As a column of a table, view or subquery it is plain numbers, " +
+			"so pass the object on instead.",
 		Example: "SELECT dist_center('[3, 4]'), dist_center('[3, 4]', 2)",
 		Result:  "[3,4] | 4",
 		traits:  []glue.Trait{glue.GivesSubtypes},

@@ -17,7 +17,7 @@ var generalFunctions = []*Function{
 	},
 	{
 		Name:      "percentile",
-		Summary:   "The value at a percentage from 0 to 100 of the way through the sorted values, interpolated linearly.",
+		Summary:   "The value at a percentage from 0 to 100 through the sorted values, interpolated linearly.",
 		Example:   "SELECT percentile(column1, 75) FROM (VALUES (10), (20), (30))",
 		Result:    "25",
 		aggregate: ranks(true),
