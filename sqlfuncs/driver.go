@@ -22,6 +22,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"example.com/nearish/sqlfuncs/internal/source"
 	"example.com/nearish/sqlfuncs/internal/sqldriver"
 )
 
@@ -30,7 +31,7 @@ const DriverName = "nearish"
 
 // DefaultIndexMemory is how many bytes of indexes the connections of one sql.DB keep
 // between them, unless the parameter _index_memory says otherwise.
-const DefaultIndexMemory = 2 << 30
+const DefaultIndexMemory = source.DefaultBudget
 
 func init() {
 	sql.Register(DriverName, sqldriver.New(DefaultIndexMemory))

@@ -13,6 +13,9 @@ import (
 func open(t testing.TB, name string) *sqlx.DB {
 	t.Helper()
 	db := sqlx.MustOpen(sqlfuncs.DriverName, name)
+	if *extension != "" {
+		db = openInPython(t, name)
+	}
 	t.Cleanup(func() { _ = db.Close() })
 	return db
 }

@@ -8,33 +8,47 @@ import (
 	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/object"
-	"example.com/nearish/core/parallel"
 )
 
 // KNN yields the k objects with the least Pair.Radius from q at prob, least
 // first, doing only the work for those that are read. A hit's Value is that
 // radius. tie orders two rows of equal radius.
 func KNN(ctx context.Context, ix *Index, q object.Object, k int, prob float64, tie func(a, b int32) int) Hits {
+	return func(yield func([]Hit, error) bool) {
+		next, err := Rank(ctx, ix, q, k, prob, tie)
+		for err == nil {
+			var hits []Hit
+			hits, err = next()
+			if err == nil && (len(hits) == 0 || !yield(hits, nil)) {
+				return
+			}
+		}
+		yield(nil, err)
+	}
+}
+
+// Rank is KNN as a function that returns the next few hits, or none at the end.
+func Rank(
+	ctx context.Context, ix *Index, q object.Object, k int, prob float64, tie func(a, b int32) int,
+) (next func() ([]Hit, error), err error) {
 	c, err := distance.NewCriterion(0, prob, distance.Auto)
 	if err != nil {
-		return parallel.Failed[[]Hit](err)
+		return nil, err
 	}
 	queries, err := ix.inner().Queries(ctx, q, distance.Auto)
 	if err != nil {
-		return parallel.Failed[[]Hit](err)
+		return nil, err
 	}
-	return func(yield func([]Hit, error) bool) {
-		w := &treeWalk{queries: queries}
-		w.queue.Less = func(a, b *entry) bool { return a.radius < b.radius }
-		reach := tree.ReachOf(&c)
-		for layer, query := range queries {
-			w.probes = append(w.probes, tree.NewProbe(query.Q, &reach))
-			for _, g := range query.Groups {
-				w.addNode(uint8(layer), g.Root)
-			}
+	w := &treeWalk{queries: queries}
+	w.queue.Less = func(a, b *entry) bool { return a.radius < b.radius }
+	reach := tree.ReachOf(&c)
+	for layer, query := range queries {
+		w.probes = append(w.probes, tree.NewProbe(query.Q, &reach))
+		for _, g := range query.Groups {
+			w.addNode(uint8(layer), g.Root)
 		}
-		Nearest(ctx, w, k, prob, tie)(yield)
 	}
+	return Nearest(ctx, w, k, prob, tie), nil
 }
 
 // A treeWalk is the Candidates of an Index.

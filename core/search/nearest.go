@@ -24,31 +24,28 @@ type Candidate struct {
 	Row  int32
 }
 
-// Nearest is KNN among any candidates.
-func Nearest(ctx context.Context, from Candidates, k int, prob float64, tie func(a, b int32) int) Hits {
-	return func(yield func([]Hit, error) bool) {
-		r := ranking{from: from, prob: prob}
-		r.pair.Context = ctx
-		r.measured.Less = func(a, b *Hit) bool {
-			if a.Value != b.Value {
-				return a.Value < b.Value
-			}
-			return cmp.Or(tie(a.Row, b.Row), cmp.Compare(a.Row, b.Row)) < 0
+// Nearest is Rank among any candidates.
+func Nearest(ctx context.Context, from Candidates, k int, prob float64, tie func(a, b int32) int) func() ([]Hit, error) {
+	r := ranking{from: from, prob: prob}
+	r.pair.Context = ctx
+	r.measured.Less = func(a, b *Hit) bool {
+		if a.Value != b.Value {
+			return a.Value < b.Value
 		}
-		for found := 0; found < k && !r.done(); {
+		return cmp.Or(tie(a.Row, b.Row), cmp.Compare(a.Row, b.Row)) < 0
+	}
+	found := 0
+	return func() (hits []Hit, err error) {
+		for len(hits) == 0 && found < k && !r.done() {
 			// Looking further ahead as more is read keeps all cores busy, and wastes little.
 			if err := r.advance(ctx, 1+found/16); err != nil {
-				yield(nil, err)
-				return
+				return nil, err
 			}
-			var hits []Hit
 			for ; found < k && r.firstIsSure(); found++ {
 				hits = append(hits, r.measured.Pop())
 			}
-			if len(hits) > 0 && !yield(hits, nil) {
-				return
-			}
 		}
+		return hits, nil
 	}
 }
 

@@ -34,7 +34,8 @@ func filtered(c *call, table string, filter source.Filter) (rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	return streamed(filter.In(c.context(), s.Index), hitID(s), hitValue), nil
+	pull, stop := glue.Pull(filter.In(c.context(), s.Index), true)
+	return pulled(pull, stop, hitID(s), hitValue), nil
 }
 
 func scannedID(hit *source.Hit, out glue.Result) { hit.ID.Write(out) }

@@ -27,15 +27,20 @@ type batchRows[T any] struct {
 	columns []column[T]
 	batch   []T
 	at      int
-	passed  int64                     // rows, in earlier batches
-	keeping bool                      // whether batch has them all so far
-	pull    func() ([]T, error, bool) // nil once no more will come
+	passed  int64               // rows, in earlier batches
+	keeping bool                // whether batch has them all so far
+	pull    func() ([]T, error) // nil once no more will come
 	stop    func()
 }
 
-// streamed returns rows that are computed as the statement asks for them.
+// streamed returns rows that are computed as the statement asks for them. That must not touch the connection.
 func streamed[T any](batches iter.Seq2[[]T, error], columns ...column[T]) *batchRows[T] {
-	pull, stop := iter.Pull2(batches)
+	pull, stop := glue.Pull(batches, false)
+	return pulled(pull, stop, columns...)
+}
+
+// pulled returns the rows of a function that gives the next batch, or none at the end.
+func pulled[T any](pull func() ([]T, error), stop func(), columns ...column[T]) *batchRows[T] {
 	return &batchRows[T]{columns: columns, at: -1, pull: pull, stop: stop}
 }
 
@@ -50,11 +55,11 @@ func (r *batchRows[T]) next() (bool, error) {
 		if r.pull == nil {
 			return false, nil
 		}
-		batch, err, more := r.pull()
+		batch, err := r.pull()
 		switch {
 		case err != nil:
 			return false, err
-		case !more:
+		case len(batch) == 0:
 			r.pull = nil
 		case r.keeping:
 			r.batch = append(r.batch, batch...)

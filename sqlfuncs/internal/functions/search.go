@@ -1,7 +1,6 @@
 package functions
 
 import (
-	"iter"
 	"math"
 
 	"example.com/nearish/core/distance"
@@ -63,8 +62,8 @@ func distKNN(c *call) tableBody {
 	k := param.Count.Optional(c.params, "k", math.MaxInt32)
 	p := param.Threshold.Optional(c.params, "p", 0.5)
 	indexed := onSource(c, table, func(s *source.Source) (rows, error) {
-		hits := search.KNN(c.context(), s.Index, q.Value, k.Value, p.Value, s.CompareIDs)
-		return ranked(hits, hitID(s), hitValue), nil
+		next, err := search.Rank(c.context(), s.Index, q.Value, k.Value, p.Value, s.CompareIDs)
+		return ranked(next, nil, hitID(s), hitValue), err
 	})
 	return func() (rows, error) {
 		searcher, err := c.sources.Searcher(source.Name{Table: table.Value}, nil)
@@ -74,14 +73,15 @@ func distKNN(c *call) tableBody {
 		if searcher == nil {
 			return indexed()
 		}
-		return ranked(searcher.Nearest(q.Value, k.Value, p.Value), scannedID, scannedValue), nil
+		ranking, err := searcher.Nearest(q.Value, k.Value, p.Value)
+		return ranked(ranking.Next, ranking.Stop, scannedID, scannedValue), err
 	}
 }
 
 // ranked returns the rows of dist_knn.
-func ranked[T any](hits iter.Seq2[[]T, error], id, radius column[T]) rows {
+func ranked[T any](next func() ([]T, error), stop func(), id, radius column[T]) rows {
 	var found *batchRows[T]
 	rank := func(_ *T, out glue.Result) { out.Int(found.number()) }
-	found = streamed(hits, id, rank, radius)
+	found = pulled(next, stop, id, rank, radius)
 	return found
 }

@@ -2,17 +2,15 @@ package glue
 
 import (
 	"unsafe"
-
-	"modernc.org/libc"
 )
 
 // Args are the arguments of one call.
 type Args struct {
-	tls    *libc.TLS
+	tls    *thread
 	values []uintptr // 0 for one that is left out
 }
 
-func argsAt(tls *libc.TLS, argc int32, argv uintptr) Args {
+func argsAt(tls *thread, argc int32, argv uintptr) Args {
 	if argc == 0 {
 		return Args{}
 	}

@@ -1,3 +1,5 @@
+//go:build !extension
+
 package glue
 
 import (
@@ -18,7 +20,7 @@ func Attach(owner any) (*Conn, error) {
 	if db == 0 {
 		return nil, ErrUnsupportedDriver
 	}
-	c := &Conn{Context: context.Background(), tls: libc.NewTLS(), db: db}
+	c := &Conn{connection: connection{Context: context.Background(), tls: libc.NewTLS(), db: db}}
 	c.handle = conns.add(c)
 	if err := c.countClockReads(); err != nil {
 		c.Detach()

@@ -1,3 +1,5 @@
+//go:build !extension
+
 package glue
 
 import (
@@ -91,9 +93,9 @@ func (l *ChangeLog) ChangedSince(clock uint64, tables []string) bool {
 
 // Unfinished returns some rowids of a table, among which are all that have been
 // changed and whose triggers have yet to finish.
-func (l *ChangeLog) Unfinished(table string) []int64 {
+func (l *ChangeLog) Unfinished(_, table string) (rows []int64, known bool) {
 	if log := l.tables[table]; log != nil {
-		return log.rows
+		rows = log.rows
 	}
-	return nil
+	return rows, true
 }

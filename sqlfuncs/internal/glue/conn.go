@@ -2,70 +2,77 @@ package glue
 
 import (
 	"context"
-	"time"
-
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
+	"strings"
 )
 
-// A Conn is direct access to a connection that something else owns.
-type Conn struct {
-	compiler
-
+// A connection is what a Conn has in either host.
+type connection struct {
 	// Context is that of the statement being run.
 	Context context.Context
 
-	tls     *libc.TLS
-	db      uintptr
-	handle  uintptr
-	changes ChangeLog
-	shunned map[string][]string // indexes, by their database
-
-	preUpdateHook, authorizer hook // the program's
-	clockReads                uint64
-	waitingSince              time.Time // for a lock
+	tls   *thread
+	db    uintptr
+	sites uint64 // how many there have been
 }
 
-var conns handles[Conn]
-
-// state is SQLite's own record of the connection.
-func (c *Conn) state() *sqlite3.Tsqlite3 { return at[sqlite3.Tsqlite3](c.db) }
-
 // Writing reports whether a write transaction is open.
-func (c *Conn) Writing() bool {
-	return sqlite3.Xsqlite3_txn_state(c.tls, c.db, 0) == sqlite3.SQLITE_TXN_WRITE
+func (c *Conn) Writing() bool { return c.txnState(0) == writeTransaction }
+
+// WritingTo reports whether a write transaction is open on a schema.
+func (c *Conn) WritingTo(schema string) bool {
+	name := cString(c.tls, schema)
+	defer free(c.tls, name)
+	return c.txnState(name) == writeTransaction
 }
 
 // InTransaction reports whether BEGIN or SAVEPOINT has opened a transaction.
-func (c *Conn) InTransaction() bool { return sqlite3.Xsqlite3_get_autocommit(c.tls, c.db) == 0 }
+func (c *Conn) InTransaction() bool { return !c.autocommit() }
 
 // HasAttached reports whether there is a database beside main and temp.
-func (c *Conn) HasAttached() bool { return sqlite3.Xsqlite3_db_name(c.tls, c.db, 2) != 0 }
+func (c *Conn) HasAttached() bool { return c.dbName(2) != 0 }
 
 // Schemas returns the names of the databases, by their number.
 func (c *Conn) Schemas() []string {
 	var names []string
 	for {
-		name := sqlite3.Xsqlite3_db_name(c.tls, c.db, int32(len(names)))
+		name := c.dbName(len(names))
 		if name == 0 {
 			return names
 		}
-		names = append(names, libc.GoString(name))
+		names = append(names, goString(name))
 	}
 }
 
-// Watch makes the statements that step from now on fail once Context is done, even while
-// they wait for a lock. The modernc driver watches a context only up to a statement's first
-// row, and ends any Watch when it stops.
-func (c *Conn) Watch() {
-	const instructionsPerCheck = 1000
-	sqlite3.Xsqlite3_progress_handler(c.tls, c.db, instructionsPerCheck, callback(checkContext), c.handle)
-	c.watchWaits()
+// A runningStmt has begun and not ended.
+type runningStmt struct {
+	sql    string
+	writes bool
 }
 
-// Unwatch ends a Watch.
-func (c *Conn) Unwatch() { sqlite3.Xsqlite3_progress_handler(c.tls, c.db, 0, 0, 0) }
+// The columns of EXPLAIN.
+const (
+	OpcodeColumn = 1 + iota
+	P1Column
+	P2Column
+	P3Column
+	P4Column
+	P5Column
+)
 
-func checkContext(_ *libc.TLS, handle uintptr) int32 {
-	return libc.Bool32(conns.get(handle).Context.Err() != nil)
+// anyInstruction reports whether a statement's program, with its triggers', has one of some sort. It says so if in doubt.
+func (c *Conn) anyInstruction(sql string, is func(opcode string, row *Stmt) bool) (found bool) {
+	err := c.EachRow("EXPLAIN "+strings.TrimLeft(sql, "; \t\r\n"), func(row *Stmt) {
+		found = found || is(row.Column(OpcodeColumn).String(), row)
+	})
+	return found || err != nil
+}
+
+// MaySlide reports whether a running statement could call the Drop of any Aggregate.
+func (c *Conn) MaySlide() bool {
+	for _, stmt := range c.running() {
+		if c.anyInstruction(stmt.sql, func(opcode string, _ *Stmt) bool { return opcode == "AggInverse" }) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,75 +1,79 @@
 package glue
 
 import (
+	"iter"
 	"math/bits"
-
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // A cCursor is the part of a cursor that SQLite holds.
 type cCursor struct {
-	base   sqlite3.Tsqlite3_vtab_cursor
+	base   cVtabCursor
 	handle uintptr
 	done   int32
 }
 
 type cursor struct {
 	Cursor
-	table  *Table
-	args   []uintptr // copies, which last until the next call
-	stored uintptr   // the plan, in SQLite's memory
-	plan   plan
-	call   Call
+	table   *Table
+	args    []uintptr // copies, which last until the next call
+	started bool
+	plan    plan
+	call    Call
 }
 
 var cursors handles[cursor]
 
-func openCursor(tls *libc.TLS, tableAddress, out uintptr) int32 {
+func openCursor(tls *thread, tableAddress, out uintptr) int32 {
 	address := allocate[cCursor](tls)
 	if address == 0 {
-		return sqlite3.SQLITE_NOMEM
+		return codeNoMemory
 	}
 	table := tables.get(at[cTable](tableAddress).handle)
-	at[cCursor](address).handle = cursors.add(&cursor{Cursor: table.NewCursor(), table: table})
+	table.opened = &cursor{Cursor: table.NewCursor(), table: table}
+	at[cCursor](address).handle = cursors.add(table.opened)
 	*at[uintptr](out) = address
-	return sqlite3.SQLITE_OK
+	return codeOK
 }
 
-func closeCursor(tls *libc.TLS, address uintptr) int32 {
+func closeCursor(tls *thread, address uintptr) int32 {
 	handle := at[cCursor](address).handle
 	c := cursors.get(handle)
+	// For each run of a subquery, an older SQLite opens another cursor and then closes the last.
+	// What that knew, such as the rows of a call that will be repeated, must not be lost.
+	if heir := c.table.opened; heir != nil && heir != c && c.plan.site.Serial != 0 {
+		heir.Cursor, c.Cursor = c.Cursor, heir.Cursor
+		heir.plan = c.plan
+	}
+	c.table.opened = nil
 	c.Close()
 	c.freeArgs(tls)
 	cursors.remove(handle)
-	sqlite3.Xsqlite3_free(tls, address)
-	return sqlite3.SQLITE_OK
+	free(tls, address)
+	return codeOK
 }
 
-func (c *cursor) freeArgs(tls *libc.TLS) {
+func (c *cursor) freeArgs(tls *thread) {
 	for _, arg := range c.args {
-		sqlite3.Xsqlite3_value_free(tls, arg)
+		valueFree(tls, arg)
 	}
 	c.args = c.args[:0]
 }
 
-func (c *cCursor) failOnPanic(tls *libc.TLS, code *int32) {
+func (c *cCursor) failOnPanic(tls *thread, code *int32) {
 	cause := recover()
 	if cause != nil {
 		*code = failTable(tls, c.base.FpVtab, panicError(cause))
 	}
 }
 
-func startCall(tls *libc.TLS, address uintptr, _ int32, stored uintptr, argc int32, argv uintptr) (code int32) {
+func startCall(tls *thread, address uintptr, _ int32, stored uintptr, argc int32, argv uintptr) (code int32) {
 	state := at[cCursor](address)
 	defer state.failOnPanic(tls, &code)
 	c := cursors.get(state.handle)
-	if c.stored != stored {
-		c.stored, c.plan = stored, loadPlan(stored)
-	}
+	c.follow(stored)
 	passed := argsAt(tls, argc, argv).values
 	if !c.keepArgs(tls, passed) {
-		return sqlite3.SQLITE_NOMEM
+		return codeNoMemory
 	}
 	c.call = Call{Args: Args{tls, c.args}, Used: c.plan.used, Site: c.plan.site, Key: c.plan.key}
 	if c.plan.key != NoKey {
@@ -82,13 +86,26 @@ func startCall(tls *libc.TLS, address uintptr, _ int32, stored uintptr, argc int
 	return nextRow(tls, address)
 }
 
+// follow takes up a plan that is in SQLite's memory.
+func (c *cursor) follow(stored uintptr) {
+	if serial := c.plan.site.Serial; serial != at[cPlan](stored).serial {
+		if serial != 0 && !c.started { // it is the heir of a cursor that had nothing to do with it
+			c.Close()
+			c.Cursor = c.table.NewCursor()
+		}
+		c.plan = loadPlan(stored)
+		c.plan.site = c.table.conn.siteNow(c.plan.site)
+	}
+	c.started, c.table.opened = true, nil
+}
+
 // keepArgs copies the arguments, each to its place. It reports whether there was enough memory.
-func (c *cursor) keepArgs(tls *libc.TLS, passed []uintptr) bool {
+func (c *cursor) keepArgs(tls *thread, passed []uintptr) bool {
 	c.freeArgs(tls)
 	for param := range bits.Len16(uint16(c.plan.given)) {
 		var kept uintptr
 		if c.plan.given.Has(param) {
-			kept = sqlite3.Xsqlite3_value_dup(tls, passed[c.plan.given.countBelow(param)])
+			kept = valueDup(tls, passed[c.plan.given.countBelow(param)])
 			if kept == 0 {
 				return false
 			}
@@ -98,21 +115,19 @@ func (c *cursor) keepArgs(tls *libc.TLS, passed []uintptr) bool {
 	return true
 }
 
-func nextRow(tls *libc.TLS, address uintptr) (code int32) {
+func nextRow(tls *thread, address uintptr) (code int32) {
 	state := at[cCursor](address)
 	defer state.failOnPanic(tls, &code)
 	more, err := cursors.get(state.handle).Next()
 	if more {
 		state.done = 0
-		return sqlite3.SQLITE_OK
+		return codeOK
 	}
 	state.done = 1
 	return failTable(tls, state.base.FpVtab, err)
 }
 
-func atEnd(_ *libc.TLS, address uintptr) int32 { return at[cCursor](address).done }
-
-func readColumn(tls *libc.TLS, address, ctx uintptr, column int32) int32 {
+func readColumn(tls *thread, address, ctx uintptr, column int32) int32 {
 	c := cursors.get(at[cCursor](address).handle)
 	result := Result{tls: tls, ctx: ctx}
 	defer result.failOnPanic()
@@ -120,12 +135,25 @@ func readColumn(tls *libc.TLS, address, ctx uintptr, column int32) int32 {
 	if param < 0 {
 		c.Column(int(column), result)
 	} else if (Args{tls, c.args}).Has(param) {
-		sqlite3.Xsqlite3_result_value(tls, ctx, c.args[param])
+		resultValue(tls, ctx, c.args[param])
 	}
-	return sqlite3.SQLITE_OK
+	return codeOK
 }
 
-func readRowid(_ *libc.TLS, address, out uintptr) int32 {
+func readRowid(_ *thread, address, out uintptr) int32 {
 	*at[int64](out) = cursors.get(at[cCursor](address).handle).Row()
-	return sqlite3.SQLITE_OK
+	return codeOK
+}
+
+// Pull returns a function that gives the next of some batches that is not empty, or none at the end. Making them must
+// not touch the connection. few says that there are seldom many rows, and that starting again gives the same ones.
+func Pull[T any](batches iter.Seq2[[]T, error], few bool) (next func() ([]T, error), stop func()) {
+	pull, stop := pullBatches(batches, few)
+	return func() ([]T, error) {
+		for {
+			if batch, err, more := pull(); len(batch) > 0 || err != nil || !more {
+				return batch, err
+			}
+		}
+	}, stop
 }

@@ -2,9 +2,6 @@ package glue
 
 import (
 	"errors"
-
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // Kinds of SQLite's errors, for errors.Is.
@@ -25,17 +22,20 @@ func (e sqliteError) Error() string { return e.message }
 func (e sqliteError) Is(kind error) bool {
 	const primary = 0xff
 	switch e.code & primary {
-	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+	case codeCorrupt, codeNotADB:
 		return kind == ErrUnreadable
-	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_NOMEM:
+	case codeBusy, codeLocked, codeInterrupt, codeNoMemory:
 		return kind == ErrTransient
 	}
 	return false
 }
 
 func (c *Conn) check(code int32) error {
-	if code == sqlite3.SQLITE_OK {
+	switch code {
+	case codeOK:
 		return nil
+	case codeNoMemory: // which may be ours, and so unknown to the connection
+		return sqliteError{code, errNoMemory.Error()}
 	}
-	return sqliteError{code, libc.GoString(sqlite3.Xsqlite3_errmsg(c.tls, c.db))}
+	return sqliteError{code, goString(c.errmsg())}
 }

@@ -1,10 +1,5 @@
 package glue
 
-import (
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
-)
-
 // A Scalar computes one value from its arguments alone.
 type Scalar interface {
 	Call(Args, Result) error
@@ -22,6 +17,7 @@ type Aggregate interface {
 }
 
 type function struct {
+	conn     *Conn
 	scalar   Scalar
 	newGroup func() Aggregate
 	traits   Trait
@@ -38,11 +34,11 @@ type Trait int32
 const (
 	// GivesSubtypes keeps SQLite from taking the function's result from an index, which has
 	// no subtypes, when it is an argument of another.
-	GivesSubtypes Trait = sqlite3.SQLITE_RESULT_SUBTYPE
+	GivesSubtypes Trait = flagResultSubtype
 	// Writes is for a function that changes the database. It cannot stand in an index.
-	Writes Trait = sqlite3.SQLITE_DETERMINISTIC
+	Writes Trait = flagDeterministic
 	// Direct keeps a function out of views and triggers too.
-	Direct Trait = sqlite3.SQLITE_DIRECTONLY | sqlite3.SQLITE_INNOCUOUS
+	Direct Trait = flagDirectOnly | flagInnocuous
 )
 
 // AddScalar registers a function of any number of arguments.
@@ -61,48 +57,44 @@ func (c *Conn) AddAggregate(name string, newGroup func() Aggregate) error {
 
 func (c *Conn) addFunction(name string, f *function) error {
 	// Deterministic and innocuous functions may stand in indexes, views and triggers.
-	const common = sqlite3.SQLITE_UTF8 | sqlite3.SQLITE_DETERMINISTIC | sqlite3.SQLITE_INNOCUOUS
-	flags := (common | sqlite3.SQLITE_SUBTYPE) ^ int32(f.traits)
+	const common = flagUTF8 | flagDeterministic | flagInnocuous | flagSubtype
 	cName := cString(c.tls, name)
-	defer sqlite3.Xsqlite3_free(c.tls, cName)
-	handle := functions.add(f)
-	drop := callback(dropFunction)
+	defer free(c.tls, cName)
+	f.conn = c
 	if f.scalar != nil {
-		call := callback(callScalar)
-		return c.check(sqlite3.Xsqlite3_create_function_v2(c.tls, c.db, cName, -1, flags, handle, call, 0, 0, drop))
+		return c.check(c.createScalar(cName, common^int32(f.traits), functions.add(f)))
 	}
-	return c.check(sqlite3.Xsqlite3_create_window_function(c.tls, c.db, cName, -1, flags, handle,
-		callback(stepGroup), callback(finishGroup), callback(windowValue), callback(dropRow), drop))
+	return c.check(c.createAggregate(cName, common^int32(f.traits), functions.add(f)))
 }
 
-func dropFunction(_ *libc.TLS, handle uintptr) { functions.remove(handle) }
+func dropFunction(_ *thread, handle uintptr) { functions.remove(handle) }
 
-func callScalar(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
+func callScalar(tls *thread, ctx uintptr, argc int32, argv uintptr) {
 	result := Result{tls: tls, ctx: ctx}
 	defer result.failOnPanic()
-	f := functions.get(sqlite3.Xsqlite3_user_data(tls, ctx))
+	f := functions.get(userData(tls, ctx))
 	if err := f.scalar.Call(argsAt(tls, argc, argv), result); err != nil {
 		result.fail(err)
 	}
 }
 
-func stepGroup(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
+func stepGroup(tls *thread, ctx uintptr, argc int32, argv uintptr) {
 	giveRow(Result{tls: tls, ctx: ctx}, argsAt(tls, argc, argv), Aggregate.Step)
 }
 
-func dropRow(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
+func dropRow(tls *thread, ctx uintptr, argc int32, argv uintptr) {
 	giveRow(Result{tls: tls, ctx: ctx}, argsAt(tls, argc, argv), Aggregate.Drop)
 }
 
 func giveRow(result Result, args Args, take func(Aggregate, Args) error) {
 	defer result.failOnPanic()
-	handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(result.tls, result.ctx, 8))
+	handle := groupHandle(result.tls, result.ctx, true)
 	if handle == nil {
 		result.fail(errNoMemory)
 		return
 	}
 	if *handle == 0 {
-		group := functions.get(sqlite3.Xsqlite3_user_data(result.tls, result.ctx)).newGroup()
+		group := functions.get(userData(result.tls, result.ctx)).newGroup()
 		*handle = groups.add(&group)
 	}
 	if err := take(*groups.get(*handle), args); err != nil {
@@ -110,13 +102,13 @@ func giveRow(result Result, args Args, take func(Aggregate, Args) error) {
 	}
 }
 
-func windowValue(tls *libc.TLS, ctx uintptr) { takeValue(Result{tls: tls, ctx: ctx}, false) }
+func windowValue(tls *thread, ctx uintptr) { takeValue(Result{tls: tls, ctx: ctx}, false) }
 
-func finishGroup(tls *libc.TLS, ctx uintptr) { takeValue(Result{tls: tls, ctx: ctx}, true) }
+func finishGroup(tls *thread, ctx uintptr) { takeValue(Result{tls: tls, ctx: ctx}, true) }
 
 func takeValue(result Result, last bool) {
 	defer result.failOnPanic()
-	handle := at[uintptr](sqlite3.Xsqlite3_aggregate_context(result.tls, result.ctx, 0))
+	handle := groupHandle(result.tls, result.ctx, false)
 	if handle == nil || *handle == 0 {
 		return // the group had no rows
 	}

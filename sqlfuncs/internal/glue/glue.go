@@ -2,6 +2,10 @@
 // driver's own interface is half as fast, and has neither table functions nor
 // access to the calling connection.
 //
+// It has two hosts. By default that is modernc's SQLite, whose private workings are within reach. With the
+// tag "extension" it is the SQLite of whatever program loads it, through cgo. The files whose names start
+// with "host" give both the same few calls, and the files without a build tag are written once against those.
+//
 // SQLite holds only C memory and numbered handles, never a Go pointer. A Conn,
 // and all that comes from it, belongs to one goroutine at a time.
 package glue
@@ -10,9 +14,6 @@ import (
 	"errors"
 	"fmt"
 	"unsafe"
-
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // at views C memory, which the garbage collector neither moves nor frees.
@@ -25,14 +26,13 @@ func bytesAt(address uintptr, n int32) []byte {
 	return unsafe.Slice(at[byte](address), n)
 }
 
-// callback is the C address of a top-level function.
-func callback[F any](f F) uintptr { return *(*uintptr)(unsafe.Pointer(&f)) }
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 var errNoMemory = errors.New("out of memory")
 
-// cString copies text to memory that sqlite3_free releases. It is 0 if there is none.
-func cString[T string | []byte](tls *libc.TLS, text T) uintptr {
-	address := sqlite3.Xsqlite3_malloc64(tls, uint64(len(text)+1))
+// cString copies text to memory that free releases. It is 0 if there is none.
+func cString[T string | []byte](tls *thread, text T) uintptr {
+	address := malloc(tls, len(text)+1)
 	if address != 0 {
 		memory := unsafe.Slice(at[byte](address), len(text)+1)
 		copy(memory, text)
@@ -41,9 +41,9 @@ func cString[T string | []byte](tls *libc.TLS, text T) uintptr {
 	return address
 }
 
-// place copies a value to memory that sqlite3_free releases. It is 0 if there is none.
-func place[T any](tls *libc.TLS, value T) uintptr {
-	address := sqlite3.Xsqlite3_malloc64(tls, uint64(unsafe.Sizeof(value)))
+// place copies a value to memory that free releases. It is 0 if there is none.
+func place[T any](tls *thread, value T) uintptr {
+	address := malloc(tls, int(unsafe.Sizeof(value)))
 	if address != 0 {
 		*at[T](address) = value
 	}
@@ -51,7 +51,7 @@ func place[T any](tls *libc.TLS, value T) uintptr {
 }
 
 // allocate is place for a zero T.
-func allocate[T any](tls *libc.TLS) uintptr { return place(tls, *new(T)) }
+func allocate[T any](tls *thread) uintptr { return place(tls, *new(T)) }
 
 // panicError reports a panic, which must not unwind through SQLite and leave its locks held.
 func panicError(cause any) error { return fmt.Errorf("internal error: %v", cause) }

@@ -1,3 +1,5 @@
+//go:build !extension
+
 package glue
 
 import (

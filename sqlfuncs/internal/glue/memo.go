@@ -1,34 +1,27 @@
 package glue
 
-import (
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
-)
-
-// A memo is what a scalar function has made of a large argument, for as long as its statement runs.
-type memo struct {
+// A kept is data that SQLite holds for a call of a scalar function, or under a negative key for as
+// long as the statement runs, as it does its JSON cache.
+type kept struct {
 	made   any
-	shared uintptr // the argument's memory, if the memo holds a reference to it
+	shared uintptr // the argument's memory, if this holds a reference to it
+	tally  *Tally  // that the statement has joined, if any
 }
 
-var memos handles[memo]
+var keptData handles[kept]
 
-// sharedKey is that of the memo for a value in shared memory. Data under a negative key lasts as
-// long as the statement runs, as SQLite's JSON cache does.
-const sharedKey = -0x6e6562
+const tallyKey, sharedKey = -0x6e6561, -0x6e6562
 
-// shared is the address of the value's bytes if SQLite counts the references to them, and otherwise 0. It does
-// so for a large column, and gives the same bytes again until the statement leaves that row or gives one.
-func (v Value) shared() uintptr {
-	cell := at[sqlite3.TMem](v.handle)
-	if cell.Fflags&sqlite3.MEM_Dyn == 0 || !sameCode(cell.FxDel, callback(releaseShared)) {
-		return 0
+func dropKept(tls *thread, handle uintptr) {
+	k := keptData.get(handle)
+	if k.shared != 0 {
+		releaseShared(tls, k.shared)
 	}
-	return cell.Fz
+	if k.tally != nil {
+		k.tally.running--
+	}
+	keptData.remove(handle)
 }
-
-// sameCode compares two callbacks. A function that is linked by name has another address in each package.
-func sameCode(a, b uintptr) bool { return *at[uintptr](a) == *at[uintptr](b) }
 
 // Recall returns what Remember was given for an argument, if that is surely the same as it was then, or else nil.
 // It takes no time that grows with the argument. A subquery's value is never known to be the same.
@@ -37,26 +30,33 @@ func (r Result) Recall(position int, v Value) any {
 	if shared != 0 {
 		position = sharedKey
 	}
-	handle := sqlite3.Xsqlite3_get_auxdata(r.tls, r.ctx, int32(position))
-	if handle == 0 || memos.get(handle).shared != shared {
+	handle := auxdata(r.tls, r.ctx, position)
+	if handle == 0 || keptData.get(handle).shared != shared {
 		return nil
 	}
-	return memos.get(handle).made
+	return keptData.get(handle).made
 }
 
 // Remember keeps something that was made of an argument.
 func (r Result) Remember(position int, v Value, made any) {
-	m := &memo{made, v.shared()}
-	if m.shared != 0 {
-		holdShared(r.tls, m.shared) // so that no other value can come to have its address
+	k := &kept{made: made, shared: v.shared()}
+	if k.shared != 0 {
+		holdShared(r.tls, k.shared) // so that no other value can come to have its address
 		position = sharedKey
 	}
-	sqlite3.Xsqlite3_set_auxdata(r.tls, r.ctx, int32(position), memos.add(m), callback(dropMemo))
+	setAuxdata(r.tls, r.ctx, position, keptData.add(k))
 }
 
-func dropMemo(tls *libc.TLS, handle uintptr) {
-	if shared := memos.get(handle).shared; shared != 0 {
-		releaseShared(tls, shared)
+// A Tally counts the running statements that have joined it. A connection can have one.
+type Tally struct{ running int }
+
+// Empty reports whether every statement that joined has ended.
+func (t *Tally) Empty() bool { return t.running == 0 }
+
+// Join counts the statement that a scalar function's result is for, once, until it ends.
+func (t *Tally) Join(r Result) {
+	if auxdata(r.tls, r.ctx, tallyKey) == 0 {
+		t.running++
+		setAuxdata(r.tls, r.ctx, tallyKey, keptData.add(&kept{tally: t}))
 	}
-	memos.remove(handle)
 }

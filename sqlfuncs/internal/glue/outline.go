@@ -1,3 +1,5 @@
+//go:build !extension
+
 package glue
 
 import (
@@ -8,20 +10,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// An Outline is what the schema says of a relation. Reading it runs no SQL.
-type Outline struct {
-	Schema, Name string
-	// Kind is "table", "WITHOUT ROWID table", "view" or "virtual table".
-	Kind string
-	// Rowid is a name for the rowid that no column hides, if there is one.
-	Rowid string
-	// Key is the column that is the rowid, if any. VACUUM and a dump keep only such rowids for sure.
-	Key           string
-	HasUnique     bool     // index
-	AfterTriggers []string // in its own schema
-}
-
-// Outline is that of a relation that exists.
+// Outline is that of a relation that exists. Reading it runs no SQL.
 func (r Relation) Outline() Outline {
 	t := at[sqlite3.TTable](r.address)
 	o := Outline{Name: libc.GoString(t.FzName), Kind: "table"}
@@ -37,11 +26,7 @@ func (r Relation) Outline() Outline {
 	if t.FiPKey >= 0 {
 		o.Key = r.columnName(int(t.FiPKey))
 	}
-	for _, name := range [...]string{"oid", "rowid", "_rowid_"} {
-		if !r.hasColumn(name) {
-			o.Rowid = name
-		}
-	}
+	o.Rowid = rowidName(r.hasColumn)
 	for index := at[sqlite3.TIndex](t.FpIndex); index != nil; index = at[sqlite3.TIndex](index.FpNext) {
 		o.HasUnique = o.HasUnique || index.FonError != sqlite3.OE_None
 	}

@@ -3,14 +3,6 @@ package glue
 import (
 	"slices"
 	"unsafe"
-
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
-)
-
-type (
-	cConstraint = sqlite3.Tsqlite3_index_constraint
-	cUsage      = sqlite3.Tsqlite3_index_constraint_usage
 )
 
 // A plan is how a statement calls a table function.
@@ -24,29 +16,29 @@ type plan struct {
 const NoKey = -1
 
 func constraintsOf(address uintptr) []cConstraint {
-	info := at[sqlite3.Tsqlite3_index_info](address)
+	info := at[cIndexInfo](address)
 	return unsafe.Slice(at[cConstraint](info.FaConstraint), info.FnConstraint)
 }
 
 // planCall passes the arguments that are given, and after them the value of a key if there is one.
-func planCall(tls *libc.TLS, address, infoAddress uintptr) int32 {
+func planCall(tls *thread, address, infoAddress uintptr) int32 {
 	table := tables.get(at[cTable](address).handle)
-	info := at[sqlite3.Tsqlite3_index_info](infoAddress)
+	info := at[cIndexInfo](infoAddress)
 	passed, given, usable := table.findArguments(constraintsOf(infoAddress))
 	if !usable {
-		return sqlite3.SQLITE_CONSTRAINT // an argument's table must come first
+		return codeConstraint // an argument's table must come first
 	}
 	usages := unsafe.Slice(at[cUsage](info.FaConstraintUsage), info.FnConstraint)
 	for i, constraint := range passed {
 		usages[constraint] = cUsage{FargvIndex: int32(i + 1), Fomit: 1}
 	}
 	chosen := plan{used: Set(info.FcolUsed & (1<<len(table.Columns) - 1)), given: given, key: NoKey}
+	table.conn.sites++
+	chosen.site.Serial = table.conn.sites
 	info.FestimatedCost, info.FestimatedRows = table.Cost, table.Rows
 	if len(passed) > 0 {
 		p := newPlanning(tls, table.conn, infoAddress)
-		chosen.site = p.site()
-		chosen.site.Dependent = slices.ContainsFunc(passed, func(i int) bool { return p.term(i).FprereqRight != 0 })
-		p.followSources(table, &chosen, passed)
+		p.describe(table, &chosen, passed)
 		if constraint, ok := p.findKey(table); ok {
 			// SQLite tests the rows again. The cost stays high, so that a call still comes first where it can.
 			chosen.key = int(constraintsOf(infoAddress)[constraint].FiColumn)
@@ -54,19 +46,21 @@ func planCall(tls *libc.TLS, address, infoAddress uintptr) int32 {
 			info.FestimatedCost, info.FestimatedRows = 0.9*table.Cost, 10
 		}
 	}
-	info.ForderByConsumed = libc.Bool32(table.comesInOrder(info))
+	if table.comesInOrder(info) {
+		info.ForderByConsumed = 1
+	}
 	info.FidxStr, info.FneedToFreeIdxStr = chosen.store(tls), 1
 	if info.FidxStr == 0 {
-		return sqlite3.SQLITE_NOMEM
+		return codeNoMemory
 	}
-	return sqlite3.SQLITE_OK
+	return codeOK
 }
 
 // findArguments returns the constraint for each argument that is given, if all can be used.
 func (t *Table) findArguments(constraints []cConstraint) (passed []int, given Set, usable bool) {
 	for param := range t.Params {
 		gives := func(c cConstraint) bool {
-			return int(c.FiColumn) == len(t.Columns)+param && c.Fop == sqlite3.SQLITE_INDEX_CONSTRAINT_EQ
+			return int(c.FiColumn) == len(t.Columns)+param && c.Fop == operatorEquals
 		}
 		if !slices.ContainsFunc(constraints, gives) {
 			continue
@@ -80,35 +74,15 @@ func (t *Table) findArguments(constraints []cConstraint) (passed []int, given Se
 	return passed, given, true
 }
 
-// followSources tells the compiler what the call reads, and the types that its columns take from there.
-func (p *planning) followSources(table *Table, chosen *plan, passed []int) {
-	types := slices.Repeat([]ColumnType{untyped}, len(table.Columns))
-	p.conn.typing.swap() // a source that is a view of a call must not take on this statement's types
-	for _, origin := range table.Origins {
-		var source Relation
-		if chosen.given.Has(origin.Param) {
-			if name, known := p.text(passed[chosen.given.countBelow(origin.Param)]); known {
-				source = table.Locate(chosen.site.Schema, name)
-			}
-		}
-		types[origin.Column] = source.Type(origin.Name)
-		if chosen.site.Writes {
-			p.declareRead(source)
-		}
-	}
-	p.conn.typing.swap()
-	p.wantTypes(types)
-}
-
 // findKey returns a constraint by which a column of a source must equal a value from another table.
 func (p *planning) findKey(table *Table) (constraint int, ok bool) {
 	for i, c := range constraintsOf(p.info) {
 		fromSource := slices.ContainsFunc(table.Origins, func(o Origin) bool { return o.Column == int(c.FiColumn) })
-		equals := c.Fop == sqlite3.SQLITE_INDEX_CONSTRAINT_EQ || c.Fop == sqlite3.SQLITE_INDEX_CONSTRAINT_IS
+		equals := c.Fop == operatorEquals || c.Fop == operatorIs
 		if !fromSource || !equals || c.Fusable == 0 || !p.varies(i) {
 			continue
 		}
-		collation := libc.GoString(sqlite3.Xsqlite3_vtab_collation(p.tls, p.info, int32(i)))
+		collation := goString(constraintCollation(p.tls, p.info, i))
 		if slices.Contains([]string{Binary, NoCase, RTrim}, collation) {
 			return i, true
 		}
@@ -117,8 +91,8 @@ func (p *planning) findKey(table *Table) (constraint int, ok bool) {
 }
 
 // comesInOrder reports whether the rows need no sorting for the statement's ORDER BY.
-func (t *Table) comesInOrder(info *sqlite3.Tsqlite3_index_info) bool {
-	terms := unsafe.Slice(at[sqlite3.Tsqlite3_index_orderby](info.FaOrderBy), info.FnOrderBy)
+func (t *Table) comesInOrder(info *cIndexInfo) bool {
+	terms := unsafe.Slice(at[cOrderedTerm](info.FaOrderBy), info.FnOrderBy)
 	for _, term := range terms {
 		if term.FiColumn < 0 || !t.Ascending.Has(int(term.FiColumn)) || term.Fdesc != 0 {
 			return false
@@ -136,7 +110,7 @@ type cPlan struct {
 	serial                        uint64
 }
 
-func (p *plan) store(tls *libc.TLS) uintptr {
+func (p *plan) store(tls *thread) uintptr {
 	head, site := make([]byte, unsafe.Sizeof(cPlan{})), &p.site
 	address := cString(tls, string(head)+site.Schema+site.Statement)
 	if address != 0 {

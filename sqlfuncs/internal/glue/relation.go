@@ -1,3 +1,5 @@
+//go:build !extension
+
 package glue
 
 import (
@@ -7,34 +9,6 @@ import (
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 )
-
-// An Affinity says how SQL converts a column's values, and those that it is compared with.
-type Affinity int8
-
-// IsNumeric reports whether text that is compared with the column counts as the number that it spells.
-func (a Affinity) IsNumeric() bool { return a >= sqlite3.SQLITE_AFF_NUMERIC }
-
-// IsText reports whether the column holds its numbers as text.
-func (a Affinity) IsText() bool { return a == sqlite3.SQLITE_AFF_TEXT }
-
-// IsNone reports whether the column is an expression in a view, which takes on another's affinity.
-func (a Affinity) IsNone() bool { return a == sqlite3.SQLITE_AFF_NONE }
-
-// A ColumnType is how SQL compares a column's values.
-type ColumnType struct {
-	Affinity  Affinity
-	Collation string // in capitals
-}
-
-// The collations that SQLite has built in.
-const (
-	Binary = "BINARY"
-	NoCase = "NOCASE"
-	RTrim  = "RTRIM"
-)
-
-// untyped is the type of a column that is declared without one.
-var untyped = ColumnType{sqlite3.SQLITE_AFF_BLOB, Binary}
 
 // A Relation is a table or view, or the zero Relation. It lasts until the connection next runs SQL.
 type Relation struct {

@@ -1,32 +1,14 @@
+//go:build !extension
+
 package glue
 
 import (
-	"bytes"
+	"slices"
 	"unsafe"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 )
-
-// A Site is one place where a compiled statement calls a table function.
-type Site struct {
-	// Serial is that of no other site on the connection.
-	Serial uint64
-	// Schema is that of the view or trigger that holds the call, unless that is temporary.
-	Schema string
-	// Statement is the SQL being run, if it holds the call and may have a WITH clause.
-	Statement string
-	// Writes is whether the statement does, and InTrigger whether the call is in a trigger's body.
-	Writes, InTrigger bool
-	// Dependent is whether an argument comes from the rows of another table in the same join.
-	Dependent bool
-}
-
-// compiler is what planning keeps for a connection.
-type compiler struct {
-	sites  uint64 // how many there have been
-	typing typing
-}
 
 // A planning is what SQLite's compiler knows while it plans one call.
 type planning struct {
@@ -105,25 +87,44 @@ func (p *planning) statement() []byte {
 	return bytesAt(parse.FzTail, int32(parse.FsLastToken.Fz-parse.FzTail))
 }
 
-func (p *planning) site() Site {
-	p.conn.sites++
+// describe fills in the site of a plan that passes some constraints.
+func (p *planning) describe(table *Table, chosen *plan, passed []int) {
 	site := Site{
-		Serial:    p.conn.sites,
+		Serial:    chosen.site.Serial,
+		Dependent: slices.ContainsFunc(passed, func(i int) bool { return p.term(i).FprereqRight != 0 }),
 		Writes:    at[sqlite3.TParse](p.outer).FwriteMask != 0,
 		InTrigger: p.parse != p.outer,
 	}
 	if home := p.conn.schemaNumber(p.from.Fu4.FpSchema); home >= 0 {
 		site.Schema = libc.GoString(p.conn.databases()[home].FzDbSName)
-	} else if sql := p.statement(); mayHaveWith(sql) {
+	} else if sql := p.statement(); MayHaveWith(asString(sql)) {
 		site.Statement = string(sql)
 	}
-	return site
+	chosen.site = site
+	p.followSources(table, chosen, passed)
 }
 
-// mayHaveWith spares most statements the search for CTEs, also those that call dist_prob_within.
-func mayHaveWith(sql []byte) bool {
-	lower := bytes.ToLower(sql)
-	return bytes.Count(lower, []byte("with")) > bytes.Count(lower, []byte("within"))
+// siteNow adds what only the running statement can tell, which in this host is nothing.
+func (*Conn) siteNow(planned Site) Site { return planned }
+
+// followSources tells the compiler what the call reads, and the types that its columns take from there.
+func (p *planning) followSources(table *Table, chosen *plan, passed []int) {
+	types := slices.Repeat([]ColumnType{untyped}, len(table.Columns))
+	p.conn.typing.swap() // a source that is a view of a call must not take on this statement's types
+	for _, origin := range table.Origins {
+		var source Relation
+		if chosen.given.Has(origin.Param) {
+			if name, known := p.text(passed[chosen.given.countBelow(origin.Param)]); known {
+				source = table.Locate(chosen.site.Schema, name)
+			}
+		}
+		types[origin.Column] = source.Type(origin.Name)
+		if chosen.site.Writes {
+			p.declareRead(source)
+		}
+	}
+	p.conn.typing.swap()
+	p.wantTypes(types)
 }
 
 // declareRead tells the compiler that the call reads a relation, by an instruction that is jumped over.

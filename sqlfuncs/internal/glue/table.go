@@ -4,10 +4,6 @@ import (
 	"fmt"
 	"math/bits"
 	"strings"
-	"sync"
-
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // A Table is a function that returns rows. SQLite knows it as a virtual table
@@ -26,7 +22,8 @@ type Table struct {
 	Rows      int64
 	NewCursor func() Cursor
 
-	conn *Conn
+	conn   *Conn
+	opened *cursor // the latest, until it starts
 }
 
 // An Origin says that a Column has the values of the one with a Name in the source that a Param names.
@@ -42,6 +39,28 @@ type Set uint16
 func (s Set) Has(i int) bool { return s>>i&1 != 0 }
 
 func (s Set) countBelow(i int) int { return bits.OnesCount16(uint16(s) & (1<<i - 1)) }
+
+// A Site is one place where a compiled statement calls a table function.
+type Site struct {
+	// Serial is that of no other site on the connection.
+	Serial uint64
+	// Schema is that of the view or trigger that holds the call, unless that is temporary.
+	Schema string
+	// Statement is the SQL being run, if it holds the call and may have a WITH clause.
+	Statement string
+	// Writes is whether the statement does, and InTrigger whether the call is in a trigger's body.
+	Writes, InTrigger bool
+	// Dependent is whether an argument comes from the rows of another table in the same join.
+	Dependent bool
+	// Vague is whether the host cannot tell the Schema. Statement is then all the SQL that is running.
+	Vague bool
+}
+
+// MayHaveWith spares most statements the search for CTEs, also those that call dist_prob_within.
+func MayHaveWith(sql string) bool {
+	lower := strings.ToLower(sql)
+	return strings.Count(lower, "with") > strings.Count(lower, "within")
+}
 
 // A Call is one call of a Table's function.
 type Call struct {
@@ -66,73 +85,53 @@ type Cursor interface {
 
 // A cTable is the part of a table that SQLite holds.
 type cTable struct {
-	base   sqlite3.Tsqlite3_vtab
+	base   cVtab
 	handle uintptr
 }
 
 var tables handles[Table]
 
-var module = sync.OnceValue(func() uintptr {
-	tls := libc.NewTLS()
-	defer tls.Close()
-	address := allocate[sqlite3.Tsqlite3_module](tls)
-	*at[sqlite3.Tsqlite3_module](address) = sqlite3.Tsqlite3_module{
-		FxConnect:    callback(connectTable),
-		FxBestIndex:  callback(planCall),
-		FxDisconnect: callback(disconnectTable),
-		FxOpen:       callback(openCursor),
-		FxClose:      callback(closeCursor),
-		FxFilter:     callback(startCall),
-		FxNext:       callback(nextRow),
-		FxEof:        callback(atEnd),
-		FxColumn:     callback(readColumn),
-		FxRowid:      callback(readRowid),
-	}
-	return address
-})
-
 // AddTable registers a table function.
 func (c *Conn) AddTable(name string, table *Table) error {
 	cName := cString(c.tls, name)
-	defer sqlite3.Xsqlite3_free(c.tls, cName)
+	defer free(c.tls, cName)
 	table.conn = c
-	handle := tables.add(table)
-	return c.check(sqlite3.Xsqlite3_create_module_v2(c.tls, c.db, cName, module(), handle, callback(dropTable)))
+	return c.check(c.createModule(cName, tables.add(table)))
 }
 
-func dropTable(_ *libc.TLS, handle uintptr) { tables.remove(handle) }
+func dropTable(_ *thread, handle uintptr) { tables.remove(handle) }
 
-func connectTable(tls *libc.TLS, db, handle uintptr, _ int32, _, out, _ uintptr) int32 {
+func connectTable(tls *thread, db, handle uintptr, _ int32, _, out, _ uintptr) int32 {
 	table := tables.get(handle)
 	columns := strings.Join(table.Columns, ", ")
 	// The prefix keeps an argument's name from clashing with a user's column.
 	params := "arg_" + strings.Join(table.Params, " HIDDEN, arg_") + " HIDDEN"
 	declaration := cString(tls, fmt.Sprintf("CREATE TABLE x(%s, %s)", columns, params))
-	defer sqlite3.Xsqlite3_free(tls, declaration)
-	if code := sqlite3.Xsqlite3_declare_vtab(tls, db, declaration); code != sqlite3.SQLITE_OK {
+	defer free(tls, declaration)
+	if code := declareTable(tls, db, declaration); code != codeOK {
 		return code
 	}
-	sqlite3.Xsqlite3_vtab_config(tls, db, sqlite3.SQLITE_VTAB_INNOCUOUS, 0)
 	address := allocate[cTable](tls)
 	if address == 0 {
-		return sqlite3.SQLITE_NOMEM
+		return codeNoMemory
 	}
 	at[cTable](address).handle = handle
 	*at[uintptr](out) = address
-	return sqlite3.SQLITE_OK
+	return codeOK
 }
 
-func disconnectTable(tls *libc.TLS, address uintptr) int32 {
-	sqlite3.Xsqlite3_free(tls, address)
-	return sqlite3.SQLITE_OK
+func disconnectTable(tls *thread, address uintptr) int32 {
+	free(tls, address)
+	return codeOK
 }
 
-func failTable(tls *libc.TLS, address uintptr, err error) int32 {
+func failTable(tls *thread, address uintptr, err error) int32 {
 	if err == nil {
-		return sqlite3.SQLITE_OK
+		return codeOK
 	}
 	base := &at[cTable](address).base
-	sqlite3.Xsqlite3_free(tls, base.FzErrMsg)
-	base.FzErrMsg = cString(tls, err.Error())
-	return sqlite3.SQLITE_ERROR
+	free(tls, base.FzErrMsg)
+	code, message := reportOf(err)
+	base.FzErrMsg = cString(tls, message)
+	return code
 }

@@ -16,6 +16,9 @@ type Budget struct {
 	clock uint64  // ticks at each search
 }
 
+// DefaultBudget is in bytes.
+const DefaultBudget = 2 << 30
+
 // NewBudget returns a Budget of so many bytes.
 func NewBudget(bytes int64) *Budget { return &Budget{limit: bytes} }
 

@@ -8,14 +8,6 @@ import (
 	"example.com/nearish/sqlfuncs/internal/glue"
 )
 
-// The columns of EXPLAIN, by what they hold for the opcodes that matter here.
-const (
-	opcodeColumn   = 1
-	rootPageColumn = 3 // p2
-	schemaColumn   = 4 // p3
-	operandColumn  = 5 // p4
-)
-
 // The columns of PRAGMA function_list.
 const (
 	nameColumn    = 0
@@ -57,15 +49,17 @@ func explain(conn *glue.Conn, query string) (opened []btree, steady bool, err er
 	steady = true
 	namesZone := false
 	err = conn.EachRow("EXPLAIN "+query, func(row *glue.Stmt) {
-		operand := string(row.Column(operandColumn).Bytes())
-		switch string(row.Column(opcodeColumn).Bytes()) {
+		operand := string(row.Column(glue.P4Column).Bytes())
+		switch string(row.Column(glue.OpcodeColumn).Bytes()) {
 		case "OpenRead", "ReopenIdx":
-			schema := schemas[row.Column(schemaColumn).Int()]
-			opened = append(opened, btree{schema: schema, rootPage: row.Column(rootPageColumn).Int()})
+			schema := schemas[row.Column(glue.P3Column).Int()]
+			opened = append(opened, btree{schema: schema, rootPage: row.Column(glue.P2Column).Int()})
 		case "VOpen", "Offset":
 			steady = false
 		case "Function", "PureFunc", "AggStep":
 			called = append(called, operand)
+			name, _, _ := strings.Cut(operand, "(")
+			steady = steady && (glue.Privileged || !slices.Contains(dateFunctions, name))
 		case "String8":
 			namesZone = namesZone || slices.Contains(zoneModifiers, strings.ToLower(operand))
 		}
@@ -76,6 +70,9 @@ func explain(conn *glue.Conn, query string) (opened []btree, steady bool, err er
 	steady, err = areDeterministic(conn, called)
 	return opened, steady && !namesZone, err
 }
+
+// dateFunctions may read the clock, which only a privileged host would see.
+var dateFunctions = []string{"date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"}
 
 // zoneModifiers make a date function depend on the machine's time zone, which can be changed.
 var zoneModifiers = []string{"localtime", "utc"}

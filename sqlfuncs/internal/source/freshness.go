@@ -11,8 +11,8 @@ type Changes interface {
 	// may have changed since the Clock showed a time.
 	ChangedSince(clock uint64, tables []string) bool
 	// Unfinished returns some rowids of a table, among which are all that have been
-	// changed and whose triggers have yet to finish.
-	Unfinished(table string) []int64
+	// changed and whose triggers have yet to finish, if that can be known.
+	Unfinished(schema, table string) (rows []int64, known bool)
 }
 
 // freshness tells whether what a query gave is still true. It stops being so in

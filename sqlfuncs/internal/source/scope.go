@@ -35,6 +35,9 @@ func (p *Provider) resolve(site *glue.Site, name string) (string, error) {
 		return "", fmt.Errorf("%q names a common table expression (CTE), which a search cannot read; "+
 			"make it a view, or write 'main.%s' for the table", name, name)
 	}
+	if site.Vague {
+		return name, p.checkUnambiguous(site, name)
+	}
 	if site.Schema == "" || p.Locate(site.Schema, name) == p.Locate("", name) {
 		return name, nil
 	}
@@ -44,18 +47,79 @@ func (p *Provider) resolve(site *glue.Site, name string) (string, error) {
 // isHidden reports whether the SQL that holds a call gives a source's name to a CTE.
 func (p *Provider) isHidden(site *glue.Site, name string) (hidden bool, err error) {
 	if site.Schema == "" {
+		if !glue.MayHaveWith(site.Statement) {
+			return false, nil
+		}
 		words, _ := sqltext.Tokens(site.Statement)
 		return definesCTE(words, name), nil
 	}
-	// The call is in some view or trigger, which then has the name as a string.
-	isName := func(token string) bool { return token[0] == '\'' && strings.EqualFold(unquote(token), name) }
-	query := "SELECT sql FROM " + glue.Quote(site.Schema) + ".sqlite_schema " +
-		"WHERE type IN ('view', 'trigger') AND instr(lower(sql), 'with') AND instr(lower(sql), 'dist_')"
-	err = p.conn.EachRow(query, func(row *glue.Stmt) {
-		words, _ := sqltext.Tokens(string(row.Column(0).Bytes()))
-		hidden = hidden || definesCTE(words, name) && slices.ContainsFunc(words, isName)
-	})
+	err = p.eachCaller(site.Schema, name, func(_ string, words []string) { hidden = hidden || definesCTE(words, name) })
 	return hidden, err
+}
+
+// eachCaller visits the views and triggers of a schema that may search a source: they have its name as a string.
+// owner is the view, or the trigger's table.
+func (p *Provider) eachCaller(schema, name string, visit func(owner string, words []string)) error {
+	isName := func(token string) bool { return token[0] == '\'' && strings.EqualFold(unquote(token), name) }
+	query := "SELECT tbl_name, sql FROM " + glue.Quote(schema) + ".sqlite_schema " +
+		"WHERE type IN ('view', 'trigger') AND instr(lower(sql), 'dist_')"
+	if glue.Privileged { // and so asks only about CTEs
+		query += " AND instr(lower(sql), 'with')"
+	}
+	return p.conn.EachRow(query, func(row *glue.Stmt) {
+		if words, _ := sqltext.Tokens(row.Column(1).String()); slices.ContainsFunc(words, isName) {
+			visit(row.Column(0).String(), words)
+		}
+	})
+}
+
+// checkUnambiguous is for a call that may or may not be in a view or trigger. It fails if one that
+// could be running would mean another table by the name.
+func (p *Provider) checkUnambiguous(site *glue.Site, name string) error {
+	usual := p.Locate("", name)
+	for _, schema := range p.conn.Schemas() {
+		own := p.conn.Find(schema, name)
+		if schema == "temp" || !own.Exists() || own.Outline().Schema == usual.Outline().Schema {
+			continue
+		}
+		doubt := false
+		err := p.eachCaller(schema, name, func(owner string, _ []string) {
+			doubt = doubt || p.mayReach(site.Statement, schema, owner)
+		})
+		if doubt {
+			err = fmt.Errorf("%q is the name of tables in two databases, and as an extension nearish cannot tell "+
+				"which a view or trigger means; rename one, or write '%s.%s'", name, schema, name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mayReach reports whether some SQL names a relation, or a view or trigger that may in turn.
+func (p *Provider) mayReach(sql, schema, relation string) bool {
+	words, _ := sqltext.Tokens(strings.ToLower(sql))
+	wanted := []string{strings.ToLower(relation)}
+	for i := 0; i < len(wanted); i++ {
+		if slices.ContainsFunc(words, func(word string) bool { return unquote(word) == wanted[i] }) {
+			return true
+		}
+		for _, in := range []string{schema, "temp"} {
+			query := "SELECT lower(tbl_name), lower(sql) FROM " + glue.Quote(in) + ".sqlite_schema " +
+				"WHERE type IN ('view', 'trigger')"
+			err := p.conn.EachRow(query, func(row *glue.Stmt) {
+				owner := row.Column(0).String()
+				if strings.Contains(row.Column(1).String(), wanted[i]) && !slices.Contains(wanted, owner) {
+					wanted = append(wanted, owner)
+				}
+			})
+			if err != nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func unquote(token string) string {

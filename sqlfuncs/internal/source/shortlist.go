@@ -4,31 +4,52 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"math"
 	"slices"
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/search"
+	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
-// Nearest yields the k rows with the least radius from q at prob, as search.KNN does.
-func (s *Scan) Nearest(q object.Object, k int, prob float64) iter.Seq2[[]Hit, error] {
-	return func(yield func([]Hit, error) bool) {
-		p := s.statement.provider
-		list, err := newShortlist(s, q, k, prob)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		p.unread = append(p.unread, list)
-		defer func() { p.unread = slices.DeleteFunc(p.unread, func(l *shortlist) bool { return l == list }) }()
-		for found, err := range search.Nearest(p.conn.Context, list, k, prob, list.compareIDs) {
-			if !yield(list.takeHits(found), err) {
-				return
+// A Ranking gives the nearest rows, a few at a time. It is no iterator, because it reads the connection, which
+// must be on the caller's own thread.
+type Ranking struct {
+	Next func() ([]Hit, error) // which gives none at the end
+	Stop func()
+}
+
+// Nearest ranks the k rows with the least radius from q at prob, as search.KNN does.
+func (s *Scan) Nearest(q object.Object, k int, prob float64) (Ranking, error) {
+	p := s.statement.provider
+	list, err := newShortlist(s, q, k, prob)
+	if err != nil {
+		return Ranking{}, err
+	}
+	rank := search.Nearest(p.conn.Context, list, k, prob, list.compareIDs)
+	next := func() ([]Hit, error) {
+		found, err := rank()
+		return list.takeHits(found), err
+	}
+	if !glue.Privileged && list.cutShort { // nothing will call FinishScans
+		next = allAtOnce(next)
+	}
+	p.unread = append(p.unread, list)
+	stop := func() { p.unread = slices.DeleteFunc(p.unread, func(l *shortlist) bool { return l == list }) }
+	return Ranking{next, stop}, nil
+}
+
+// allAtOnce makes one batch of many.
+func allAtOnce(next func() ([]Hit, error)) func() ([]Hit, error) {
+	return func() (whole []Hit, err error) {
+		for {
+			hits, err := next()
+			if len(hits) == 0 {
+				return whole, err
 			}
+			whole = append(whole, hits...)
 		}
 	}
 }
@@ -73,8 +94,11 @@ func newShortlist(s *Scan, q object.Object, k int, prob float64) (*shortlist, er
 	}
 	l := &shortlist{scan: s, q: q, criterion: criterion, ids: map[int32]sqlvalue.Datum{}}
 	length := withoutK
-	if k < math.MaxInt32/4 {
+	switch {
+	case k < math.MaxInt32/4:
 		length = spare + 2*k
+	case !glue.Privileged:
+		length = all
 	}
 	conn := s.statement.provider.conn
 	clockReads := conn.ClockReads()

@@ -100,4 +100,4 @@ func TestAnIndexIsKeptUntilItsHostReportsAChange(t *testing.T) {
 	}
 }
 
-func (rowCount) Unfinished(string) []int64 { return nil }
+func (rowCount) Unfinished(_, _ string) ([]int64, bool) { return nil, true }

@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"example.com/nearish/core/object"
@@ -47,7 +46,7 @@ func (p *Provider) refresh(schema string) error {
 // A Searcher searches a source that has no index in memory.
 type Searcher interface {
 	Filter(Filter) ([]Hit, error)
-	Nearest(q object.Object, k int, prob float64) iter.Seq2[[]Hit, error]
+	Nearest(q object.Object, k int, prob float64) (Ranking, error)
 }
 
 // Searcher returns a source's stored index, or else a scan if that is cheaper. It is nil if Indexed is the better way.
@@ -103,10 +102,14 @@ func (s *Statement) stored(name Name) (*Stored, error) {
 	if sound, err := index.IsSound(); !sound {
 		return nil, err
 	}
-	s.forgot = true // it pins nothing by which to tell whether its answers still hold
 	if s.site.Writes {
-		found.unfinished = slices.Clone(p.freshness.changes.Unfinished(index.Table))
+		rows, known := p.freshness.changes.Unfinished(index.Schema, index.Table)
+		if !known {
+			return nil, nil
+		}
+		found.unfinished = slices.Clone(rows)
 	}
+	s.forgot = true // it pins nothing by which to tell whether its answers still hold
 	return found, nil
 }
 

@@ -2,7 +2,6 @@ package source
 
 import (
 	"cmp"
-	"iter"
 	"math"
 
 	"example.com/nearish/core/object"
@@ -12,46 +11,43 @@ import (
 )
 
 // Nearest is that of a Scan.
-func (s *Stored) Nearest(q object.Object, k int, prob float64) iter.Seq2[[]Hit, error] {
-	return func(yield func([]Hit, error) bool) {
-		if err := s.yieldNearest(q, k, prob, yield); err != nil {
-			yield(nil, s.explain(err))
-		}
-	}
-}
-
-func (s *Stored) yieldNearest(q object.Object, k int, prob float64, yield func([]Hit, error) bool) error {
+func (s *Stored) Nearest(q object.Object, k int, prob float64) (Ranking, error) {
 	ctx := s.provider.conn.Context
 	walk, err := s.index.Tree.Walk(ctx, q, prob, s.index.Object)
 	if err != nil {
-		return err
+		return Ranking{}, s.explain(err)
 	}
-	w := &storedWalk{Stored: s, walk: walk, q: q, seen: map[int64]bool{}}
+	w := &storedWalk{Stored: s, walk: walk, q: q, seen: map[int64]bool{}, left: k}
+	w.rank = search.Nearest(ctx, w, k, prob, w.compare)
+	next := w.nextHits
 	const fewAtOnce = 32 // which saves looking for changes after each
-	var hits []Hit
-	left := k
-	for ranked, err := range search.Nearest(ctx, w, k, prob, w.compare) {
-		if err != nil {
-			return err
-		}
-		for _, hit := range ranked {
-			hits = append(hits, Hit{ID: w.rows[hit.Row].id, Value: hit.Value})
-		}
-		left -= len(ranked)
-		if k <= fewAtOnce || left == 0 {
-			continue
-		}
-		if !yield(hits, nil) {
-			return nil
-		}
-		hits = nil
-		// The program may have written to the table before it asked for the next row.
-		if err := walk.Resume(); err != nil {
-			return err
-		}
+	if k <= fewAtOnce {
+		next = allAtOnce(next)
 	}
-	yield(hits, nil)
-	return nil
+	started := false
+	resume := func() ([]Hit, error) {
+		// The program may have written to the table before it asked for the next row.
+		if started && w.left > 0 {
+			if err := walk.Resume(); err != nil {
+				return nil, s.explain(err)
+			}
+		}
+		started = true
+		return next()
+	}
+	return Ranking{resume, func() {}}, nil
+}
+
+func (w *storedWalk) nextHits() (hits []Hit, err error) {
+	ranked, err := w.rank()
+	if err != nil {
+		return nil, w.explain(err)
+	}
+	for _, hit := range ranked {
+		hits = append(hits, Hit{ID: w.rows[hit.Row].id, Value: hit.Value})
+	}
+	w.left -= len(hits)
+	return hits, nil
 }
 
 // A storedWalk is the search.Candidates of a stored index. It numbers its rows as it reads them.
@@ -61,6 +57,8 @@ type storedWalk struct {
 	q    object.Object
 	seen map[int64]bool
 	rows []walkedRow
+	rank func() ([]search.Hit, error)
+	left int // of the k
 }
 
 type walkedRow struct {

@@ -6,6 +6,7 @@ import (
 
 // Drop removes a table's index, and reports whether it had one.
 func (c *Catalogue) Drop(locate Locator) (had bool, err error) {
+	defer c.Settle() // for a host that does not
 	err = c.conn.Atomically(func() error {
 		had, err = c.drop(locate)
 		return err
