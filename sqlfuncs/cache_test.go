@@ -215,7 +215,7 @@ func TestAViewFollowsTheClockWhileItsColumnHoldsNow(t *testing.T) {
 	db.MustExec("UPDATE t SET day = '1970-01-02'")
 	expect(t, db, search, "86400000")
 	expect(t, db, search, "86400000")
-	if got := keptSources(t, db); got != "v" {
-		t.Errorf("it keeps %q", got)
+	if *extension == "" && keptSources(t, db) != "v" {
+		t.Error("the view's index is not kept")
 	}
 }

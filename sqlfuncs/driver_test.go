@@ -18,6 +18,7 @@ func TestAPoolSharesOneMemoryDatabase(t *testing.T) {
 
 func TestDefaultsGiveWayToParameters(t *testing.T) {
 	expect(t, open(t, ":memory:"), "PRAGMA busy_timeout", "30000")
+	expectError(t, open(t, ":memory:"), `SELECT "misspelt"`, "no such column")
 	db := open(t, t.TempDir()+"/a b.db?_pragma=busy_timeout(7)&_dqs=1")
 	expect(t, db, `SELECT timeout, "text" FROM pragma_busy_timeout`, "7 | text")
 }

@@ -71,7 +71,6 @@ var badCalls = []struct{ sql, want string }{
 	{"dist_box('[1]', '[[1]]')", "want a number or a JSON array"},
 	{"dist_cdf(dist_box('[1, 2]', 1), dist_box('[0, 0]', 1), 1, 'exact')", "against boxes in one"},
 	{"* FROM loop", "refers to itself"},
-	{`"misspelt" FROM t`, "no such column"},
 }
 
 func TestNullInGivesNullOut(t *testing.T) {

@@ -24,9 +24,14 @@ func pick(rng *rand.Rand, options []string) string { return options[rng.IntN(len
 // awkwardTables makes the sources t, u and fixes, the view v of t, and a table of names. It returns their SQL.
 func awkwardTables(rng *rand.Rand, db *sqlx.DB) string {
 	var script strings.Builder
+	columnTypes, ids := columnTypes, []string{"id", "+id", "CAST(id AS TEXT)", "id COLLATE NOCASE"}
+	sites := columnTypes
+	if *extension != "" { // whose columns are untyped
+		columnTypes, ids = columnTypes[:1], ids[:1]
+	}
 	for _, table := range []string{"t", "u", "names"} {
 		fmt.Fprintf(&script, "CREATE TABLE %s (id %s, site %s, obj);",
-			table, pick(rng, columnTypes), pick(rng, columnTypes))
+			table, pick(rng, columnTypes), pick(rng, sites))
 		for range 14 {
 			fmt.Fprintf(&script, "INSERT INTO %s VALUES (%s, %s, '[%d]');",
 				table, pick(rng, awkwardValues), pick(rng, awkwardValues), rng.IntN(5))
@@ -35,7 +40,6 @@ func awkwardTables(rng *rand.Rand, db *sqlx.DB) string {
 	// A track has one fix, because SQL could show any of several ids that are equal.
 	fmt.Fprintf(&script, "CREATE TABLE fixes (id %s UNIQUE, time, obj);", pick(rng, columnTypes))
 	script.WriteString("INSERT OR IGNORE INTO fixes SELECT id, rowid % 3, obj FROM u;")
-	ids := []string{"id", "+id", "CAST(id AS TEXT)", "id COLLATE NOCASE"}
 	fmt.Fprintf(&script, "CREATE VIEW v AS SELECT %s AS id, site || '' AS site, obj FROM t;", pick(rng, ids))
 	script.WriteString("CREATE TABLE log (x);")
 	db.MustExec(script.String())
@@ -114,6 +118,9 @@ func TestTableFunctionsBehaveAsPlainSQL(t *testing.T) {
 			}
 			for range 2 {
 				use, value := pick(rng, uses), pick(rng, awkwardValues)
+				if *extension != "" && strings.Contains(use, "OR NOT EXISTS") {
+					continue // it first searches when it has written some rows, and an extension cannot put those off
+				}
 				with := func(rows string) string {
 					return strings.NewReplacer(" F ", " "+rows+" ", ".K", "."+twin.column, " V ", " "+value+" ",
 						" V,", " "+value+",", "(V,", "("+value+",").Replace(use + " ")

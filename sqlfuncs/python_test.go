@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -28,7 +29,35 @@ var (
 )
 
 // driverOnly are the tests that say nothing of the extension, and why.
-var driverOnly = map[string][]string{}
+var driverOnly = map[string][]string{
+	"it is about the driver's pools, contexts, streams or parameters": {
+		"SixteenConnectionsShareOneIndex", "EveryKindOfObjectIsShared", "AClosedConnectionGivesItsRoomBack",
+		"AnIndexIsNotSharedWithAConnectionThatSeesOtherRows", "AnIndexInUseKeepsItsRoomAndAnIdleOneGivesItUp",
+		"CancellingStopsAQueryAndItsGoroutines", "CancellingEndsAWaitForALock", "ACancelledBuildLeavesNothing",
+		"AStreamWaitsForALockNoLongerThanItsTimeout", "StreamSendsAHeaderOnlyForAResult",
+		"DefaultsGiveWayToParameters", "ARepeatedStatementDoesWhatANewOneWould",
+		"MemoryReadsAndWritesOtherFiles", "MemoryTakesWritesWhileRowsAreOpen", "MemoryKeepsTransactionsApart",
+		"MemoryHoldsMoreThanAGibibyte", "ReplacingADatabaseReplacesItsIndexes", "AProgramsHookRunsBesideTheCaches",
+		"AnAuthorizerGovernsEverySearch", "LimitsApply", "AProgramAddsFunctions",
+	},
+	"it looks into the driver's cache": {
+		"AChangingTableIsScannedUntilItRests", "WhatTheCacheKeeps", "AViewIsKeptUnlessItCanChangeByItself",
+		"AStatementThatWritesDoesNotIndexAChangingTable",
+	},
+	"the host may have these functions, and word their errors otherwise": {"StatisticsMatchGonum"},
+	"an extension's columns are untyped": {
+		"OneFunctionOnSourcesOfTwoTypes", "ASourceNamedByAParameterHasItsTypes",
+		"AnIndexedTableIsASourceWhateverItsNames",
+	},
+	"an extension refuses what is in doubt": {
+		"ANameMeansWhatItWouldInPlainSQL", "AReaderDoesWithoutAStaleIndex", "ABusyDatabaseIsRepairedOnceItIsFree",
+		"AReaderStillDoesWithoutItAfterTheSchemaChanges", "AUniqueIndexThatCannotBeRebuiltIsNotRead",
+		"AnAuthorizerDoesNotBringBackAStaleIndex",
+	},
+	"an extension is not told of ATTACH or a restore": {
+		"AnAttachedDatabaseIsInspectedBeforeItIsRead", "ARestoredIndexFromElsewhereIsRebuilt",
+	},
+}
 
 // openInPython gives each connection a process of its own. They share ":memory:" as a file.
 func openInPython(t testing.TB, name string) *sqlx.DB {
@@ -47,6 +76,9 @@ func openInPython(t testing.TB, name string) *sqlx.DB {
 		options.Set("_journal", "wal")
 	}
 	db := sqlx.NewDb(sql.OpenDB(pythonConnector{path, options}), "sqlite3")
+	if slices.Contains(options["_pragma"], "journal_mode(wal)") {
+		options.Set("_journal", "wal")
+	}
 	if mode := options.Get("_journal"); mode != "" {
 		db.MustExec("PRAGMA journal_mode = " + mode)
 	}
@@ -89,7 +121,7 @@ func (c *pythonConn) run(sql string) error {
 	return err
 }
 
-func (c *pythonConn) Begin() (driver.Tx, error) { return c, c.run("BEGIN") }
+func (c *pythonConn) Begin() (driver.Tx, error) { return c, c.run("BEGIN IMMEDIATE") }
 func (c *pythonConn) Commit() error             { return c.run("COMMIT") }
 func (c *pythonConn) Rollback() error           { return c.run("ROLLBACK") }
 

@@ -132,8 +132,10 @@ func TestAStatementThatWritesScansOneState(t *testing.T) {
 	db.MustExec(`UPDATE l SET obj = dist_point(-9), id = (
 		SELECT sum(radius) FROM dist_knn('l', dist_point(l.rowid * 0))) WHERE rowid < 3`)
 	expect(t, db, "SELECT CAST(id AS INTEGER) FROM l LIMIT 2", "4501500\n4501500")
+}
 
-	db = openPool(t, 1<<30)
+func TestAStatementThatWritesDoesNotIndexAChangingTable(t *testing.T) {
+	db := openPool(t, 1<<30)
 	writer := members(t, db, 1)[0]
 	for range 5 {
 		writer.run("DELETE FROM t WHERE rowid = (SELECT max(rowid) FROM t)")

@@ -35,8 +35,8 @@ func TestAStoredIndexEqualsPlainSQL(t *testing.T) {
 			k := []int{1, 7, 1 << 40}[trial%3]
 			checkRangeAndKNN(t, db, q, 10*rng.Float64(), p, k, methods[trial%2*rng.IntN(len(methods))])
 		}
-		if kept := keptSources(t, db); kept != "none" {
-			t.Fatalf("an index of %s was built in memory", kept)
+		if *extension == "" && keptSources(t, db) != "none" {
+			t.Fatal("an index was built in memory")
 		}
 	}
 }
@@ -51,8 +51,8 @@ func grid(table string) string {
 func apart(db sqlx.Queryer, table string, x, y float64) (string, error) {
 	const compare = `SELECT range, scan, knn, ranked FROM (SELECT
 		(SELECT json_group_array(id) FROM dist_range('$t', dist_point(?1, ?2), 4, 0.3)) AS range,
-		(SELECT json_group_array(id ORDER BY rowid) FROM $t
-			WHERE dist_prob_within(obj, dist_point(?1, ?2), 4) >= 0.3) AS scan,
+		(SELECT json_group_array(id) FROM (SELECT id FROM $t
+			WHERE dist_prob_within(obj, dist_point(?1, ?2), 4) >= 0.3 ORDER BY rowid)) AS scan,
 		(SELECT json_group_array(id) FROM dist_knn('$t', dist_point(?1, ?2), 3)) AS knn,
 		(SELECT json_group_array(id) FROM (SELECT id FROM $t WHERE obj NOT NULL
 			ORDER BY dist_radius(obj, dist_point(?1, ?2), 0.5), id LIMIT 3)) AS ranked

@@ -23,7 +23,7 @@ func load(conn *glue.Conn) error {
 	if err := functions.Register(conn, sources); err != nil {
 		return err
 	}
-	conn.Closing = sources.Close
+	defer func() { conn.Closing = sources.Close }() // last, as nothing here keeps a statement
 	for _, schema := range conn.Schemas() {
 		stale, err := exprindex.Repair(conn, schema)
 		if err != nil {
