@@ -11,6 +11,7 @@ from scipy import stats
 
 import fleet
 import peers
+from extension import extension, spark
 from fleet import RADIUS, THRESHOLD
 from harness import Bench, best, go_benchmark, race, report, run
 from regions import regions
@@ -154,7 +155,7 @@ def window(_: Bench) -> None:
 
 
 SECTIONS: list[Callable[[Bench], None]] = [
-    join, exact, load, shell, gaussian, dbscan, index, live, stored, regions, window, stars, warehouse, scale,
+    join, exact, load, shell, gaussian, dbscan, index, live, stored, regions, window, stars, extension, spark, warehouse, scale,
 ]
 
 
