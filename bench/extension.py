@@ -33,12 +33,15 @@ def ask(library: Path, db: Path, sql: str) -> list[tuple]:
 def extension(bench: Bench) -> None:
     library, db = build_extension(bench), bench.load(bench.csv("large", fleet.clouds(100_000, 200, seed=1)))
     bench.nearish(db, "CREATE TABLE few AS SELECT * FROM t LIMIT 2000", "CREATE TABLE indexed AS SELECT * FROM t",
-                  "SELECT dist_create_index('indexed')")
+                  "SELECT dist_create_index('indexed')",
+                  "CREATE TABLE points AS SELECT dist_point(value, 1) AS obj FROM generate_series(1, 2000)")
     each = "SELECT count(*) FROM (SELECT obj FROM t LIMIT 20000) AS q, "
     for what, sql, high in (
         ("join", JOIN, 1.3), ("join, every column", JOIN.replace("count(*)", "sum(a + b + prob)"), 1.3),
         ("dist_mean", "SELECT sum(dist_mean(x.obj, y.obj)) FROM few x, few y", 1.5),
         ("dist_prob_within", "SELECT sum(dist_prob_within(x.obj, y.obj, 10)) FROM few x, few y", 1.5),
+        ("dist_mean of points", "SELECT sum(dist_mean(x.obj, y.obj)) FROM points x, points y", 1.5),
+        ("dist_dims of points", "SELECT sum(dist_dims(x.obj)) FROM points x, points y", 1.5),
         ("dist_dims", "SELECT sum(dist_dims(x.obj)) FROM few x, few y", 1.5),
         ("dist_point", "SELECT sum(length(dist_point(value, 1))) FROM few, generate_series(1, 1000)", 1.5),
         ("dist_cloud", "SELECT dist_count(dist_cloud(x.id, y.id)) FROM few x, few y", 1.5),
@@ -46,7 +49,8 @@ def extension(bench: Bench) -> None:
         ("repeated ranges, stored", each + "dist_range('indexed', q.obj, 10, 0.5)", None),
     ):
         shell, python = best(lambda: bench.nearish(db, sql), lambda: ask(library, db, sql))  # noqa: B023 (called at once)
-        report(f"{what} from Python, times the shell's", python / shell, high=high, detail=f"{python:.3g} s against {shell:.3g} s")
+        detail = f"{python:.3g} s against {shell:.3g} s"
+        report(f"{what} from Python, times the shell's", python / shell, high=high, detail=detail)
 
 
 def peak_of_workers(done: threading.Event, peaks: list[float]) -> None:
@@ -78,7 +82,8 @@ def on_spark(bench: Bench, library: Path, what: str, points: np.ndarray, *flags:
     db = bench.fresh("objects")
     with closing(sqlite3.connect(db)) as connection, connection:
         connection.execute("CREATE TABLE t (id, obj)")
-        connection.executemany("INSERT INTO t VALUES (?, ?)", duckdb.sql(f"SELECT id, obj FROM '{out}/objects/*.parquet'").fetchall())
+        objects = duckdb.sql(f"SELECT id, obj FROM '{out}/objects/*.parquet'")
+        connection.executemany("INSERT INTO t VALUES (?, ?)", objects.fetchall())
     want = sorted(ask(library, db, JOIN.replace("count(*)", "*")))
     got = sorted(duckdb.sql(f"SELECT a, b, prob FROM '{out}/pairs/*.parquet'").fetchall())
     wrong = len(set(want) ^ set(got)) + len(got) - len(set(got))

@@ -28,7 +28,8 @@ go() {
 }
 `
 
-// runPage runs a page's sh blocks and its programs in Go, Python and R. A text block is what the block before it prints.
+// runPage runs a page's sh blocks and its programs in Go, Python and R.
+// A text block is what the block before it prints.
 func runPage(t *testing.T, page, folder string) {
 	t.Helper()
 	root, _ := filepath.Abs("../..")

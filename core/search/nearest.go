@@ -25,7 +25,9 @@ type Candidate struct {
 }
 
 // Nearest is Rank among any candidates.
-func Nearest(ctx context.Context, from Candidates, k int, prob float64, tie func(a, b int32) int) func() ([]Hit, error) {
+func Nearest(
+	ctx context.Context, from Candidates, k int, prob float64, tie func(a, b int32) int,
+) func() ([]Hit, error) {
 	r := ranking{from: from, prob: prob}
 	r.pair.Context = ctx
 	r.measured.Less = func(a, b *Hit) bool {

@@ -201,7 +201,9 @@ def pairs(job: Job, call: str, own: Side, others: Side) -> Iterator[pa.RecordBat
 def read(spark: SparkSession, options: argparse.Namespace) -> tuple[DataFrame, bool]:
     """Returns the rows as build wants them, and whether their ticks are the microseconds of a date."""
     rows = spark.read.parquet(options.rows)
-    key = rows[options.id] if isinstance(rows.schema[options.id].dataType, types.IntegralType) else rows[options.id].cast("string")
+    key = rows[options.id]
+    if not isinstance(rows.schema[options.id].dataType, types.IntegralType):
+        key = key.cast("string")
     tick, dated = functions.lit(0), False
     if options.time:
         tick, kind = rows[options.time], rows.schema[options.time].dataType
@@ -232,7 +234,7 @@ def run(spark: SparkSession, options: argparse.Namespace) -> None:
     aggregate = f"{'dist_samples' if options.keep_samples else 'dist_cloud'}({options.object})"
     job = Job(Path(options.extension).name, options.object if options.time else aggregate, options.radius, options.prob,
               ticks_in(options.window, dated) if options.time else None)
-    key, tick = (field.dataType.simpleString() for field in rows.schema[:2])
+    key, tick = (field.dataType.simpleString() for field in rows.schema.fields[:2])
 
     # They are written out, because a summary depends on the order of its rows, and every tile must see the same one.
     rows.mapInArrow(partial(build, job), f"id {key}, tick {tick}, obj binary, spread double, reach double, "
@@ -242,7 +244,7 @@ def run(spark: SparkSession, options: argparse.Namespace) -> None:
     count = objects.count()
     tiles = range(max(math.ceil(count / options.tile), spark.sparkContext.defaultParallelism))
     drawn = objects.sample(min(1.0, 200 * len(tiles) / max(count, 1)), seed=1).select("reach", *AXES).collect()
-    sample = np.array(drawn or [[0] * 5], dtype=float)
+    sample = np.array(drawn, dtype=float) if drawn else np.zeros((1, 5))
     margins = np.array([np.median(sample[:, 0])] * 3 + [job.window or 0]) + 1e-100
     root = cut(sample[:, 1:], margins, tiles)
 

@@ -30,8 +30,9 @@ func load(conn *glue.Conn) error {
 			return err
 		}
 		if len(stale) > 0 { // and an extension cannot keep queries from reading it
-			return fmt.Errorf("the index %q was made where the dist_ functions round otherwise, and could not be rebuilt; "+
-				"open the database for writing and outside a transaction, or drop the index", stale[0])
+			return fmt.Errorf("the index %q was made where the dist_ functions round otherwise, "+
+				"and could not be rebuilt; open the database for writing and outside a transaction, "+
+				"or drop the index", stale[0])
 		}
 	}
 	return nil

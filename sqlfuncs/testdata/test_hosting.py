@@ -112,8 +112,8 @@ class Hosting(unittest.TestCase):
                 FROM generate_series(1, 900000) GROUP BY 1;
             CREATE TABLE big AS SELECT dist_samples(sin(value), cos(3 * value), sin(7 * value), cos(11 * value)) AS obj
                 FROM generate_series(1, 400000)""")
-        for sql in ("SELECT count(*) FROM dist_pairs('t', 1.3, 0.5) WHERE prob > 2", "SELECT * FROM dist_dbscan('t', 1.3, 0.5, 999)",
-                    "SELECT dist_expected(obj, obj) FROM big"):
+        for sql in ("SELECT count(*) FROM dist_pairs('t', 1.3, 0.5) WHERE prob > 2",
+                    "SELECT * FROM dist_dbscan('t', 1.3, 0.5, 999)", "SELECT dist_expected(obj, obj) FROM big"):
             threading.Timer(0.1, db.interrupt).start()
             began = time.monotonic()
             self.assertRaisesRegex(sqlite3.OperationalError, "^interrupted$", one, db, sql)
@@ -159,7 +159,8 @@ class Hosting(unittest.TestCase):
     def test_closing_really_closes(self):
         for uses in NEAREST, "INSERT INTO t VALUES (0, '[0]')", "SELECT * FROM dist_pairs('t', 1, 1)":
             db = connect(self.path)
-            db.executescript(f"PRAGMA journal_mode = wal; DROP TABLE IF EXISTS t; {LINE.format(9)}; SELECT dist_create_index('t')")
+            db.executescript(f"PRAGMA journal_mode = wal; DROP TABLE IF EXISTS t; {LINE.format(9)}")
+            db.execute("SELECT dist_create_index('t')")
             db.execute(uses).fetchone()
             db.close()
             self.assertFalse(os.path.exists(self.path + "-wal"))

@@ -9,6 +9,7 @@ import (
 // rows are the result of one call of a table function.
 type rows interface {
 	next() (bool, error)
+	ready() int // rows that next can give without any work
 	column(i int, out glue.Result)
 	number() int64 // of the current row, from 1
 	close()
@@ -70,6 +71,8 @@ func (r *batchRows[T]) next() (bool, error) {
 	}
 	return true, nil
 }
+
+func (r *batchRows[T]) ready() int { return len(r.batch) - r.at - 1 }
 
 func (r *batchRows[T]) column(i int, out glue.Result) { r.columns[i](&r.batch[r.at], out) }
 

@@ -36,6 +36,7 @@ func (s *series) next() (bool, error) {
 	return s.at <= s.last, nil
 }
 
+func (s *series) ready() int                    { return int(min(s.last-s.at, math.MaxInt32)) }
 func (s *series) column(_ int, out glue.Result) { out.Int(s.start + s.at*s.step) }
 func (s *series) number() int64                 { return s.at + 1 }
 func (s *series) seek(row int)                  { s.at = int64(row) }

@@ -86,6 +86,13 @@ func (c *cursor) Next() (bool, error) {
 	return true, nil
 }
 
+func (c *cursor) Ready() int {
+	if c.keyed {
+		return len(c.matches)
+	}
+	return c.result.ready()
+}
+
 func (c *cursor) Column(i int, out glue.Result) { c.result.column(i, out) }
 
 func (c *cursor) Row() int64 { return c.result.number() }

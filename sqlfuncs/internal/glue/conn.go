@@ -59,7 +59,8 @@ const (
 	P5Column
 )
 
-// anyInstruction reports whether a statement's program, with its triggers', has one of some sort. It says so if in doubt.
+// anyInstruction reports whether a statement's program, with its triggers', has one of some sort.
+// It says so if in doubt.
 func (c *Conn) anyInstruction(sql string, is func(opcode string, row *Stmt) bool) (found bool) {
 	err := c.EachRow("EXPLAIN "+strings.TrimLeft(sql, "; \t\r\n"), func(row *Stmt) {
 		found = found || is(row.Column(OpcodeColumn).String(), row)

@@ -10,6 +10,7 @@ type cCursor struct {
 	base   cVtabCursor
 	handle uintptr
 	done   int32
+	ahead  uintptr // rows that an extension has copied to C, if any
 }
 
 type cursor struct {
@@ -48,6 +49,7 @@ func closeCursor(tls *thread, address uintptr) int32 {
 	c.Close()
 	c.freeArgs(tls)
 	cursors.remove(handle)
+	free(tls, at[cCursor](address).ahead)
 	free(tls, address)
 	return codeOK
 }

@@ -105,6 +105,8 @@ func (c *counter) Start(call *glue.Call) error {
 	return nil
 }
 
+func (*counter) Ready() int { return 0 }
+
 func (c *counter) Next() (bool, error) {
 	c.at++
 	return c.at <= c.last, nil

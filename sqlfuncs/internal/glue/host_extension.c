@@ -134,7 +134,14 @@ typedef struct {
     sqlite3_vtab_cursor base;
     uintptr_t handle;
     int32_t done;
+    Ahead *ahead;
 } Cursor;
+
+// ahead_of is NULL unless the cursor's row is a copy.
+static Ahead *ahead_of(sqlite3_vtab_cursor *cursor) {
+    Ahead *ahead = ((Cursor *)cursor)->ahead;
+    return ahead != NULL && ahead->at < ahead->rows ? ahead : NULL;
+}
 
 static int refuse_table(sqlite3_vtab *table) {
     sqlite3_free(table->zErrMsg);
@@ -165,6 +172,7 @@ static int on_close(sqlite3_vtab_cursor *cursor) { return forked ? abandon(curso
 
 static int on_filter(sqlite3_vtab_cursor *cursor, int number, const char *plan, int count, sqlite3_value **values) {
     if (forked) return refuse_table(cursor->pVtab);
+    if (ahead_of(cursor) != NULL) ahead_of(cursor)->rows = 0;
     Cell cells[count + 1];
     uintptr_t addresses[count + 1];
     read_cells(cells, addresses, count, values);
@@ -172,7 +180,10 @@ static int on_filter(sqlite3_vtab_cursor *cursor, int number, const char *plan, 
 }
 
 static int on_next(sqlite3_vtab_cursor *cursor) {
-    return forked ? refuse_table(cursor->pVtab) : nearishNext((uintptr_t)cursor);
+    if (forked) return refuse_table(cursor->pVtab);
+    if (ahead_of(cursor) == NULL) return nearishNext((uintptr_t)cursor);
+    ahead_of(cursor)->at++;
+    return SQLITE_OK;
 }
 
 static int on_eof(sqlite3_vtab_cursor *cursor) { return ((Cursor *)cursor)->done; }
@@ -180,13 +191,26 @@ static int on_eof(sqlite3_vtab_cursor *cursor) { return ((Cursor *)cursor)->done
 static int on_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
     if (forked) return refuse_table(cursor->pVtab);
     Frame frame = {.context = context};
-    int code = nearishColumn((uintptr_t)cursor, (uintptr_t)&frame, column);
+    Ahead *ahead = ahead_of(cursor);
+    if (ahead != NULL && column < ColumnsAhead && ahead->used >> column & 1) {
+        Cell *cell = &ahead->cells[ahead->at][column];
+        frame = (Frame){.context = context, .class = cell->class, .integer = cell->integer, .real = cell->real};
+        if (cell->class == SQLITE_TEXT || cell->class == SQLITE_BLOB) {
+            host_result_bytes((uintptr_t)&frame, cell->class, ahead->bytes + cell->bytes, cell->size);
+        }
+    } else {
+        nearishColumn((uintptr_t)cursor, (uintptr_t)&frame, column);
+    }
     give_number(&frame);
-    return code;
+    return SQLITE_OK;
 }
 
 static int on_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *out) {
-    return forked ? refuse_table(cursor->pVtab) : nearishRowid((uintptr_t)cursor, (uintptr_t)out);
+    if (forked) return refuse_table(cursor->pVtab);
+    Ahead *ahead = ahead_of(cursor);
+    if (ahead == NULL) return nearishRowid((uintptr_t)cursor, (uintptr_t)out);
+    *out = ahead->rowids[ahead->at];
+    return SQLITE_OK;
 }
 
 static const sqlite3_module module = {

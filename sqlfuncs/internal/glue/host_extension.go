@@ -185,7 +185,11 @@ func nearishStart(cursor, plan uintptr, argc int32, argv uintptr) int32 {
 //export nearishNext
 func nearishNext(cursor uintptr) int32 {
 	defer watchmanOf(cursor).enter().leave()
-	return nextRow(nil, cursor)
+	code := nextRow(nil, cursor)
+	if state := at[cCursor](cursor); code == codeOK && state.done == 0 {
+		readAhead(state)
+	}
+	return code
 }
 
 //export nearishColumn

@@ -34,6 +34,16 @@ typedef struct {
     Cell row[];
 } Statement;
 
+// An Ahead is copies of the rows that come before a cursor's own. The bytes of a cell are an offset here.
+enum { RowsAhead = 256, ColumnsAhead = 6 };
+typedef struct {
+    int32_t rows, at;
+    uint16_t used; // the columns that it has
+    int64_t rowids[RowsAhead];
+    Cell cells[RowsAhead][ColumnsAhead];
+    char bytes[32768];
+} Ahead;
+
 // The kinds of a function's callbacks, and of the handles that SQLite gives back when it is done with them.
 enum { CallScalar, CallStep, CallInverse, CallValue, CallFinal };
 enum { HandleFunction, HandleTable, HandleKept };

@@ -27,10 +27,11 @@ type pulled[T any] struct {
 	err   error
 }
 
+//nolint:revive // its results are those of iter.Pull2
 func (p *puller[T]) next() ([]T, error, bool) {
 	if p.tryHere {
 		p.tryHere = false
-		if all, err, ok := p.allIfFew(); ok {
+		if all, ok, err := p.allIfFew(); ok {
 			p.ended = true
 			return all, err, true
 		}
@@ -49,15 +50,15 @@ func (p *puller[T]) next() ([]T, error, bool) {
 	return got.batch, got.err, more
 }
 
-func (p *puller[T]) allIfFew() (all []T, err error, ok bool) {
+func (p *puller[T]) allIfFew() (all []T, ok bool, err error) {
 	const few = 4096
 	for batch, err := range p.batches {
 		all = append(all, batch...)
 		if err != nil || len(all) > few {
-			return nil, err, err != nil
+			return nil, err != nil, err
 		}
 	}
-	return all, nil, true
+	return all, true, nil
 }
 
 func (p *puller[T]) run() {

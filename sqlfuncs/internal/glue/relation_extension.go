@@ -171,7 +171,8 @@ func (c *Conn) Indexed(schema, index string) Relation {
 		return Relation{}
 	}
 	if v.indexed[index] == "" {
-		query := "SELECT tbl_name FROM " + Quote(schema) + ".sqlite_schema WHERE type = 'index' AND name = " + literal(index)
+		query := "SELECT tbl_name FROM " + Quote(schema) + ".sqlite_schema " +
+			"WHERE type = 'index' AND name = " + literal(index)
 		_ = c.EachRow(query, func(row *Stmt) { v.indexed[index] = row.Column(0).String() })
 	}
 	return Relation{relation: c.findIn(schema, v.indexed[index])}
@@ -248,7 +249,8 @@ func (r Relation) findType(column string) (t ColumnType, ok bool) {
 		case "Lt":
 			collation := row.Column(P4Column).String() // as in "NOCASE-8"
 			collation = strings.ToUpper(collation[:max(strings.LastIndexByte(collation, '-'), 0)])
-			byRegister[row.Column(P1Column).Int()] = ColumnType{Affinity(row.Column(P5Column).Int() & affinityBits), collation}
+			affinity := Affinity(row.Column(P5Column).Int() & affinityBits)
+			byRegister[row.Column(P1Column).Int()] = ColumnType{affinity, collation}
 		}
 	})
 	t, ok = byRegister[register]

@@ -77,6 +77,8 @@ type Cursor interface {
 	// Start begins a call, before its first row.
 	Start(call *Call) error
 	Next() (bool, error)
+	// Ready is how many rows Next can give without any work.
+	Ready() int
 	Column(i int, result Result)
 	// Row is the number of the row among all of the call's, from 1.
 	Row() int64
