@@ -33,12 +33,10 @@ func NewCriterion(radius, prob float64, method Method) (Criterion, error) {
 	if method.IsFit() {
 		reach := bound.NewReach(radius, prob, true)
 		c.deviations = reach.Deviations()
-		c.zLow, c.zHigh = normalQuantile(prob-screenMargin), normalQuantile(prob+screenMargin)
+		c.zLow, c.zHigh = fit.ScreenQuantiles(prob)
 	}
 	return c, nil
 }
-
-func normalQuantile(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*min(max(p, 0), 1)-1) }
 
 // Threshold returns the radius and the probability that the criterion was made with.
 func (c *Criterion) Threshold() (radius, prob float64) { return c.radius, c.prob }
@@ -64,10 +62,6 @@ func (c *Criterion) Test(p *Pair, wantProb bool) (prob float64, ok bool) {
 	return d.Reaches(at, c.prob, wantProb)
 }
 
-// screenMargin exceeds the error of the Wilson–Hilferty form for shapes of at
-// least screenShape.
-const screenMargin, screenShape = 0.004, 2
-
 // screenGamma decides most pairs without evaluating the gamma. In the Wilson–Hilferty
 // form, the quantile at z is mean·(1 + √h(z − √h))³, with h = variance/9mean².
 func (c *Criterion) screenGamma(gamma fit.Gamma, s float64) (met, sure bool) {
@@ -76,7 +70,7 @@ func (c *Criterion) screenGamma(gamma fit.Gamma, s float64) (met, sure bool) {
 		return false, true
 	}
 	root := deviation / (3 * gamma.Mean)
-	if root*root > 1.0/(9*screenShape) || root < 1e-10 {
+	if root*root > 1.0/(9*fit.ScreenShape) || root < 1e-10 {
 		return false, false
 	}
 	quantile := func(z float64) float64 {

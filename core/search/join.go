@@ -1,8 +1,12 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"iter"
+
+	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/kernel"
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/bound"
@@ -51,10 +55,11 @@ func newJoin(c distance.Criterion, wantProb bool) join {
 
 type leafPair struct {
 	meeting     *tree.Meeting
+	screening   *screening // or nil
 	left, right *tree.Node
 }
 
-const leafPairsPerTask = 32
+const leafPairsPerTask = 64
 
 func (j *join) run(ctx context.Context, left, right *Index) Matches {
 	meetings, err := tree.Meetings(ctx, left.inner(), right.inner(), j.criterion.Method())
@@ -69,15 +74,21 @@ func (j *join) run(ctx context.Context, left, right *Index) Matches {
 
 // A comparer is the scratch space of one core.
 type comparer struct {
-	pair  distance.Pair
-	found []Match
+	pair     distance.Pair
+	found    []Match
+	gaps     kernel.Gaps
+	verdicts [block.Size]kernel.Verdict
 }
 
 func (c *comparer) compare(ctx context.Context, j *join, task []leafPair) (matches []Match, err error) {
 	c.pair.Context = ctx
 	c.found = c.found[:0]
-	for _, leaves := range task {
-		c.found, err = j.compare(&c.pair, leaves, c.found)
+	for i := range task {
+		if verdicts, ok := c.judge(&task[i]); ok {
+			err = c.compareScreened(j, &task[i], verdicts)
+		} else {
+			err = c.compareLeaves(j, &task[i])
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -98,11 +109,12 @@ func (j *join) tasks(ctx context.Context, meetings []tree.Meeting) iter.Seq[[]le
 
 func (j *join) meet(ctx context.Context, meeting *tree.Meeting, yield func([]leafPair) bool) bool {
 	var task []leafPair
+	screening, _ := j.screening(ctx, meeting) // which fails only as ctx does
 	add := func(left, right *tree.Node) bool {
 		if task == nil {
 			task = make([]leafPair, 0, leafPairsPerTask)
 		}
-		task = append(task, leafPair{meeting, left, right})
+		task = append(task, leafPair{meeting, screening, left, right})
 		if len(task) < leafPairsPerTask {
 			return true
 		}
@@ -137,7 +149,7 @@ func (j *join) leafPairs(ctx context.Context, leftRoot, rightRoot *tree.Node, yi
 	})
 }
 
-func (j *join) compare(pair *distance.Pair, leaves leafPair, found []Match) (_ []Match, err error) {
+func (c *comparer) compareLeaves(j *join, leaves *leafPair) (err error) {
 	left, right := &leaves.meeting.Left, &leaves.meeting.Right
 	for i := leaves.left.From; i < leaves.left.To && err == nil; i++ {
 		from := leaves.right.From
@@ -147,18 +159,26 @@ func (j *join) compare(pair *distance.Pair, leaves leafPair, found []Match) (_ [
 		q := tree.Probe{Center: left.Center(i), Extent: left.Extent(i), Reach: &j.reach}
 		var room [tree.LeafSize]int32
 		for _, position := range q.InLeaf(right.Forest, leaves.right, from, room[:0]) {
-			a, b := left.Row(i), right.Row(int(position))
-			if !left.Has(a) && !right.Has(b) || j.admits != nil && !j.admits(a, b) {
-				continue
-			}
-			if err := pair.Set(left.Objects[a], right.Objects[b], j.criterion.Method()); err != nil {
-				return nil, err
-			}
-			if prob, ok := j.criterion.Test(pair, j.wantProb); ok {
-				found = append(found, Match{a, b, prob})
+			if a, b := left.Row(i), right.Row(int(position)); err == nil && j.wants(leaves.meeting, a, b) {
+				err = c.test(j, leaves.meeting, a, b)
 			}
 		}
-		err = pair.Context.Err()
+		err = cmp.Or(err, c.pair.Context.Err())
 	}
-	return found, err
+	return err
+}
+
+// wants reports whether two rows are a pair of a meeting that may match.
+func (j *join) wants(m *tree.Meeting, a, b int32) bool {
+	return (m.Left.Has(a) || m.Right.Has(b)) && (j.admits == nil || j.admits(a, b))
+}
+
+func (c *comparer) test(j *join, m *tree.Meeting, a, b int32) error {
+	if err := c.pair.Set(m.Left.Objects[a], m.Right.Objects[b], j.criterion.Method()); err != nil {
+		return err
+	}
+	if prob, ok := j.criterion.Test(&c.pair, j.wantProb); ok {
+		c.found = append(c.found, Match{a, b, prob})
+	}
+	return nil
 }

@@ -65,9 +65,14 @@ func Pack(blocks []Block, parts moments.List) {
 		if block.Unit > 0 {
 			part.Rescale(1 / block.Unit)
 		}
-		for f, value := range part.Values {
-			block.Data[f*Size+i%Size] = float32(value)
-		}
+		block.Put(i%Size, part)
+	}
+}
+
+// Put sets part i to some moments, which are measured from Origin in Units.
+func (b *Block) Put(i int, part moments.Moments) {
+	for f, value := range part.Values {
+		b.Data[f*Size+i] = float32(value)
 	}
 }
 

@@ -39,6 +39,9 @@ func ExtentOf(r record.Record) Extent {
 // Size is one length by which to tell large objects from small.
 func (e *Extent) Size() float64 { return math.Sqrt(e.variance) }
 
+// Slack is the rounding error in the centre.
+func (e *Extent) Slack() float64 { return e.slack }
+
 // Cover widens e to hold other too.
 func (e *Extent) Cover(other *Extent) {
 	e.variance, e.kurt = max(e.variance, other.variance), max(e.kurt, other.kurt)

@@ -1,22 +1,34 @@
 package kernel
 
-import "example.com/nearish/core/internal/block"
+import (
+	"runtime"
 
-// A table is one version of every kernel.
-type table struct {
-	name       string
-	parts      func(a, b *block.Block, limit float64) float64
-	count      func(a, b Samples, dims int, limit float64) (inside, outside float64)
-	selectRows func(c Columns, selected, weights, normal []float64, threshold float64)
-	sumRows    func(c Columns, sums []PowerSums, weights []float64) float64
-	valueRange func(values []float64) (low, high float64)
-	positives  func(words []uint64, values []float64)
+	"golang.org/x/sys/cpu"
+)
+
+// An instructionSet has a version of every kernel.
+type instructionSet uint8
+
+const (
+	portable instructionSet = iota
+	avx2
+	avx512
+	neon
+)
+
+// chosen is the fastest that the processor has. GODEBUG=cpu.avx512f=off, and the like, rule one out.
+var chosen = available()[0]
+
+// available lists the fastest first.
+func available() (sets []instructionSet) {
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
+			sets = append(sets, avx512)
+		}
+		sets = append(sets, avx2)
+	}
+	if runtime.GOARCH == "arm64" {
+		sets = append(sets, neon)
+	}
+	return append(sets, portable)
 }
-
-var portable = table{
-	"portable", PartsPrecise, countPortable, Columns.selectPortable, Columns.sumPortable,
-	rangePortable, positivesPortable,
-}
-
-// fastest is the table that suits the processor. A file for each architecture sets it.
-var fastest = portable

@@ -3,20 +3,30 @@ package kernel
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"example.com/nearish/core/internal/block"
 	"example.com/nearish/core/internal/moments"
 )
 
-// needVectors skips a comparison that could not fail.
-func needVectors(t *testing.T) {
-	t.Helper()
-	if fastest.name == portable.name {
-		t.Skip("no vector kernels in this build or on this processor: the twin would be compared with itself")
+// eachVectorSet runs a test on each instruction set that this processor has.
+func eachVectorSet(t *testing.T, test func(t *testing.T)) {
+	defer func(usual instructionSet) { chosen = usual }(chosen)
+	for _, chosen = range available() {
+		t.Run([]string{portable: "portable", avx2: "AVX2", avx512: "AVX-512", neon: "NEON"}[chosen], test)
 	}
+}
+
+// byTwin returns what the portable kernels give.
+func byTwin[T any](f func() T) T {
+	defer func(usual instructionSet) { chosen = usual }(chosen)
+	chosen = portable
+	return f()
 }
 
 var testDims = []int{1, 2, 3, 4, 7, 32, 64}
@@ -67,25 +77,82 @@ func eachBlockPair(check func(a, b *block.Block, limit float64)) {
 	}
 }
 
-func TestPartsMatchesItsTwin(t *testing.T) {
-	needVectors(t)
-	eachBlockPair(func(a, b *block.Block, limit float64) {
-		got, want := Parts(a, b, limit), PartsPrecise(a, b, limit)
-		if !(math.Abs(got-want) <= 2e-5) {
-			t.Fatalf("%d-D at %v: got %v, twin %v", len(a.Origin), limit, got, want)
-		}
+func gapsOf(a, b *block.Block) *Gaps {
+	g := new(Gaps)
+	if !g.Set(a, b) && !g.Set(b, a) {
+		panic("the blocks do not suit single precision")
+	}
+	return g
+}
+
+func mixtureOf(a, b *block.Block) *Mixture {
+	m := new(Mixture)
+	m.Set(gapsOf(a, b))
+	return m
+}
+
+func TestPartsMatchDoublePrecision(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T) {
+		eachBlockPair(func(a, b *block.Block, limit float64) {
+			below := func() float64 { return mixtureOf(a, b).Below(math.Cbrt(limit)) }
+			got, want := below(), PartsPrecise(a, b, limit)
+			if !(math.Abs(got-want) <= 1e-5 && math.Abs(got-byTwin(below)) <= 1e-5) {
+				t.Fatalf("%d-D at %v: got %v, twin %v, want %v", len(a.Origin), limit, got, byTwin(below), want)
+			}
+			got = gapsOf(a, b).MeanRoot()
+			want = SumParts(a, b, func(gap moments.Gap) float64 { return MeanRootOf(gap.Mean(), gap.Variance) })
+			if !(math.Abs(got/want-1) <= 1e-5) {
+				t.Fatalf("%d-D: the mean root is %v, want %v", len(a.Origin), got, want)
+			}
+		})
 	})
 }
 
-func TestPartsNeverDecreases(t *testing.T) {
-	eachBlockPair(func(a, b *block.Block, limit float64) {
-		before := 0.0
-		for step := range 20 {
-			next := Parts(a, b, limit*(1+3e-8*float64(step)))
-			if !(next >= before) {
-				t.Fatalf("%d-D near %v: falls from %v to %v", len(a.Origin), limit, before, next)
+func TestAMixtureNeverDecreases(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T) {
+		eachBlockPair(func(a, b *block.Block, limit float64) {
+			m, before := mixtureOf(a, b), 0.0
+			for step := range 20 {
+				next := m.Below(math.Cbrt(limit * (1 + 1e-7*float64(step))))
+				if !(next >= before) {
+					t.Fatalf("%d-D near %v: falls from %v to %v", len(a.Origin), limit, before, next)
+				}
+				before = next
 			}
-			before = next
+		})
+	})
+}
+
+// That the verdicts are right is tested with the joins. Here they may differ only where rounding tips one.
+func TestScreensMatchTheirTwins(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T) {
+		rng, differ, decided := rand.New(rand.NewPCG(5, 5)), 0, 0
+		for range 600 {
+			dims, p := testDims[rng.IntN(4)], rng.Float64()
+			a, b := randomBlock(rng, dims, 1+rng.IntN(block.Size), 1), randomBlock(rng, dims, block.Size, 1)
+			a.Origin, b.Unit = b.Origin, a.Unit
+			shrink := 1e-6 * rng.Float64()
+			for _, x := range []*block.Block{a, b} {
+				for i, part := 0, moments.New(dims); i < x.Parts; i++ {
+					x.Unpack(i, part)
+					part.Rescale(shrink / x.Unit)
+					x.Put(i, part)
+				}
+			}
+			for _, screen := range []Screen{ScreenByBounds(p), ScreenByGamma(p, 2*p-1.1, 2*p-0.9, 1.5)} {
+				judge := func() (verdicts [block.Size]Verdict) {
+					screen.Judge(gapsOf(a, b), &verdicts)
+					return verdicts
+				}
+				got := judge()
+				for i, want := range byTwin(judge) {
+					differ += bits.OnesCount16(got[i].Beyond^want.Beyond) + bits.OnesCount16(got[i].Within^want.Within)
+					decided += min(bits.OnesCount16(want.Beyond), bits.OnesCount16(want.Within))
+				}
+			}
+		}
+		if differ > 3 || decided < 2000 {
+			t.Errorf("%d verdicts differ, and %d of each sort were given", differ, decided)
 		}
 	})
 }
@@ -99,81 +166,109 @@ func randomSamples(rng *rand.Rand, dims, n int) *Samples {
 	return &Samples{coords, randomWeights(rng, n), stride}
 }
 
-func TestCountMatchesItsTwinEvenAtTies(t *testing.T) {
-	needVectors(t)
-	rng := rand.New(rand.NewPCG(2, 2))
-	for _, dims := range testDims {
-		for n := 1; n < 50; n++ {
-			a, b := randomSamples(rng, dims, n), randomSamples(rng, dims, 1+rng.IntN(40))
-			limit := Squared(a, 0, b, 0, dims)
-			inside, outside := Count(a, b, dims, limit)
-			wantInside, wantOutside := countPortable(*a, *b, dims, limit)
-			if inside != wantInside || outside != wantOutside {
-				t.Fatalf("%d-D, %d samples: got %v and %v, twin %v and %v",
-					dims, n, inside, outside, wantInside, wantOutside)
+func TestCountsMatchAPlainLoopEvenAtTies(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(2, 2))
+		for _, dims := range testDims {
+			for n := 1; n < 75; n++ {
+				a, b := randomSamples(rng, dims, n), randomSamples(rng, dims, 1+rng.IntN(40))
+				limit, want, distances := Squared(a, 0, b, 0, dims), Tally{Above: math.Inf(1)}, 0.0
+				for i, x := range a.Weights {
+					for j, y := range b.Weights {
+						square := Squared(a, i, b, j, dims)
+						distances += x * y * math.Sqrt(square)
+						if square <= limit {
+							want.Inside += x * y
+						} else {
+							want.Outside, want.Above = want.Outside+x*y, min(want.Above, square)
+						}
+					}
+				}
+				for _, got := range []Tally{Count(a, b, dims, limit), Bracket(a, b, dims, limit)} {
+					if got.Inside != want.Inside || got.Outside != want.Outside {
+						t.Fatalf("%d-D, %d samples: got %v, want %v", dims, n, got, want)
+					}
+				}
+				if got := Bracket(a, b, dims, limit); got.Below != limit || got.Above <= limit || got.Above > want.Above {
+					t.Fatalf("%d-D, %d samples: got %v at %v, want %v", dims, n, got, limit, want)
+				}
+				if got := SumDistances(a, b, dims); math.Abs(got-distances) > 1e-12*distances {
+					t.Fatalf("%d-D, %d samples: the distances add up to %v, want %v", dims, n, got, distances)
+				}
 			}
 		}
-	}
+	})
 }
 
 func TestColumnsMatchTheirTwins(t *testing.T) {
-	needVectors(t)
-	rng := rand.New(rand.NewPCG(3, 3))
-	for _, dims := range testDims {
-		for rows := 1; rows < 40; rows++ {
-			columns := Columns{randomValues(rng, dims*(rows+1)-1), rows + 1}
-			weights, normal := randomWeights(rng, rows), randomValues(rng, dims)
-			got, want := make([]float64, rows+Spare), make([]float64, rows)
-			columns.Select(got, weights, normal, 0.1)
-			columns.selectPortable(want, weights, normal, 0.1)
-			if !slices.Equal(got[:rows], want) {
-				t.Fatalf("Select: got %v, twin %v", got, want)
-			}
-			sums, wantSums := make([]PowerSums, dims), make([]PowerSums, dims)
-			total, wantTotal := columns.Sum(sums, weights), columns.sumPortable(wantSums, weights)
-			near := func(a, b PowerSums) bool { return math.Abs(a.First-b.First)+math.Abs(a.Second-b.Second) < 1e-12 }
-			if total != wantTotal || !slices.EqualFunc(sums, wantSums, near) {
-				t.Fatalf("Sum: got %v and %v, twin %v and %v", total, sums, wantTotal, wantSums)
+	eachVectorSet(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(3, 3))
+		for _, dims := range testDims {
+			for rows := range 40 {
+				columns := Columns{randomValues(rng, dims*(rows+1)-1), rows + 1}
+				weights, normal := randomWeights(rng, rows), randomValues(rng, dims)
+				work := func() []float64 {
+					selected, sums := make([]float64, rows+Spare), make([]PowerSums, dims)
+					columns.Select(selected, weights, normal, 0.1)
+					all := append(selected[:rows], columns.Sum(sums, weights))
+					for _, sum := range sums {
+						all = append(all, sum.First, sum.Second)
+					}
+					return all
+				}
+				if got, want := work(), byTwin(work); !floats.EqualApprox(got, want, 1e-12) {
+					t.Fatalf("got %v, twin %v", got, want)
+				}
 			}
 		}
-	}
+	})
 }
 
 func TestRangeAndPositivesMatchTheirTwins(t *testing.T) {
-	needVectors(t)
-	rng := rand.New(rand.NewPCG(4, 4))
-	for n := range 200 {
-		values := randomValues(rng, n+Spare)[:n]
-		for i := 0; i < n; i += 5 {
-			values[i] = 0
+	eachVectorSet(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(4, 4))
+		for n := 1; n < 200; n++ {
+			values, want := randomValues(rng, n+Spare)[:n], make([]uint64, 4)
+			for i := range values {
+				values[i] *= float64(i % 5)
+				if values[i] > 0 {
+					want[i/WordBits] |= 1 << (i % WordBits)
+				}
+			}
+			if low, high := Range(values); low != slices.Min(values) || high != slices.Max(values) {
+				t.Fatalf("the Range of %v is %v to %v", values, low, high)
+			}
+			got := slices.Repeat([]uint64{math.MaxUint64}, 4)
+			Positives(got, values)
+			if !slices.Equal(got, want) {
+				t.Fatalf("Positives of %d: got %x, want %x", n, got, want)
+			}
 		}
-		low, high := Range(values)
-		if wantLow, wantHigh := rangePortable(values); low != wantLow || high != wantHigh {
-			t.Fatalf("Range of %d: got %v to %v, twin %v to %v", n, low, high, wantLow, wantHigh)
-		}
-		got, want := slices.Repeat([]uint64{math.MaxUint64}, 4), make([]uint64, 4)
-		Positives(got, values)
-		positivesPortable(want, values)
-		if !slices.Equal(got, want) {
-			t.Fatalf("Positives of %d: got %x, twin %x", n, got, want)
-		}
-	}
+	})
 }
 
 func BenchmarkKernels(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 1))
+	defer func(usual instructionSet) { chosen = usual }(chosen)
 	for _, dims := range []int{2, 3, 8} {
 		x, y := randomBlock(rng, dims, block.Size, 1), randomBlock(rng, dims, block.Size, 1)
-		b.Run(fmt.Sprintf("parts/%d-D", dims), func(b *testing.B) {
-			for b.Loop() {
-				Parts(x, y, 4)
-			}
-		})
 		u, v := randomSamples(rng, dims, 200), randomSamples(rng, dims, 200)
-		b.Run(fmt.Sprintf("count/%d-D", dims), func(b *testing.B) {
-			for b.Loop() {
-				Count(u, v, dims, 4)
+		g, m, screen := gapsOf(x, y), mixtureOf(x, y), ScreenByBounds(0.5)
+		for _, job := range []struct {
+			name string
+			run  func()
+		}{
+			{"gaps", func() { g.Set(x, y) }}, {"standardize", func() { m.Set(g) }}, {"below", func() { m.Below(1.5) }},
+			{"judge", func() { screen.Judge(g, new([block.Size]Verdict)) }},
+			{"count", func() { Count(u, v, dims, 4) }}, {"bracket", func() { Bracket(u, v, dims, 4) }},
+		} {
+			for _, chosen = range available() {
+				b.Run(fmt.Sprintf("%s/%d-D/%d", job.name, dims, chosen), func(b *testing.B) {
+					for b.Loop() {
+						job.run()
+					}
+				})
 			}
-		})
+		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"example.com/nearish/core/internal/block"
-	"example.com/nearish/core/internal/moments"
 )
 
 const (
@@ -14,61 +13,172 @@ const (
 	tieMargin = 2e-6
 	// An h above mostH comes from a far tail, and would put weight near zero
 	// that is not there.
-	mostH = 0.18
+	leastH, mostH = 1e-16, 0.18
+	leastMean     = 1e-30 // in squared units
 )
 
-// Parts estimates the weight of the pairs of samples, one from each block, whose
-// squared distance is within limit. Each pair of parts contributes a gamma CDF
-// with that pair's mean m and variance v, in the Wilson–Hilferty form
+// A Mixture is the distribution of the squared distance between two blocks. Each pair of parts contributes
+// a gamma with that pair's mean m and variance v, in the Wilson–Hilferty form
 //
 //	Φ((∛(limit/m) − 1 + h) / √h),  h = v / 9m².
 //
-// The result never decreases with limit.
-func Parts(a, b *block.Block, limit float64) float64 {
-	if a.Unit > b.Unit {
-		a, b = b, a
-	}
-	return fastest.parts(a, b, limit)
+// The argument of Φ is a straight line in ∛limit. So once the lines are set, each limit costs little.
+type Mixture struct {
+	lines                   [block.Size]line
+	rowWeights, laneWeights lanes
+	rows                    int
+	perCubeRoot             float64  // what makes units of the cube root of a squared length
+	_                       [48]byte // so that each in a slice starts on a cache line
 }
 
-var unpackBuffers = sync.Pool{New: func() any { return new(moments.List) }}
+type line struct{ slope, offset lanes }
 
-// PartsPrecise is the portable twin of Parts. It works in double precision, so
-// it also serves objects that are tiny beside their distance.
-func PartsPrecise(a, b *block.Block, limit float64) float64 {
-	return SumParts(a, b, func(gap moments.Gap) float64 { return wilsonHilferty(gap, limit) })
+// Set makes m the mixture of some gaps.
+func (m *Mixture) Set(g *Gaps) {
+	m.rows, m.rowWeights, m.laneWeights = g.a.Parts, lanes(g.a.Data), lanes(g.b.Data)
+	m.perCubeRoot = g.inverseCubeRootOfSquaredUnit()
+	standardize(&standardizeArgs{g.used(), &m.lines})
 }
 
-// SumParts is the weighted sum of a function over the pairs of parts, one from each block.
-func SumParts(a, b *block.Block, f func(moments.Gap) float64) float64 {
-	unpacked := unpackBuffers.Get().(*moments.List)
-	defer unpackBuffers.Put(unpacked)
-	unpacked.Reset(len(a.Origin), b.Parts+1)
-	for j := range b.Parts {
-		b.Unpack(j, unpacked.At(j))
+// Below is the weight of the pairs within a limit, of which it takes the cube root. It never decreases with that.
+func (m *Mixture) Below(cubeRoot float64) float64 {
+	args := m.sumArgs(cubeRoot)
+	sumCDFs(&args)
+	return float64(args.sum)
+}
+
+// BelowByLane is Below for each part of the second block by itself.
+func (m *Mixture) BelowByLane(cubeRoot float64) [block.Size]float32 {
+	args := m.sumArgs(cubeRoot)
+	sumCDFs(&args)
+	return args.byLane
+}
+
+func (m *Mixture) sumArgs(cubeRoot float64) sumArgs {
+	const least, most = 2e-10, 7e12 // twice the cube root of leastMean, and that of the greatest single
+	root := float32(min(max(cubeRoot*m.perCubeRoot, least), most))
+	return sumArgs{rows: m.lines[:m.rows], rowWeights: &m.rowWeights, laneWeights: &m.laneWeights, root: root}
+}
+
+type standardizeArgs struct {
+	rows []gapRow
+	out  *[block.Size]line
+}
+
+func standardizePortable(s *standardizeArgs) {
+	for i := range s.rows {
+		row, out := &s.rows[i], &s.out[i]
+		for j, mean := range row.mean {
+			inverseRoot := inverseCubeRoot(atLeast(mean, leastMean))
+			inverse := inverseRoot * inverseRoot * (inverseRoot * (1.0 / 3))
+			h := atMost(atLeast(row.variance[j]*inverse*inverse, leastH), mostH)
+			start := h - 1
+			if row.variance[j] <= 0 {
+				start = tieMargin - 1
+			}
+			steepness := 1 / float32(math.Sqrt(float64(h)))
+			out.slope[j], out.offset[j] = inverseRoot*steepness, start*steepness
+		}
 	}
-	sum, row := 0.0, unpacked.At(b.Parts)
-	for i := range a.Parts {
-		a.Unpack(i, row)
-		for k, origin := range a.Origin {
-			row.Mean()[k] += origin - b.Origin[k]
+}
+
+// atLeast and atMost are quicker than max and min, which look out for NaN.
+func atLeast(x, least float32) float32 {
+	if x > least {
+		return x
+	}
+	return least
+}
+
+func atMost(x, most float32) float32 {
+	if x < most {
+		return x
+	}
+	return most
+}
+
+// inverseCubeRoot guesses from a third of the exponent, then twice applies
+// y ← y(1 + e/3 + 2e²/9) with e = 1 − xy³, which is the start of the series for (1 − e)^−⅓.
+func inverseCubeRoot(x float32) float32 {
+	y := math.Float32frombits(0x54a23000 - math.Float32bits(x)/3)
+	e := 1 - x*y*(y*y)
+	y += y * e * (1.0/3 + 2.0/9*e)
+	e = 1 - x*y*(y*y)
+	return y + y*e*(1.0/3+2.0/9*e)
+}
+
+type sumArgs struct {
+	rows                    []line
+	rowWeights, laneWeights *lanes
+	byLane                  lanes
+	root, sum               float32
+}
+
+// Φ is tabulated from −normalReach to normalReach, and is 0 or 1 beyond. Straight lines between are good to 5e-7.
+const normalReach, stepsPerUnit = 6, 256
+
+var normalTable = sync.OnceValue(func() *[2*normalReach*stepsPerUnit + 2]float32 {
+	table := new([2*normalReach*stepsPerUnit + 2]float32)
+	for i := range table[1:] {
+		table[i+1] = float32(math.Erfc((normalReach-float64(i+1)/stepsPerUnit)/math.Sqrt2) / 2)
+	}
+	return table
+})
+
+func sumCDFsPortable(s *sumArgs) {
+	table := normalTable()
+	for i := range s.rows {
+		row, weight := &s.rows[i], s.rowWeights[i]
+		for j, slope := range row.slope {
+			at := (float64(slope)*float64(s.root) + float64(row.offset[j]) + normalReach) * stepsPerUnit
+			if at >= 2*normalReach*stepsPerUnit {
+				s.byLane[j] += weight
+			} else if at > 0 {
+				step := int(at)
+				s.byLane[j] += weight * (table[step] + float32(at-float64(step))*(table[step+1]-table[step]))
+			}
 		}
-		for j := range b.Parts {
-			other := unpacked.At(j)
-			sum += row.Weight() * other.Weight() * f(moments.Between(row, other))
-		}
+	}
+	s.sum = weigh(&s.byLane, s.laneWeights)
+}
+
+func weigh(values, weights *lanes) (sum float32) {
+	for j, x := range values {
+		sum += x * weights[j]
 	}
 	return sum
 }
 
-func wilsonHilferty(gap moments.Gap, limit float64) float64 {
-	mean := gap.Mean()
-	if gap.Variance == 0 || mean <= 0 {
-		if mean <= limit*(1+3*tieMargin) {
-			return 1
+// MeanRoot is the weighted sum of MeanRootOf over the pairs of parts.
+func (g *Gaps) MeanRoot() float64 {
+	args := sumRootsArgs{rows: g.used(), rowWeights: (*lanes)(g.a.Data), laneWeights: (*lanes)(g.b.Data)}
+	sumRoots(&args)
+	return float64(args.sum) * g.b.Unit
+}
+
+type sumRootsArgs struct {
+	rows                    []gapRow
+	rowWeights, laneWeights *lanes
+	byLane                  lanes
+	sum                     float32
+}
+
+func sumRootsPortable(s *sumRootsArgs) {
+	for i := range s.rows {
+		for j, mean := range s.rows[i].mean {
+			s.byLane[j] += s.rowWeights[i] * float32(MeanRootOf(float64(mean), float64(s.rows[i].variance[j])))
 		}
+	}
+	s.sum = weigh(&s.byLane, s.laneWeights)
+}
+
+// MeanRootOf is the mean root of the gamma with a mean m and a variance v. Its shape is k = m²/v, and that mean
+// is √(m/k) Γ(k + ½)/Γ(k). Here Γ(k + 1)/Γ(k + ½) is taken as (k² + k/2 + 1/8)^¼, within 0.4% from k = ½.
+func MeanRootOf(mean, variance float64) float64 {
+	const mostVariance = 1000 // as a share of m²; more comes from a far tail, and says little of the mean
+	if !(mean > 0) {
 		return 0
 	}
-	root := min(math.Sqrt(gap.Variance)/(3*mean), math.Sqrt(mostH))
-	return math.Erfc(-((math.Cbrt(limit/mean)-1)/root+root)/math.Sqrt2) / 2
+	x := float64(atMost(atLeast(float32(variance/mean/mean), 0), mostVariance))
+	return math.Sqrt(mean / math.Sqrt(1+x/2+x*x/8))
 }

@@ -44,6 +44,7 @@ type detailLaw struct {
 	seenFrom         int // which blob
 	parts            record.BlockSource
 	pieces           record.Sieve
+	rest             partSum
 
 	coarse   partsLaw
 	screened bool // whether the answer is held near that of coarse
@@ -79,6 +80,7 @@ func (l *detailLaw) sift() {
 	l.sifted, l.seenFrom = true, -1
 	l.pieces.Sift(l.partner, sharpBelow*l.summary.Variance(grades.Coarse), l.summary.Variance(grades.Fine))
 	l.parts.Set(l.summary)
+	l.rest.forget()
 	l.sight.Set(l.summary.Detail())
 }
 
@@ -110,6 +112,6 @@ func (l *detailLaw) tails(d *Distribution, at Limit, _ Side) (below, above float
 			break
 		}
 	}
-	below += d.sumParts(&l.pieces.Rest, &l.parts, at.S, d.gap.Centers > singleForTails*d.gap.Trace)
+	below += l.rest.below(d, &l.pieces.Rest, &l.parts, at.S, d.gap.Centers > singleForTails*d.gap.Trace)
 	return below, 1 - below
 }

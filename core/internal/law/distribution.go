@@ -27,6 +27,8 @@ type Distribution struct {
 	chosen   law     // nil until the bounds leave a question open
 	made     []law   // by position in laws, each made when first needed
 	selves   *selves // nil until it is needed
+
+	cubed, root float64 // for cubeRoot
 }
 
 // A Limit is a squared distance S. It may come with the plain distance R, for the laws

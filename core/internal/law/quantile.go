@@ -24,24 +24,50 @@ func (d *Distribution) Quantile(prob float64) float64 {
 		return end{s, d.CDF(s) - prob}
 	}
 
-	// Cantelli's inequality brackets the answer, but for rounding and folding.
-	mean, deviation := d.gap.Mean(), math.Sqrt(d.variance)
-	odds := min(max(math.Sqrt(prob/(1-prob)), 0.1), 10)
-	step := max(deviation, mean*0x1p-52, math.SmallestNonzeroFloat64)
-	high := endAt(mean + deviation*odds)
-	for high.excess < 0 && high.at <= math.MaxFloat64 {
-		high = endAt(high.at + step)
-		step *= 8
+	if l, ok := d.law().(*sampleLaw); ok {
+		// Each end moves along its step of the CDF, so the search takes no longer for ending on one distance.
+		s := d.solve(prob, func(s float64) end {
+			below, from, to := l.step(d, s)
+			if below >= prob {
+				return end{from, below - prob}
+			}
+			return end{max(s, math.Nextafter(to, 0)), below - prob}
+		})
+		if endAt(s).excess >= 0 { // as it is, but for rounding
+			return s
+		}
 	}
-	low := endAt(max(0, mean-deviation/odds))
-	for low.excess >= 0 {
+	return d.solve(prob, endAt)
+}
+
+// solve starts from the quantile of a gamma, and steps away by its density until it has passed the answer.
+func (d *Distribution) solve(prob float64, endAt func(s float64) end) float64 {
+	mean, deviation := d.gap.Mean(), math.Sqrt(d.variance)
+	guess, perProb := guessQuantile(mean, deviation, prob)
+	low := endAt(guess)
+	high := low
+	step := max(1.3*math.Abs(low.excess)*perProb, 1e-3*deviation, mean*0x1p-52, math.SmallestNonzeroFloat64)
+	for ; high.excess < 0 && high.at <= math.MaxFloat64; step *= 4 {
+		low, high = high, endAt(high.at+step)
+	}
+	for ; low.excess >= 0; step *= 4 {
 		if low.at == 0 {
 			return 0
 		}
 		high, low = low, endAt(max(0, low.at-step))
-		step *= 8
 	}
 	return narrow(endAt, low, high, d.law().precision(), deviation)
+}
+
+// guessQuantile is by Wilson and Hilferty's form, mean·(1 + √h(z − √h))³. It returns its slope in prob too.
+func guessQuantile(mean, deviation, prob float64) (s, perProb float64) {
+	if !(mean > 0) {
+		return 0, 0
+	}
+	z := clamp(math.Sqrt2*math.Erfinv(2*prob-1), -3, 3)
+	root := min(deviation/(3*mean), 0.25)
+	base := 1 + root*(z-root)
+	return mean * base * base * base, 3 * mean * base * base * root * math.Sqrt(2*math.Pi) * math.Exp(z*z/2)
 }
 
 // unbounded reports whether there is no greatest distance.

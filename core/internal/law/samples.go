@@ -1,6 +1,8 @@
 package law
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/nearish/core/internal/bound"
@@ -14,7 +16,9 @@ func (d *Distribution) bothSamples() bool {
 
 // sampleLaw counts over all pairs of samples.
 type sampleLaw struct {
-	a, b sampleTree
+	a, b     sampleTree
+	tally    kernel.Tally
+	brackets bool // whether that is to have its Below and Above
 	histogram
 }
 
@@ -40,47 +44,65 @@ func (l *sampleLaw) expected(d *Distribution) (mean float64, ok bool) {
 const fewSamples, manySamples = 8, 4 * record.RunLen
 
 func (l *sampleLaw) tails(d *Distribution, at Limit, _ Side) (below, above float64) {
-	var inside, outside float64
+	l.tally = kernel.Tally{Above: math.Inf(1)}
 	sizeA, sizeB := d.a.Len(), d.b.Len()
 	if max(sizeA, sizeB) > manySamples && min(sizeA, sizeB) > fewSamples {
-		inside, outside = l.countNodes(d, l.a.root(), l.b.root(), at.S)
+		l.countNodes(d, l.a.root(), l.b.root(), at.S)
 	} else {
 		for i := 0; i < sizeA; i += manySamples {
 			for j := 0; j < sizeB; j += manySamples {
-				in, out := d.countRuns(i, j, manySamples, at.S)
-				inside, outside = inside+in, outside+out
+				l.countRuns(d, i, j, manySamples, at.S)
 			}
 		}
 	}
-	return inside / (inside + outside), outside / (inside + outside)
+	total := l.tally.Inside + l.tally.Outside
+	return l.tally.Inside / total, l.tally.Outside / total
 }
 
-func (d *Distribution) countRuns(fromA, fromB, length int, s float64) (inside, outside float64) {
+// step counts afresh, and so also finds the step of the CDF that a limit is on.
+func (l *sampleLaw) step(d *Distribution, s float64) (below, from, to float64) {
+	l.brackets = true
+	below, _ = l.tails(d, Limit{S: s}, Below)
+	l.brackets = false
+	return below, l.tally.Below, l.tally.Above
+}
+
+func (l *sampleLaw) add(t kernel.Tally) {
+	l.tally.Inside += t.Inside
+	l.tally.Outside += t.Outside
+	if l.brackets {
+		l.tally.Below, l.tally.Above = max(l.tally.Below, t.Below), min(l.tally.Above, t.Above)
+	}
+}
+
+func (l *sampleLaw) countRuns(d *Distribution, fromA, fromB, length int, s float64) {
 	a, b := d.a.Run(fromA, length), d.b.Run(fromB, length)
-	return kernel.Count(&a, &b, d.a.Axes(), s)
+	if l.brackets {
+		l.add(kernel.Bracket(&a, &b, d.a.Axes(), s))
+	} else {
+		l.add(kernel.Count(&a, &b, d.a.Axes(), s))
+	}
 }
 
-func (l *sampleLaw) countNodes(d *Distribution, i, j int, s float64) (inside, outside float64) {
+func (l *sampleLaw) countNodes(d *Distribution, i, j int, s float64) {
 	a, b := &l.a.nodes[i], &l.b.nodes[j]
 	lowA, highA := l.a.box(i)
 	lowB, highB := l.b.box(j)
 	nearest, farthest := bound.BoxDistances(lowA, highA, lowB, highB)
-	var moreInside, moreOutside float64
 	switch {
 	case farthest <= s:
-		return a.weight * b.weight, 0
+		l.add(kernel.Tally{Inside: a.weight * b.weight, Below: farthest, Above: math.Inf(1)})
 	case nearest > s || d.cancelled():
-		return 0, a.weight * b.weight
+		l.add(kernel.Tally{Outside: a.weight * b.weight, Above: nearest})
 	case a.isLeaf() && b.isLeaf():
-		return d.countRuns(a.from, b.from, record.RunLen, s)
+		l.countRuns(d, a.from, b.from, record.RunLen, s)
 	case b.isLeaf() || !a.isLeaf() && a.weight > b.weight:
-		inside, outside = l.countNodes(d, a.left, j, s)
-		moreInside, moreOutside = l.countNodes(d, a.right, j, s)
+		l.countNodes(d, a.left, j, s)
+		l.countNodes(d, a.right, j, s)
 	default:
-		inside, outside = l.countNodes(d, i, b.left, s)
-		moreInside, moreOutside = l.countNodes(d, i, b.right, s)
+		l.countNodes(d, i, b.left, s)
+		l.countNodes(d, i, b.right, s)
 	}
-	return inside + moreInside, outside + moreOutside
 }
 
 // average is the weighted mean of f(squared distance) over all pairs of samples.

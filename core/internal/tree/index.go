@@ -190,6 +190,9 @@ func (l *Layer) Has(row int32) bool {
 	return l.but == nil || spaceOf(l.but.Objects[row]).MapTo(l.Space) == nil
 }
 
+// HasAll reports whether every row does.
+func (l *Layer) HasAll() bool { return l.but == nil }
+
 // A Judge says whether some or all may pass, of the objects that have their centres in a box and are within an extent.
 type Judge func(low, high []float64, extent *bound.Extent) (some, all bool)
 

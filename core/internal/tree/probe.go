@@ -7,7 +7,9 @@ import (
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/bound"
+	"example.com/nearish/core/internal/fit"
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/object"
 )
@@ -16,6 +18,16 @@ import (
 func ReachOf(c *distance.Criterion) bound.Reach {
 	radius, prob := c.Threshold()
 	return bound.NewReach(radius, prob, c.Method().IsFit())
+}
+
+// ScreenOf returns the screen of a criterion, if its method has one.
+func ScreenOf(c *distance.Criterion) (screen kernel.Screen, ok bool) {
+	_, prob := c.Threshold()
+	if c.Method() == distance.DAGmS {
+		zLow, zHigh := fit.ScreenQuantiles(prob)
+		return kernel.ScreenByGamma(prob, zLow, zHigh, fit.MostSkewedQuantile(prob)), true
+	}
+	return kernel.ScreenByBounds(prob), !c.Method().IsFit()
 }
 
 // A Probe is one object in search of those within some reach.

@@ -9,6 +9,8 @@ import (
 	"context"
 	"slices"
 
+	"example.com/nearish/core/internal/block"
+
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/record"
@@ -18,7 +20,7 @@ import (
 )
 
 // LeafSize is the most objects in a leaf.
-const LeafSize = 16
+const LeafSize = block.Size
 
 // A Forest has a tree for each group of objects. It is immutable once built. An object
 // has a row, which is its place in Objects, and a position in the order of the trees.
@@ -30,6 +32,7 @@ type Forest struct {
 	axes    int
 	points  kd.Points // by position: a centre and then the object's size
 	extents []bound.Extent
+	leaves  []*Node
 }
 
 // A Group is the objects that have one name.
@@ -44,6 +47,7 @@ type Node struct {
 	Left, Right *Node
 	Low, High   []float64 // around the centres
 	Extent      bound.Extent
+	number      int32 // of a leaf
 	label       int32 // that all its objects have, or 0
 }
 
@@ -57,12 +61,19 @@ func (f *Forest) build(ctx context.Context, rows []int32, names []string) error 
 		return err
 	}
 	f.extents = make([]bound.Extent, len(rows))
-	return parallel.Each(ctx, len(f.Groups), 1+len(f.Groups)/256, func() func(int) error {
+	err = parallel.Each(ctx, len(f.Groups), 1+len(f.Groups)/256, func() func(int) error {
 		return func(i int) error {
 			f.Groups[i].Root = f.grow(ctx, starts[i], starts[i+1], byRow)
 			return nil
 		}
 	})
+	for i := 0; i < len(f.Groups) && err == nil; i++ {
+		f.Groups[i].Root.Leaves(func(*Node) bool { return false }, func(leaf *Node) bool {
+			leaf.number, f.leaves = int32(len(f.leaves)), append(f.leaves, leaf)
+			return true
+		})
+	}
+	return err
 }
 
 // measure fills in the points, and returns the extent of each row.

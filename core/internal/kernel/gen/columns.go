@@ -1,110 +1,92 @@
 package main
 
-import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+// stripeRows are taken at a time, whatever the width of a vector.
+const stripeRows = 8
 
-// A stripe is how one step reaches its rows: two whole vectors or, at the end,
-// up to two masked ones.
-type stripe struct {
-	offset reg.Register // in bytes
-	masks  reg.Register // nil for whole vectors
-}
+func (b *builder) vectorsInStripe() int { return stripeRows / b.lanes() }
 
-func (s stripe) at(base reg.Register, half int) Mem {
-	return Mem{Base: base, Index: s.offset, Scale: 1, Disp: half * vectorBytes}
-}
+// A loader reads vector i of a stripe, with 0 for the rows after the last.
+type loader func(from *integer, i int) vector
 
-func (s stripe) load(base reg.Register, half int) reg.VecVirtual {
-	if s.masks == nil {
-		return load(s.at(base, half))
+// eachStripe runs body over the rows of the slice "weights", and moves some cursors along.
+func eachStripe(b *builder, cursors []*integer, body func(load loader)) {
+	left := b.length("weights")
+	b.repeat(&integer{address: left.plus(1 - stripeRows)}, stripeRows, func() {
+		body(func(from *integer, i int) vector { return b.at(from.address, i) })
+		for _, cursor := range cursors {
+			b.advance(cursor, stripeRows*double)
+		}
+		b.advance(left, -stripeRows)
+	})
+	loads := make([]func(address) *register, b.vectorsInStripe())
+	for i := range loads {
+		loads[i] = b.partial(b, left.base, i)
 	}
-	return maskedLoad(s.at(base, half), vector(s.masks, half))
+	body(func(from *integer, i int) vector { return vector{register: loads[i](b.at(from.address, i).at)} })
 }
 
-// eachStripe runs body over the rows, eight at a time.
-func eachStripe(body func(stripe)) {
-	rows, offset := Load(Param("rows"), GP64()), GP64()
-	XORQ(offset, offset)
-	whole := copyOf(rows)
-	SHRQ(Imm(3), whole)
-	repeat(whole, func() {
-		body(stripe{offset: offset})
-		ADDQ(Imm(2*vectorBytes), offset)
-	})
-	ANDQ(Imm(7), rows)
-	body(stripe{offset, firstLanes(rows)})
-}
-
-func strideBytes() reg.Register {
-	stride := Load(Param("stride"), GP64())
-	SHLQ(Imm(3), stride)
-	return stride
-}
-
-func selectRows() {
-	TEXT("selectAVX2", NOSPLIT, "func(selected, weights *float64, rows int, "+
-		"values *float64, stride int, normal *float64, axes int, threshold float64)")
-	Pragma("noescape")
-	selected, weights, stride := Load(Param("selected"), GP64()), Load(Param("weights"), GP64()), strideBytes()
-	threshold := broadcastDouble(Load(Param("threshold"), XMM()))
-	eachStripe(func(s stripe) {
-		column, normal := Load(Param("values"), GP64()), Load(Param("normal"), GP64())
-		dots := [2]reg.VecVirtual{zero(), zero()}
-		repeat(Load(Param("axes"), GP64()), func() {
-			component := broadcastDouble(Mem{Base: normal})
-			for half, dot := range dots {
-				VFMADD231PD(s.load(column, half), component, dot)
+func selectRows(b *builder) {
+	selected, weights, values := b.integer("selected"), b.integer("weights"), b.integer("values")
+	threshold, stride := b.spread(b.field("threshold")), b.integer("stride")
+	eachStripe(b, []*integer{selected, weights, values}, func(load loader) {
+		dots, column, normal := b.totals(b.vectorsInStripe(), 0), b.cursor(values.address), b.integer("normal")
+		b.repeat(b.length("normal"), 1, func() {
+			component := b.spread(normal.address)
+			for i, dot := range dots {
+				dot.addProduct(component, load(column, i))
 			}
-			ADDQ(stride, column)
-			ADDQ(Imm(8), normal)
+			b.advanceBy(column, stride, 3)
+			b.advance(normal, double)
 		})
-		for half, v := range dots {
-			VCMPPD(Imm(greater), threshold, v, v)
-			VANDPD(s.load(weights, half), v, v)
-			VMOVUPD(v, s.at(selected, half))
+		for i, dot := range dots {
+			b.put(selected.address, i, b.ifAtMost(dot.vector, threshold, b.number(0), load(weights, i)))
 		}
 	})
-	VZEROUPPER()
-	RET()
 }
 
-func sumColumns() {
-	TEXT("sumAVX2", NOSPLIT,
-		"func(sums *float64, columns int, weights *float64, rows int, values *float64, stride int) float64")
-	Pragma("noescape")
-	sums, weights := Load(Param("sums"), GP64()), Load(Param("weights"), GP64())
-	column, stride := Load(Param("values"), GP64()), strideBytes()
-	total := zero()
-	repeat(Load(Param("columns"), GP64()), func() {
-		var powers [3][2]reg.VecVirtual
-		for p := range powers {
-			powers[p] = [2]reg.VecVirtual{zero(), zero()}
-		}
-		eachStripe(func(s stripe) {
-			for half := range 2 {
-				term, x := s.load(weights, half), s.load(column, half)
-				VADDPD(term, powers[0][half], powers[0][half])
-				VMULPD(x, term, term)
-				VADDPD(term, powers[1][half], powers[1][half])
-				VFMADD231PD(x, term, powers[2][half])
+func sumColumns(b *builder) {
+	sums, column, n := b.integer("sums"), b.integer("values"), b.vectorsInStripe()
+	b.repeat(b.length("sums"), 1, func() {
+		weight, first, second := b.totals(n, 0), b.totals(n, 0), b.totals(n, 0)
+		weights, values := b.integer("weights"), b.cursor(column.address)
+		eachStripe(b, []*integer{weights, values}, func(load loader) {
+			for i := range n {
+				w, x := b.hold(load(weights, i)), b.hold(load(values, i))
+				term := b.mul(w, x)
+				weight[i].take(add, w)
+				first[i].take(add, term)
+				second[i].addProduct(term, x)
 			}
 		})
-		first, second, both := powers[1][0], powers[2][0], XMM()
-		VADDPD(powers[0][0], powers[0][1], total)
-		VADDPD(powers[1][1], first, first)
-		VADDPD(powers[2][1], second, second)
-		VHADDPD(second, first, first)
-		VEXTRACTF128(Imm(1), first, both)
-		VADDPD(first.AsX(), both, both)
-		VMOVUPD(both, Mem{Base: sums})
-		ADDQ(Imm(16), sums)
-		ADDQ(stride, column)
+		b.fold(add, weight, b.field("total"))
+		b.fold(add, first, sums.address)
+		b.fold(add, second, sums.plus(double))
+		b.advance(sums, 2*double)
+		b.advanceBy(column, b.integer("stride"), 3)
 	})
-	weight := sumLanes(total)
-	VZEROUPPER()
-	Store(weight, ReturnIndex(0))
-	RET()
+}
+
+// valueRange needs a stripe of values or more. It starts from the last vector, which may be seen twice.
+func valueRange(b *builder) {
+	values, count := b.integer("values"), b.length("values")
+	end := b.cursor(values.address)
+	b.advanceBy(end, count, 3)
+	low, high := &total{b.hold(b.at(end.address, -1)), b}, &total{b.hold(b.at(end.address, -1)), b}
+	b.repeat(&integer{address: count.plus(-b.lanes())}, b.lanes(), func() {
+		x := b.hold(b.at(values.address, 0))
+		low.take(least, x)
+		high.take(most, x)
+		b.advance(values, b.vectorBytes())
+	})
+	b.fold(least, []*total{low}, b.field("low"))
+	b.fold(most, []*total{high}, b.field("high"))
+}
+
+func positives(b *builder) {
+	bits, values := b.integer("words"), b.integer("values")
+	b.repeat(b.length("values"), stripeRows, func() {
+		b.storePositives(bits.address, b.vectorsInStripe(), func(i int) vector { return b.at(values.address, i) })
+		b.advance(bits, 1)
+		b.advance(values, stripeRows*double)
+	})
 }

@@ -1,152 +1,114 @@
 package main
 
-import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "math"
 
-const (
-	tileVectors = 4
-	tileSamples = 4 * tileVectors
-	tileBytes   = 8 * tileSamples
-)
-
-var maskTable Mem
-
-// firstLanes points to tileVectors masks that select the first min(n, 16) doubles.
-func firstLanes(n reg.Register) reg.Register {
-	if maskTable.Symbol.Name == "" {
-		maskTable = GLOBL("masks", RODATA|NOPTR)
-		for i := range 2 * tileSamples {
-			DATA(8*i, I64(i/tileSamples-1))
+// eachTile copies the samples of b to the stack, n vectors at a time, for body to run all of a against.
+// The copy has their weights, and then each coordinate.
+func eachTile(b *builder, n int, body func(tile address)) {
+	const mostDims = 64
+	tileBytes := n * b.vectorBytes()
+	tile, left := b.scratch((1+mostDims)*tileBytes), b.length("bWeights")
+	coords, weights := b.integer("b"), b.integer("bWeights")
+	b.repeat(left, n*b.lanes(), func() {
+		loads := make([]func(address) *register, n)
+		copyRow := func(from, to address) {
+			for i, load := range loads {
+				b.put(to, i, vector{register: load(b.at(from, i).at)})
+			}
 		}
-	}
-	unused, none := GP64(), GP64()
-	XORQ(none, none)
-	MOVQ(U32(tileSamples), unused)
-	SUBQ(n, unused)
-	CMOVQLT(none, unused)
-	return addressOf(Mem{Base: addressOf(maskTable), Index: unused, Scale: 8})
-}
-
-func maskedLoad(from Mem, mask Op) reg.VecVirtual {
-	v := YMM()
-	VMASKMOVPD(from, load(mask), v)
-	return v
-}
-
-func broadcastDouble(source Op) reg.VecVirtual {
-	v := YMM()
-	VBROADCASTSD(source, v)
-	return v
-}
-
-// sumLanes adds up the four doubles of a vector.
-func sumLanes(v reg.VecVirtual) reg.VecVirtual {
-	total := XMM()
-	VEXTRACTF128(Imm(1), v, total)
-	VADDPD(v.AsX(), total, total)
-	VHADDPD(total, total, total)
-	return total
-}
-
-// samples loads the parameters of one side, with the stride in bytes.
-func samples(name string) (coords, weights, count, stride reg.Register) {
-	stride = Load(Param(name+"Stride"), GP64())
-	SHLQ(Imm(3), stride)
-	slice := Param(name + "Weights")
-	return Load(Param(name).Base(), GP64()), Load(slice.Base(), GP64()), Load(slice.Len(), GP64()), stride
-}
-
-// count copies b to the stack a tile at a time, and runs all of a against each tile.
-func count() {
-	TEXT("countAVX2", 0, "func(a, aWeights, b, bWeights []float64, "+
-		"aStride, bStride, dims int, limit float64) (inside, outside float64)")
-	Pragma("noescape")
-	limit := aligned(4*vectorBytes + maxDims*tileBytes)
-	totals, tile := limit.Offset(vectorBytes), limit.Offset(4*vectorBytes)
-	VMOVUPD(broadcastDouble(Load(Param("limit"), XMM())), limit)
-	for side := range 2 {
-		VMOVUPD(zero(), totals.Offset(side*vectorBytes))
-	}
-	done := GP64() // samples of b
-	XORQ(done, done)
-
-	Label("tile")
-	coords, weights, left, stride := samples("b")
-	SUBQ(done, left)
-	JLE(LabelRef("finish"))
-	masks, from, to := firstLanes(left), addressOf(Mem{Base: coords, Index: done, Scale: 8}), addressOf(tile)
-	repeat(Load(Param("dims"), GP64()), func() {
-		for i := range tileVectors {
-			VMOVUPD(maskedLoad(vector(from, i), vector(masks, i)), vector(to, i))
+		for i := range loads {
+			loads[i] = b.partial(b, left.base, i)
 		}
-		ADDQ(stride, from)
-		ADDQ(U32(tileBytes), to)
+		copyRow(weights.address, tile)
+		from, to := b.cursor(coords.address), b.cursor(tile.plus(tileBytes))
+		b.repeat(b.eachDimension(), 1, func() {
+			copyRow(from.address, to.address)
+			b.advanceBy(from, b.integer("bStride"), 3)
+			b.advance(to, tileBytes)
+		})
+		body(tile)
+		b.advance(left, -n*b.lanes())
+		b.advance(coords, tileBytes)
+		b.advance(weights, tileBytes)
 	})
-	sums := countTile(tile, limit)
-	for side := range sums {
-		total := load(totals.Offset(side * vectorBytes))
-		for i, sum := range sums[side] {
-			weight := maskedLoad(Mem{Base: weights, Index: done, Scale: 8, Disp: i * vectorBytes}, vector(masks, i))
-			VFMADD231PD(weight, sum, total)
-		}
-		VMOVUPD(total, totals.Offset(side*vectorBytes))
-	}
-	ADDQ(Imm(tileSamples), done)
-	JMP(LabelRef("tile"))
-
-	Label("finish")
-	inside, outside := sumLanes(load(totals)), sumLanes(load(totals.Offset(vectorBytes)))
-	VZEROUPPER()
-	Store(inside, Return("inside"))
-	Store(outside, Return("outside"))
-	RET()
 }
 
-// countTile returns, for each sample of the tile, the weight of a's samples
-// within the limit and beyond it.
-func countTile(tile, limit Mem) (sums [2][tileVectors]reg.VecVirtual) {
-	for i := range tileVectors {
-		sums[0][i], sums[1][i] = zero(), zero()
+// eachSample gives body the weight of each sample of a, and its squared distances to those of a tile.
+func eachSample(b *builder, tile address, n int, body func(weight vector, squared []*total)) {
+	coords, weights, stride := b.integer("a"), b.integer("aWeights"), b.integer("aStrideBytes")
+	b.repeat(b.length("aWeights"), 1, func() {
+		squared, from, against := b.overDimensions(n), b.cursor(coords.address), b.cursor(tile)
+		b.repeat(b.eachDimension(), 1, func() {
+			b.advance(against, n*b.vectorBytes())
+			x := b.spread(from.address)
+			for i, sum := range squared {
+				delta := b.sub(x, b.at(against.address, i))
+				sum.take(add, b.mul(delta, delta)) // which is not fused, so that a tie falls as in a plain loop
+			}
+			b.advanceBy(from, stride, 0)
+		})
+		body(b.spread(weights.address), squared)
+		b.advance(coords, double)
+		b.advance(weights, double)
+	})
+}
+
+// weigh adds some sums for the samples of a tile, times their weights, to a field.
+func weigh(b *builder, tile address, sums []*total, name string) {
+	for i, sum := range sums {
+		sum.take(mul, b.at(tile, i))
 	}
-	coords, weights, rows, stride := samples("a")
-	laterAxes := Load(Param("dims"), GP64())
-	DECQ(laterAxes)
-	one := broadcastDouble(ConstData("one", F64(1)))
-	repeat(rows, func() {
-		from, against := copyOf(coords), addressOf(tile)
-		square := func(x reg.VecVirtual, i int) reg.VecVirtual {
-			v := YMM()
-			VSUBPD(vector(against, i), x, v)
-			VMULPD(v, v, v)
-			return v
-		}
-		var squared [tileVectors]reg.VecVirtual
-		first := broadcastDouble(Mem{Base: from})
-		for i := range squared {
-			squared[i] = square(first, i)
-		}
-		repeat(laterAxes, func() {
-			ADDQ(stride, from)
-			ADDQ(U32(tileBytes), against)
-			x := broadcastDouble(Mem{Base: from})
-			for i := range squared {
-				VADDPD(square(x, i), squared[i], squared[i])
+	b.fold(add, sums, b.field("part"))
+	part := b.add(b.spread(b.field("part")), b.spread(b.field(name)))
+	b.storeFolded(b, most, part.register, b.field(name)) // of lanes that are all the same
+}
+
+// tileVectors leaves AVX2 enough registers.
+func (b *builder) tileVectors() int {
+	_, registers := b.registers()
+	return pick(registers > 16, 4, 2)
+}
+
+func count(b *builder) { countAnd(b, func(_, _ vector) {}) }
+
+func countAnd(b *builder, also func(squared, limit vector)) {
+	n := b.tileVectors()
+	eachTile(b, n, func(tile address) {
+		inside, outside, limit := b.totals(n, 0), b.totals(n, 0), b.spread(b.field("limit"))
+		eachSample(b, tile, n, func(weight vector, squared []*total) {
+			for i, s := range squared {
+				within := b.onlyIfAtMost(s.vector, limit, weight)
+				// Multiplying by 1 moves these additions to the less busy units.
+				inside[i].addProduct(within, b.number(1))
+				outside[i].addProduct(b.sub(weight, within), b.number(1))
+				also(s.vector, limit)
 			}
 		})
-		weight := broadcastDouble(Mem{Base: weights})
-		for i, v := range squared {
-			VCMPPD(Imm(lessOrEqual), limit, v, v)
-			// Multiplying by 1 moves these additions to the less busy units.
-			VANDPD(weight, v, v)
-			VFMADD231PD(one, v, sums[0][i])
-			VXORPD(weight, v, v)
-			VFMADD231PD(one, v, sums[1][i])
-		}
-		ADDQ(Imm(8), coords)
-		ADDQ(Imm(8), weights)
+		weigh(b, tile, inside, "inside")
+		weigh(b, tile, outside, "outside")
 	})
-	return sums
+}
+
+// bracket may take the zeros that pad a tile for samples, which only makes its bracket narrower.
+func bracket(b *builder) {
+	below, above := b.totals(1, 0), b.totals(1, math.Inf(1))
+	countAnd(b, func(squared, limit vector) {
+		below[0].take(most, b.onlyIfAtMost(squared, limit, squared))
+		above[0].take(least, b.ifAtMost(squared, limit, b.number(math.Inf(1)), squared))
+	})
+	b.fold(most, below, b.field("below"))
+	b.fold(least, above, b.field("above"))
+}
+
+func sumDistances(b *builder) {
+	n := b.tileVectors()
+	eachTile(b, n, func(tile address) {
+		sums := b.totals(n, 0)
+		eachSample(b, tile, n, func(weight vector, squared []*total) {
+			for i, s := range squared {
+				sums[i].addProduct(weight, b.do(sqrt, s.vector))
+			}
+		})
+		weigh(b, tile, sums, "inside")
+	})
 }

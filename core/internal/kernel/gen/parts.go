@@ -1,236 +1,232 @@
 package main
 
-import (
-	"fmt"
-	"math"
-
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+// These kernels take each part of one block, a row, against all the parts of another, a lane each.
+// Their formulas and constants are explained beside their twins.
 
 const (
-	lanes      = 16
-	fieldBytes = 4 * lanes // one value of the moments, for every lane
-	leastMean  = 1e-30
+	blockSize  = 16
+	fieldBytes = single * blockSize // one value for every lane
 )
 
-var splats = map[uint32]Mem{}
+// Where a gapRow has its fields.
+const meanAt, varianceAt, centersAt, alongAt, gapRowBytes = 0, fieldBytes, 2 * fieldBytes, 3 * fieldBytes, 4 * fieldBytes
 
-// splat is a constant in every lane.
-func splat(x float32) Mem { return splatBits(math.Float32bits(x)) }
+func (b *builder) vectorsInField() int { return blockSize / b.lanes() }
 
-func splatBits(bits uint32) Mem {
-	if _, ok := splats[bits]; !ok {
-		splats[bits] = GLOBL(fmt.Sprintf("splat%08x", bits), RODATA|NOPTR)
-		for offset := 0; offset < vectorBytes; offset += 8 {
-			DATA(offset, U64(uint64(bits)<<32|uint64(bits)))
+func triangle(dims int) int { return dims * (dims + 1) / 2 }
+
+func gaps(b *builder) {
+	rescale(b)
+	row, out := b.integer("rescaled"), b.integer("out")
+	b.repeat(b.integer("rows"), 1, func() {
+		// Each vector needs four totals, so not all of them fit at once.
+		_, registers := b.registers()
+		together := min(registers/8, b.vectorsInField())
+		for first := 0; first < b.vectorsInField(); first += together {
+			gapsOfRow(b, row.address, out.plus(first*b.vectorBytes()), first*b.vectorBytes(), together)
 		}
-	}
-	return splats[bits]
-}
-
-func load(m Op) reg.VecVirtual {
-	v := YMM()
-	VMOVUPS(m, v)
-	return v
-}
-
-func broadcast(source Op) reg.VecVirtual {
-	v := YMM()
-	VBROADCASTSS(source, v)
-	return v
-}
-
-// parts takes one part of a at a time against all the lanes of b. The first pass
-// stores each pair's mean, variance and weight; the second, whose steps are long
-// and independent, sums the CDFs.
-func parts() {
-	TEXT("partsAVX2", 0, "func(a, b *float32, rows, dims int, shift *float32, scale, root float32) float32")
-	Pragma("noescape")
-	const powerBytes, deltaBytes, pairBytes = 4 * vectorBytes, maxDims * fieldBytes, 3 * lanes * fieldBytes
-	powers := aligned(powerBytes + deltaBytes + pairBytes)
-	deltas, pairs := powers.Offset(powerBytes), powers.Offset(powerBytes+deltaBytes)
-
-	scale := broadcast(Load(Param("scale"), XMM()))
-	power := load(scale)
-	for degree := range 4 {
-		VMOVUPS(power, powers.Offset(degree*vectorBytes))
-		VMULPS(scale, power, power)
-	}
-	row, out := Load(Param("a"), GP64()), addressOf(pairs)
-	repeat(Load(Param("rows"), GP64()), func() {
-		pairMoments(row, out, powers, deltas)
-		ADDQ(Imm(4), row)
-		ADDQ(U32(6*vectorBytes), out)
+		b.advance(row, single)
+		b.advance(out, gapRowBytes)
 	})
-
-	root := broadcast(Load(Param("root"), XMM()))
-	VMAXPS(splat(float32(2*math.Cbrt(leastMean))), root, root)
-	sum, in := zero(), addressOf(pairs)
-	repeat(Load(Param("rows"), GP64()), func() {
-		z := [2]reg.VecVirtual{}
-		for half := range z {
-			z[half] = standardize(vector(in, half), vector(in, 2+half), root)
-		}
-		for half := range z {
-			VFMADD231PS(vector(in, 4+half), normalCDF(z[half]), sum)
-		}
-		ADDQ(U32(6*vectorBytes), in)
-	})
-	total := XMM()
-	VEXTRACTF128(Imm(1), sum, total)
-	VADDPS(sum.AsX(), total, total)
-	VHADDPS(total, total, total)
-	VHADDPS(total, total, total)
-	VZEROUPPER()
-	Store(total, ReturnIndex(0))
-	RET()
 }
 
-// pairMoments is moments.Between for one part of a and every part of b.
-func pairMoments(row, out reg.Register, powers, deltas Mem) {
-	b, dims, shift := Load(Param("b"), GP64()), Load(Param("dims"), GP64()), Load(Param("shift"), GP64())
-	ofA := func(field reg.Register, degree int) reg.VecVirtual {
-		v := broadcast(Mem{Base: row, Index: field, Scale: 1})
-		VMULPS(powers.Offset((degree-1)*vectorBytes), v, v)
-		return v
-	}
-	ofB := func(field reg.Register, half int) Mem {
-		return Mem{Base: b, Index: field, Scale: 1, Disp: half * vectorBytes}
-	}
-
-	// Byte offsets of the fields: μ at 1, Σ at 1 + d, s at 1 + d + d(d+1)/2.
-	meanAt, covAt, skewAt := GP64(), addressOf(Mem{Base: dims, Disp: 1}), GP64()
-	MOVQ(U32(fieldBytes), meanAt)
-	LEAQ(Mem{Base: dims, Disp: 2}, skewAt)
-	IMULQ(covAt, skewAt)
-	SHLQ(Imm(5), skewAt)
-	SHLQ(Imm(6), covAt)
-
-	mean := [2]reg.VecVirtual{zero(), zero()}
-	quarter := [2]reg.VecVirtual{zero(), zero()} // of the variance, without κ
-	axis := GP64()
-	XORQ(axis, axis)
-	repeat(dims, func() {
-		skew, pull := ofA(skewAt, 3), [2]reg.VecVirtual{YMM(), YMM()}
-		for half := range pull {
-			VSUBPS(ofB(skewAt, half), skew, pull[half])
-		}
-		doubled := addressOf(deltas) // 2δ of the earlier axes
-		repeat(axis, func() {
-			cov, twice := ofA(covAt, 2), YMM()
-			VADDPS(cov, cov, twice)
-			for half := range pull {
-				other := load(ofB(covAt, half))
-				VFMADD231PS(twice, other, quarter[half])
-				VADDPS(cov, other, other)
-				VFMADD231PS(vector(doubled, half), other, pull[half])
+// rescale puts the moments of a in the units of b, and measures its means from b's origin.
+func rescale(b *builder) {
+	from, to, shift := b.integer("a"), b.integer("rescaled"), b.integer("shift")
+	b.advance(from, fieldBytes)
+	b.advance(to, fieldBytes)
+	for degree, fields := range []*integer{
+		b.eachDimension(), b.sized("triangle", triangle), b.eachDimension(), {address: address{offset: 1}},
+	} {
+		power := b.spread(b.field("powers").plus(degree * single))
+		b.repeat(fields, 1, func() {
+			for i := range b.vectorsInField() {
+				if degree == 0 {
+					b.put(to.address, i, b.fma(power, b.at(from.address, i), b.spread(shift.address)))
+				} else {
+					b.put(to.address, i, b.mul(power, b.at(from.address, i)))
+				}
 			}
-			ADDQ(Imm(fieldBytes), covAt)
-			ADDQ(Imm(fieldBytes), doubled)
+			b.advance(from, fieldBytes)
+			b.advance(to, fieldBytes)
+			b.advance(shift, single)
 		})
-		position, variance := ofA(meanAt, 1), ofA(covAt, 2)
-		VADDPS(broadcast(Mem{Base: shift, Index: axis, Scale: 4}), position, position)
-		for half := range pull {
-			delta, both := YMM(), load(ofB(covAt, half))
-			VSUBPS(ofB(meanAt, half), position, delta)
-			VFMADD231PS(variance, both, quarter[half])
-			VADDPS(variance, both, both)
-			VFMADD231PS(delta, both, pull[half])
-			VFMADD231PS(delta, pull[half], quarter[half])
-			VFMADD231PS(delta, delta, both)
-			VADDPS(both, mean[half], mean[half])
-			VADDPS(delta, delta, delta)
-			VMOVUPS(delta, vector(doubled, half))
-		}
-		for _, field := range []reg.Register{meanAt, covAt, skewAt} {
-			ADDQ(Imm(fieldBytes), field)
-		}
-		INCQ(axis)
-	})
-
-	kurtAt := skewAt
-	kurt, weight := ofA(kurtAt, 4), broadcast(Mem{Base: row})
-	for half := range mean {
-		v := YMM()
-		VADDPS(ofB(kurtAt, half), kurt, v)
-		VFMADD231PS(splat(4), quarter[half], v)
-		VMOVUPS(mean[half], vector(out, half))
-		VMOVUPS(v, vector(out, 2+half))
-		VMULPS(vector(b, half), weight, v)
-		VMOVUPS(v, vector(out, 4+half))
 	}
 }
 
-// standardize returns the argument of Φ. Only its last two steps involve root,
-// the cube root of the limit, and rounding keeps both monotonic.
-func standardize(meanAt, varianceAt Mem, root reg.VecVirtual) reg.VecVirtual {
-	const tieMargin, mostH = 2e-6, 0.18 // as in the portable twin
-	mean := load(meanAt)
-	VMAXPS(splat(leastMean), mean, mean)
-	inverseRoot := inverseCubeRoot(mean)
+// A field is where one value of the moments is, for a's row and for b's lanes.
+type field struct{ ofA, ofB *integer }
 
-	inverse, h, certain := YMM(), load(varianceAt), zero()
-	VMAXPS(certain, h, h)
-	VCMPPS(Imm(equal), certain, h, certain)
-	VMULPS(inverseRoot, inverseRoot, inverse)
-	VMULPS(inverseRoot, inverse, inverse)
-	VMULPS(splat(1.0/9), h, h)
-	VMULPS(inverse, h, h)
-	VMULPS(inverse, h, h)
-	VMAXPS(splat(1e-16), h, h)
-	VMINPS(splat(mostH), h, h)
-
-	z := YMM()
-	VANDPS(splat(tieMargin), certain, z)
-	VADDPS(h, z, z)
-	VSUBPS(splat(1), z, z)
-	VFMADD231PS(root, inverseRoot, z)
-	VSQRTPS(h, h)
-	VDIVPS(h, z, z)
-	return z
+// next gives a's value and a function for b's, and moves on to the next field.
+func (b *builder) next(f field, use func(ofA vector, ofB func(i int) vector)) {
+	use(b.spread(f.ofA.address), func(i int) vector { return b.at(f.ofB.address, i) })
+	b.advance(f.ofA, fieldBytes)
+	b.advance(f.ofB, fieldBytes)
 }
 
-// inverseCubeRoot guesses from a third of the exponent, then twice applies
-// y ← y(1 + e/3 + 2e²/9) with e = 1 − xy³.
-func inverseCubeRoot(x reg.VecVirtual) reg.VecVirtual {
-	y := YMM()
-	VCVTDQ2PS(x, y)
-	VMULPS(splat(-1.0/3), y, y)
-	VCVTTPS2DQ(y, y)
-	VPADDD(splatBits(0x54a23000), y, y)
+// gapsOfRow is moments.Between for n vectors, which start some bytes into each field of b.
+func gapsOfRow(b *builder, row, out address, bytes, n int) {
+	const mostDims = 64
+	values := field{b.cursor(row.plus(fieldBytes)), b.integer("b")}
+	b.advance(values.ofB, fieldBytes+bytes)
+	centers, trace, along, rest := b.overDimensions(n), b.overDimensions(n), b.overDimensions(n), b.overDimensions(n)
+	deltas := b.scratch(mostDims * fieldBytes)
+	eachAxis := func(count *integer, body func(delta address)) {
+		delta := b.cursor(deltas)
+		b.repeat(count, 1, func() {
+			body(delta.address)
+			b.advance(delta, fieldBytes)
+		})
+	}
+
+	eachAxis(b.eachDimension(), func(delta address) {
+		b.next(values, func(mean vector, means func(int) vector) {
+			for i := range n {
+				d := b.sub(mean, means(i))
+				centers[i].addProduct(d, d)
+				b.put(delta, i, d)
+			}
+		})
+	})
+	axis := b.sized("zero", func(int) int { return 0 })
+	eachAxis(b.eachDimension(), func(delta address) {
+		own := make([]vector, n)
+		for i := range own {
+			own[i] = b.hold(b.at(delta, i))
+		}
+		eachAxis(axis, func(earlier address) {
+			b.next(values, func(cov vector, covs func(int) vector) {
+				twice := b.add(cov, cov)
+				for i := range n {
+					other := b.hold(covs(i))
+					rest[i].addProduct(twice, other)
+					along[i].addProduct(b.mul(b.fma(other, b.number(2), twice), b.at(earlier, i)), own[i])
+				}
+			})
+		})
+		b.next(values, func(variance vector, variances func(int) vector) {
+			for i := range n {
+				other := b.hold(variances(i))
+				rest[i].addProduct(variance, other)
+				both := b.add(variance, other)
+				along[i].addProduct(b.mul(both, own[i]), own[i])
+				trace[i].take(add, both)
+			}
+		})
+		b.advance(axis, 1)
+	})
+	eachAxis(b.eachDimension(), func(delta address) {
+		b.next(values, func(skew vector, skews func(int) vector) {
+			for i := range n {
+				rest[i].addProduct(b.sub(skew, skews(i)), b.at(delta, i))
+			}
+		})
+	})
+	b.next(values, func(kurtOfA vector, kurtOfB func(int) vector) {
+		for i := range n {
+			b.put(out.plus(meanAt), i, b.add(centers[i].vector, trace[i].vector))
+			b.put(out.plus(centersAt), i, centers[i].vector)
+			b.put(out.plus(alongAt), i, along[i].vector)
+			quarter := b.add(along[i].vector, rest[i].vector)
+			b.put(out.plus(varianceAt), i, b.fma(quarter, b.number(4), b.add(kurtOfA, kurtOfB(i))))
+		}
+	})
+}
+
+// eachRow runs body for the rows of the slice "rows", which have so many bytes.
+func eachRow(b *builder, bytes int, body func(row address)) {
+	row := b.integer("rows")
+	b.repeat(b.length("rows"), 1, func() {
+		body(row.address)
+		b.advance(row, bytes)
+	})
+}
+
+// Where a line has its fields.
+const slopeAt, offsetAt, lineBytes = 0, fieldBytes, 2 * fieldBytes
+
+const leastMean = 1e-30
+
+func standardize(b *builder) {
+	const tieMargin, leastH, mostH = 2e-6, 1e-16, 0.18
+	out := b.integer("out")
+	eachRow(b, gapRowBytes, func(row address) {
+		for i := range b.vectorsInField() {
+			inverseRoot := inverseCubeRoot(b, b.max(b.at(row.plus(meanAt), i), b.number(leastMean)))
+			inverse := b.mul(b.mul(inverseRoot, inverseRoot), b.mul(inverseRoot, b.number(1.0/3)))
+			variance := b.hold(b.at(row.plus(varianceAt), i))
+			h := b.mul(b.mul(variance, inverse), inverse)
+			h = b.min(b.max(h, b.number(leastH)), b.number(mostH))
+			start := b.ifAtMost(variance, b.number(0), b.number(tieMargin-1), b.sub(h, b.number(1)))
+			steepness := b.inverseRoot(h)
+			b.put(out.plus(slopeAt), i, b.mul(inverseRoot, steepness))
+			b.put(out.plus(offsetAt), i, b.mul(start, steepness))
+		}
+		b.advance(out, lineBytes)
+	})
+}
+
+func inverseCubeRoot(b *builder, x vector) vector {
+	third := b.do(toIntegers, b.mul(b.do(fromIntegers, x), b.number(-1.0/3)))
+	y := b.do(addIntegers, third, b.bits(0x54a2300054a23000))
 	for range 2 {
-		e, square, series := YMM(), YMM(), load(splat(2.0/9))
-		VMULPS(x, y, e)
-		VMULPS(y, y, square)
-		VFNMADD213PS(splat(1), square, e)
-		VFMADD213PS(splat(1.0/3), e, series)
-		VMULPS(y, e, e)
-		VFMADD231PS(series, e, y)
+		e := b.sub(b.number(1), b.mul(b.mul(x, y), b.mul(y, y)))
+		step := b.mul(y, e)
+		y = b.fma(b.fma(e, b.number(2.0/9), b.number(1.0/3)), step, y)
 	}
 	return y
 }
 
+// sumOverRows weights a term of each lane by its row, and then by its lane.
+func sumOverRows(b *builder, rowBytes int, term func(row address, i int) vector) {
+	sums, weight := b.totals(b.vectorsInField(), 0), b.integer("rowWeights")
+	eachRow(b, rowBytes, func(row address) {
+		share := b.spread(weight.address)
+		for i, sum := range sums {
+			sum.addProduct(share, term(row, i))
+		}
+		b.advance(weight, single)
+	})
+	weights := b.integer("laneWeights")
+	for i, sum := range sums {
+		b.put(b.field("byLane"), i, sum.vector)
+		sum.take(mul, b.at(weights.address, i))
+	}
+	b.fold(add, sums, b.field("sum"))
+}
+
+func sumCDFs(b *builder) {
+	root := b.spread(b.field("root"))
+	sumOverRows(b, lineBytes, func(line address, i int) vector {
+		return normalCDF(b, b.fma(root, b.at(line.plus(slopeAt), i), b.at(line.plus(offsetAt), i)))
+	})
+}
+
 // normalCDF is Abramowitz and Stegun's 26.2.19, good to 1.5e-7. Its coefficients
 // are all positive, so it stays monotonic under rounding.
-func normalCDF(z reg.VecVirtual) reg.VecVirtual {
+func normalCDF(b *builder, z vector) vector {
 	const negligible = 8
-	size, counts := YMM(), YMM()
-	VANDPS(splatBits(0x7fffffff), z, size)
-	VCMPPS(Imm(lessOrEqual), splat(negligible), size, counts)
-	VMINPS(splat(negligible), size, size)
-	power := load(splat(0.0000053830))
-	for _, coefficient := range []float32{0.0000488906, 0.0000380036, 0.0032776263, 0.0211410061, 0.0498673470, 1} {
-		VFMADD213PS(splat(coefficient), size, power)
+	size := b.do(abs, z)
+	capped, power := b.min(size, b.number(negligible)), b.number(0.0000053830)
+	for _, coefficient := range []float64{0.0000488906, 0.0000380036, 0.0032776263, 0.0211410061, 0.0498673470, 1} {
+		power = b.fma(power, capped, b.number(coefficient))
 	}
 	for range 4 {
-		VMULPS(power, power, power)
+		power = b.mul(power, power)
 	}
-	tail, cdf := YMM(), load(splat(1))
-	VANDPS(splat(0.5), counts, tail)
-	VDIVPS(power, tail, tail)
-	VSUBPS(tail, cdf, cdf)
-	VBLENDVPS(z, tail, cdf, cdf)
-	return cdf
+	tail := b.do(div, b.onlyIfAtMost(size, b.number(negligible), b.number(0.5)), power)
+	return b.ifAtMost(z, b.number(0), tail, b.sub(b.number(1), tail))
+}
+
+func sumRoots(b *builder) {
+	const mostVariance = 1000
+	sumOverRows(b, gapRowBytes, func(row address, i int) vector {
+		mean := b.max(b.at(row.plus(meanAt), i), b.number(leastMean))
+		inverseRoot := b.inverseRoot(mean)
+		inverse := b.mul(inverseRoot, inverseRoot)
+		x := b.mul(b.mul(b.max(b.at(row.plus(varianceAt), i), b.number(0)), inverse), inverse)
+		x = b.min(x, b.number(mostVariance))
+		series := b.fma(b.fma(x, b.number(1.0/8), b.number(0.5)), x, b.number(1))
+		return b.do(sqrt, b.mul(mean, b.inverseRoot(series)))
+	})
 }

@@ -1,0 +1,117 @@
+package kernel
+
+import (
+	"math"
+
+	"example.com/nearish/core/internal/block"
+)
+
+// A screen decides most pairs of two blocks of whole objects, in units of the radius. So the limit is 1.
+//
+// It works in single precision, and so keeps margins. They suffice if a centre is off by at most 10⁻⁴, which moves
+// a mean m or a deviation by 10⁻⁴(m + 1), and if rounding moves a variance by 10⁻⁵m².
+
+// MostScreened is the farthest that an object's centre may be from its block's origin, and MostScreenedSize
+// the most that its spread or the fourth root of its κ may be.
+const MostScreened, MostScreenedSize = 100, 1e4
+
+// A Verdict has a bit for each lane that is surely beyond the limit, and for each that is surely within.
+type Verdict struct{ Beyond, Within uint16 }
+
+// A Screen judges whether the probability within the limit reaches some p.
+type Screen struct {
+	judgeArgs
+	byGamma bool
+}
+
+type judgeArgs struct {
+	rows []gapRow
+	out  *[block.Size]Verdict
+	// By Cantelli's inequality, a mean that is √odds deviations from the limit settles the question.
+	oddsOut, oddsIn float32
+	// A mean below spare is within: by Markov's inequality, or for a gamma if its shape is below 2.
+	spare       float32
+	zLow, zHigh float32
+}
+
+// ScreenByBounds is for the true probability, or any that is held to the bounds of package bound.
+func ScreenByBounds(p float64) Screen {
+	const mostOdds = 1e12 // which no margin below lets pass
+	return Screen{judgeArgs: judgeArgs{
+		oddsOut: float32(min((1-p)/p, mostOdds)), oddsIn: float32(min(p/(1-p), mostOdds)), spare: float32(0.999 * (1 - p)),
+	}}
+}
+
+// ScreenByGamma is for a fitted gamma. In the Wilson–Hilferty form, the quantile at z is mean·(1 + √h(z − √h))³.
+// For shapes of 2 or more, that at p must lie between those at zLow and zHigh. For smaller shapes it
+// must be at most mostQuantile times the mean.
+func ScreenByGamma(p, zLow, zHigh, mostQuantile float64) Screen {
+	const never = 1e3
+	s := ScreenByBounds(p)
+	s.byGamma, s.spare = true, float32(0.998/mostQuantile-3e-4)
+	s.zLow, s.zHigh = float32(max(zLow, -never)), float32(min(zHigh, never))
+	return s
+}
+
+// Judge sets the verdict of each row.
+func (s *Screen) Judge(g *Gaps, verdicts *[block.Size]Verdict) {
+	args := s.judgeArgs
+	args.rows, args.out = g.used(), verdicts
+	if s.byGamma {
+		judgeByGamma(&args)
+	} else {
+		judgeByBounds(&args)
+	}
+}
+
+// judge tries Cantelli's inequality, and then some further test.
+func (s *judgeArgs) judge(further func(row *gapRow, j int) (beyond, within bool)) {
+	for i := range s.rows {
+		row, verdict := &s.rows[i], Verdict{}
+		for j, mean := range row.mean {
+			size := mean + 1
+			variance, margin := 1.01*row.variance[j]+2e-5*size*size, 3e-4*size
+			over, under := mean-1-margin, 1-mean-margin
+			beyond, within := over > 0 && over*over > s.oddsOut*variance, under > 0 && under*under > s.oddsIn*variance
+			if !beyond && !within {
+				beyond, within = further(row, j)
+			}
+			if beyond {
+				verdict.Beyond |= 1 << j
+			} else if within {
+				verdict.Within |= 1 << j
+			}
+		}
+		s.out[i] = verdict
+	}
+}
+
+func sqrt32(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// judgeByBoundsPortable has the bounds of bound.At that strays do not spoil: by the variance along the line
+// between the centres, and by the trace.
+func judgeByBoundsPortable(s *judgeArgs) {
+	s.judge(func(row *gapRow, j int) (beyond, within bool) {
+		mean, centers := row.mean[j], row.centers[j]
+		apart, trace := sqrt32(centers), 1.01*(mean-centers)+1e-6*(mean+1)
+		if over := apart - 1.001; over > 0 {
+			return over*over*centers > s.oddsOut*(1.01*row.along[j]+1e-3*trace*centers), false
+		}
+		apart += 1e-3
+		room := 1 - apart
+		return false, apart*room > trace && room*room > s.oddsIn*trace || apart*apart+trace < s.spare
+	})
+}
+
+func judgeByGammaPortable(s *judgeArgs) {
+	const leastRoot, mostRoot = 0.01, 0.2357 // of h; the latter is for a shape of 2
+	s.judge(func(row *gapRow, j int) (beyond, within bool) {
+		mean := row.mean[j]
+		root := sqrt32(atLeast(row.variance[j], 0)) / (3*mean + 1e-6)
+		if root >= mostRoot {
+			return false, mean < s.spare
+		}
+		low, high := 1+root*(s.zLow-root), 1+root*(s.zHigh-root)
+		return root > leastRoot && mean*low*low*low > 1.002, root > leastRoot && mean*high*high*high < 0.998
+	})
+}

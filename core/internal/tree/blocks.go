@@ -1,0 +1,70 @@
+package tree
+
+import (
+	"context"
+	"math"
+
+	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/kernel"
+	"example.com/nearish/core/internal/moments"
+	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/parallel"
+)
+
+// Blocks has the moments of each leaf's objects, as the parts of a block.
+type Blocks []block.Block
+
+// Of returns a leaf's block, or nil if a kernel.Screen could not judge it.
+func (b Blocks) Of(leaf *Node) *block.Block {
+	if b == nil || b[leaf.number].Parts == 0 {
+		return nil
+	}
+	return &b[leaf.number]
+}
+
+// Len is the number of objects.
+func (f *Forest) Len() int { return len(f.points.Rows) }
+
+// Blocks returns those of the forest, in some unit.
+func (f *Forest) Blocks(ctx context.Context, unit float64) (Blocks, error) {
+	const leavesPerTask = 64
+	size := block.Len(f.axes)
+	blocks, data := make(Blocks, len(f.leaves)), make([]float32, size*len(f.leaves))
+	return blocks, parallel.Each(ctx, len(blocks), leavesPerTask, func() func(int) error {
+		parts := moments.List{}
+		return func(i int) error {
+			blocks[i] = block.Block{Origin: f.leaves[i].Low, Unit: unit, Data: data[i*size:][:size]}
+			f.fill(&blocks[i], f.leaves[i], &parts)
+			return nil
+		}
+	})
+}
+
+func (f *Forest) fill(b *block.Block, leaf *Node, parts *moments.List) {
+	const mostFourth = kernel.MostScreenedSize * kernel.MostScreenedSize * kernel.MostScreenedSize * kernel.MostScreenedSize
+	if !(leaf.Diameter()+1e6*leaf.Extent.Slack() <= kernel.MostScreened*b.Unit) {
+		return
+	}
+	// Fetching them all first lets the processor wait for them together.
+	parts.Reset(f.axes, leaf.To-leaf.From)
+	for i := range parts.Len() {
+		copy(parts.At(i).Values, record.Record(f.Objects[f.Row(leaf.From+i)]).Moments().Values)
+	}
+	for i := range parts.Len() {
+		part := parts.At(i)
+		for k, origin := range b.Origin {
+			part.Mean()[k] -= origin
+		}
+		part.SetWeight(1)
+		part.Rescale(1 / b.Unit)
+		if trace := part.Trace(); !(part.Kurt()+trace*trace <= mostFourth) {
+			return
+		}
+		b.Put(i, part)
+	}
+	b.Parts = parts.Len()
+}
+
+// Diameter is at least the distance between any two of the node's centres.
+func (n *Node) Diameter() float64 { return math.Sqrt(kd.Squared(n.Low, n.High)) }
