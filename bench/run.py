@@ -1,4 +1,5 @@
 """Runs nearish beside its peers. Arguments name the sections to run; the default is all."""
+import os
 import re
 import subprocess
 import sys
@@ -9,12 +10,14 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
+import compiled
 import fleet
 import peers
 from extension import extension, spark
 from fleet import RADIUS, THRESHOLD
 from harness import Bench, best, go_benchmark, race, report, run
 from regions import regions
+from released import kernels, released
 from scale import scale
 from stars import stars
 from stored import live, stored
@@ -35,12 +38,17 @@ def wrong_share(found: np.ndarray, truth: np.ndarray) -> float:
 def join(bench: Bench) -> None:
     points = fleet.clouds(100_000, 200, seed=1)
     summary, db = peers.moments(points), bench.load(bench.csv("large", points))
-    scipy, auto, dagms = best(
+    scipy, numba, auto, with_prob, dagms = best(
         lambda: peers.scipy_gamma_join(summary, RADIUS, THRESHOLD),
+        lambda: compiled.numba_gamma_join(summary, RADIUS, THRESHOLD),
         lambda: bench.nearish(db, pairs_sql("count(*)")),
+        lambda: bench.nearish(db, pairs_sql("sum(prob)")),
         lambda: bench.nearish(db, pairs_sql("count(*)", "dagms")), rounds=5)
-    race("join 100,000, default vs SciPy gamma", scipy, auto, 2)
+    race("join 100,000, default vs SciPy gamma", scipy, auto, 5)
+    race("join 100,000, default with prob vs SciPy gamma", scipy, with_prob, 4)
     race("join 100,000, dagms vs SciPy gamma", scipy, dagms, 4)
+    os.environ["NEARISH_OBJECTS"] = str(db)
+    race("join 100,000, dagms from Go vs Numba", numba, go_benchmark("JoinInMemory", rounds=3)["dagms"], 2)
     report("join 100,000, MB", bench.measure(db, pairs_sql("count(*)"))[1], high=400)
 
 
@@ -52,9 +60,9 @@ def exact(bench: Bench) -> None:
     scipy, ours = best(
         lambda: truth.append(peers.scipy_exact_join(points, summary, RADIUS, THRESHOLD)),
         lambda: bench.nearish(kept, pairs_sql("count(*)")), rounds=2)
-    race("exact join 10,000 vs SciPy", scipy, ours, 10)
+    race("exact join 10,000 vs SciPy", scipy, ours, 20)
     report("% of pairs wrong, kept samples", wrong_share(bench.query(kept, pairs_sql("a, b")), truth[0]), high=0)
-    report("% of pairs wrong, default", wrong_share(bench.query(bench.load(csv), pairs_sql("a, b")), truth[0]), high=0.3)
+    report("% of pairs wrong, default", wrong_share(bench.query(bench.load(csv), pairs_sql("a, b")), truth[0]), high=0.2)
     report("% of pairs wrong, SciPy gamma", wrong_share(peers.scipy_gamma_join(summary, RADIUS, THRESHOLD), truth[0]))
 
 
@@ -155,7 +163,8 @@ def window(_: Bench) -> None:
 
 
 SECTIONS: list[Callable[[Bench], None]] = [
-    join, exact, load, shell, gaussian, dbscan, index, live, stored, regions, window, stars, extension, spark, warehouse, scale,
+    join, exact, kernels, released, load, shell, gaussian, dbscan, index, live, stored, regions, window, stars,
+    extension, spark, warehouse, scale,
 ]
 
 

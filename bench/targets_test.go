@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/object"
+	"example.com/nearish/core/search"
 	"example.com/nearish/core/testclouds"
 	"example.com/nearish/sqlfuncs"
 )
@@ -152,6 +154,34 @@ func BenchmarkGaussian(b *testing.B) {
 			for i := range pairs {
 				_ = pair.Set(pairs[i][0], pairs[i][1], distance.Auto)
 				pair.Within(radii[i])
+			}
+		}
+	})
+}
+
+// BenchmarkJoinInMemory indexes and joins the objects of table t in the file that NEARISH_OBJECTS names.
+func BenchmarkJoinInMemory(b *testing.B) {
+	path := os.Getenv("NEARISH_OBJECTS")
+	if path == "" {
+		b.Skip("NEARISH_OBJECTS is not set")
+	}
+	db := sqlx.MustOpen(sqlfuncs.DriverName, path)
+	defer db.Close()
+	var objects []object.Object
+	if err := db.Select(&objects, "SELECT obj FROM t"); err != nil {
+		b.Fatal(err)
+	}
+	near, _ := distance.NewCriterion(10, 0.5, distance.DAGmS)
+	b.Run("dagms", func(b *testing.B) {
+		for b.Loop() {
+			index, err := search.NewIndex(b.Context(), objects)
+			if err != nil {
+				b.Fatal(err)
+			}
+			for _, err := range search.Pairs(b.Context(), index, near, false) {
+				if err != nil {
+					b.Fatal(err)
+				}
 			}
 		}
 	})

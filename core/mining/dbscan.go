@@ -23,7 +23,13 @@ func DBSCAN(ctx context.Context, ix *search.Index, c distance.Criterion, minPoin
 	isCore := func(row int32) bool { return int(neighbors[row])+1 >= minPoints }
 	// A link waits only while an end is not yet core, so fewer than n × minPoints do.
 	var waiting [][2]int32
-	for batch, err := range search.Pairs(ctx, ix, c, false) {
+	clusterOf := func(row int32) int32 {
+		if !isCore(row) {
+			return -1
+		}
+		return linked.root(row)
+	}
+	for batch, err := range search.Links(ctx, ix, c, clusterOf) {
 		if err != nil {
 			return nil, err
 		}

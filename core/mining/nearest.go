@@ -5,15 +5,11 @@ package mining
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"math"
-	"math/rand/v2"
+	"maps"
 	"slices"
-	"sync"
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/bound"
-	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/object"
@@ -24,7 +20,7 @@ import (
 const (
 	// Worlds are simulated in rounds, until no standard error exceeds this.
 	standardError                 = 0.004
-	worldsPerRound, worldsPerTask = 1024, 256
+	worldsPerRound, worldsPerTask = 1024, 512
 	// Once the objects that have never won have less than this chance between them,
 	// only the winners so far are drawn.
 	outsiders = 0.004
@@ -56,13 +52,14 @@ func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.H
 		q:       samplerOf(queries[len(queries)-1].Q),
 		axes:    record.Record(q).Axes(),
 		wins:    map[fingerprint]float64{},
-		twins:   map[fingerprint]map[int32]*contender{},
 	}
-	s.samplers.New = func() any { return map[int32]*contender{} }
+	if err := s.findLocals(ctx); err != nil {
+		return nil, err
+	}
 	for more := worldsPerRound; more > 0; more = s.review() {
 		first := s.worlds
 		run := func(ctx context.Context, span parallel.Span) (outcome, error) {
-			return s.run(ctx, first+span.From)
+			return s.run(ctx, first+span.From), ctx.Err()
 		}
 		newWorker := func() parallel.Worker[parallel.Span, outcome] { return run }
 		for task, err := range parallel.Ordered(ctx, parallel.Spans(more, worldsPerTask), newWorker) {
@@ -74,7 +71,7 @@ func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.H
 	}
 	var hits []search.Hit
 	for _, c := range s.winners() {
-		share := s.wins[c.fingerprint] / float64(len(s.twins[c.fingerprint]))
+		share := s.wins[c.fingerprint] / float64(len(s.field.byFingerprint[c.fingerprint]))
 		hits = append(hits, search.Hit{Row: c.row, Value: share / float64(s.worlds)})
 	}
 	slices.SortStableFunc(hits, func(a, b search.Hit) int { return cmp.Compare(b.Value, a.Value) })
@@ -82,43 +79,23 @@ func Nearest(ctx context.Context, ix *search.Index, q object.Object) ([]search.H
 }
 
 type simulation struct {
-	queries  []tree.Query // q is drawn in the space of the last, which maps to that of the first
-	reach    bound.Reach
-	q        *record.Sampler
-	axes     int
-	samplers sync.Pool // of maps by row
+	queries []tree.Query // q is drawn in the space of the last, which maps to that of the first
+	reach   bound.Reach
+	q       *record.Sampler
+	axes    int
+
+	field  field
+	locals []locality // by layer
 
 	worlds, draws int
 	wins          map[fingerprint]float64
-	twins         map[fingerprint]map[int32]*contender // all that a search has met, by row
-	finalists     []*contender                         // nil while every object takes part
+	final         bool // whether only those that have won take part
 }
-
-// A fingerprint is the same for equal objects, whose chances are equal by symmetry.
-type fingerprint [sha256.Size]byte
 
 // An outcome is what one task found.
 type outcome struct {
 	wins  map[fingerprint]float64
-	met   []*contender // for the first time, as far as the task knows
 	draws int
-}
-
-type contender struct {
-	row         int32
-	layer       int
-	sampler     *record.Sampler
-	fingerprint fingerprint
-}
-
-func (s *simulation) contender(row int32) (*contender, error) {
-	layer := 0
-	if !s.queries[0].Has(row) {
-		layer = 1
-	}
-	o := s.queries[layer].Objects[row]
-	encoded, err := o.AppendBinary(nil)
-	return &contender{row, layer, samplerOf(o), sha256.Sum256(encoded)}, err
 }
 
 // drawQ sets the position of q in each layer.
@@ -134,12 +111,6 @@ func (s *simulation) add(task outcome) {
 	for key, won := range task.wins {
 		s.wins[key] += won
 	}
-	for _, c := range task.met {
-		if s.twins[c.fingerprint] == nil {
-			s.twins[c.fingerprint] = map[int32]*contender{}
-		}
-		s.twins[c.fingerprint][c.row] = c
-	}
 	s.worlds += worldsPerTask
 	s.draws += task.draws
 }
@@ -148,11 +119,9 @@ func (s *simulation) add(task outcome) {
 // meets its twins too, because they reach as far.
 func (s *simulation) winners() (all []*contender) {
 	for key := range s.wins {
-		for _, c := range s.twins[key] {
-			all = append(all, c)
-		}
+		all = append(all, s.field.byFingerprint[key]...)
 	}
-	slices.SortFunc(all, func(a, b *contender) int { return cmp.Compare(a.row, b.row) })
+	slices.SortFunc(all, byRow)
 	return all
 }
 
@@ -160,7 +129,7 @@ func (s *simulation) winners() (all []*contender) {
 func (s *simulation) review() int {
 	worlds, variance, once := float64(s.worlds), 0.0, 0.0
 	for key, won := range s.wins {
-		p, twins := won/worlds, float64(len(s.twins[key]))
+		p, twins := won/worlds, float64(len(s.field.byFingerprint[key]))
 		variance = max(variance, p*(1-p)/(twins*twins))
 		if won <= 1 {
 			once++
@@ -168,9 +137,12 @@ func (s *simulation) review() int {
 	}
 	missing := int(variance/(standardError*standardError)) - s.worlds
 	switch {
-	case s.finalists != nil:
+	case s.final:
 	case once <= outsiders*worlds: // by Good and Turing, those that won once show the chance of those yet to win
-		s.finalists = s.winners()
+		s.final = true
+		for layer := range s.locals {
+			s.locals[layer].keep(s.winners(), layer)
+		}
 	case s.worlds < mostWorlds && s.draws < mostDraws:
 		return max(worldsPerRound, s.worlds/8)
 	}
@@ -178,51 +150,20 @@ func (s *simulation) review() int {
 }
 
 // run simulates one task's worlds.
-func (s *simulation) run(ctx context.Context, seed int) (outcome, error) {
-	samplers := s.samplers.Get().(map[int32]*contender)
-	defer s.samplers.Put(samplers)
-	uniform := rand.New(rand.NewPCG(1, uint64(seed))).Float64
-	task := outcome{wins: map[fingerprint]float64{}}
-	var failure error
-	from, to := [][]float64{make([]float64, s.axes), make([]float64, s.axes)}, make([]float64, s.axes)
-	var winners []*contender
-	var least float64
-	place := func(c *contender) {
-		task.draws++
-		c.sampler.Draw(to, uniform(), uniform)
-		if gap := kd.Squared(from[c.layer], to); gap < least {
-			least, winners = gap, append(winners[:0], c)
-		} else if gap == least {
-			winners = append(winners, c)
+func (s *simulation) run(ctx context.Context, seed int) outcome {
+	w := s.newWorld(ctx, uint64(seed))
+	won := map[*contender]float64{}
+	for i := 0; i < worldsPerTask && ctx.Err() == nil; i++ {
+		w.simulate((float64(i) + w.dice.Uniform()) / worldsPerTask)
+		for _, c := range w.winners {
+			won[c] += 1 / float64(len(w.winners))
 		}
 	}
-	visit := func(row int32) float64 {
-		c, known := samplers[row]
-		if !known {
-			if ctx.Err() != nil {
-				return 0
-			}
-			var err error
-			c, err = s.contender(row)
-			failure = cmp.Or(failure, err)
-			samplers[row] = c
-			task.met = append(task.met, c)
-		}
-		place(c)
-		return least
+	task := outcome{wins: map[fingerprint]float64{}, draws: w.draws}
+	for _, c := range slices.SortedFunc(maps.Keys(won), byRow) { // so that sums round alike each time
+		task.wins[c.fingerprint] += won[c]
 	}
-	for world := 0; world < worldsPerTask && ctx.Err() == nil; world++ {
-		s.drawQ(from, (float64(world)+uniform())/worldsPerTask, uniform)
-		least, winners = math.Inf(1), winners[:0]
-		for layer := 0; layer < len(s.queries) && s.finalists == nil; layer++ {
-			s.queries[layer].Closest(from[layer], least, &s.reach, visit)
-		}
-		for _, finalist := range s.finalists {
-			place(finalist)
-		}
-		for _, c := range winners {
-			task.wins[c.fingerprint] += 1 / float64(len(winners))
-		}
-	}
-	return task, cmp.Or(failure, ctx.Err())
+	return task
 }
+
+func byRow(a, b *contender) int { return cmp.Compare(a.row, b.row) }

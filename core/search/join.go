@@ -38,7 +38,42 @@ func Pairs(ctx context.Context, ix *Index, c distance.Criterion, wantProb bool) 
 	return j.run(ctx, ix, ix)
 }
 
+// Links is Pairs without probabilities, for a caller that joins the pairs into sets. setOf names a row's set
+// once the row has no need of further pairs within it, and is −1 until then. Sets may only merge.
+// In a crowd, Links then leaves out many pairs of one set. setOf is called on the caller's goroutine.
+func Links(ctx context.Context, ix *Index, c distance.Criterion, setOf func(row int32) int32) Matches {
+	j := newJoin(c, false)
+	j.self, j.sets = true, &sets{of: setOf, settled: map[*tree.Node]bool{}}
+	return j.run(ctx, ix, ix)
+}
+
+// sets remembers the nodes whose rows are all of one set.
+type sets struct {
+	of      func(row int32) int32
+	settled map[*tree.Node]bool
+}
+
+// ofNode is −1 unless all the node's rows have one set.
+func (s *sets) ofNode(f *tree.Forest, n *tree.Node) int32 {
+	set := s.of(f.Row(n.From))
+	if set < 0 || s.settled[n] {
+		return set
+	}
+	if n.IsLeaf() {
+		for i := n.From + 1; i < n.To; i++ {
+			if s.of(f.Row(i)) != set {
+				return -1
+			}
+		}
+	} else if s.ofNode(f, n.Left) != set || s.ofNode(f, n.Right) != set {
+		return -1
+	}
+	s.settled[n] = true
+	return set
+}
+
 type join struct {
+	sets           *sets // or nil
 	self, wantProb bool
 	criterion      distance.Criterion
 	reach          bound.Reach
@@ -128,7 +163,7 @@ func (j *join) meet(ctx context.Context, meeting *tree.Meeting, yield func([]lea
 	}
 	for _, g := range meeting.Left.Groups {
 		for _, name := range j.partners(g.Name) {
-			if right := rightRoots[name]; right != nil && !j.leafPairs(ctx, g.Root, right, add) {
+			if right := rightRoots[name]; right != nil && !j.leafPairs(ctx, meeting, g.Root, right, add) {
 				return false
 			}
 		}
@@ -136,14 +171,23 @@ func (j *join) meet(ctx context.Context, meeting *tree.Meeting, yield func([]lea
 	return task == nil || yield(task)
 }
 
-func (j *join) leafPairs(ctx context.Context, leftRoot, rightRoot *tree.Node, yield func(a, b *tree.Node) bool) bool {
+func (j *join) leafPairs(
+	ctx context.Context, m *tree.Meeting, leftRoot, rightRoot *tree.Node, yield func(a, b *tree.Node) bool,
+) bool {
 	return leftRoot.Leaves(func(*tree.Node) bool { return false }, func(left *tree.Node) bool {
 		skip := func(right *tree.Node) bool {
 			if j.self && right.To <= left.From || j.acrossLabels && left.SharesLabel(right) {
 				return true
 			}
 			reach := j.reach.Between(&left.Extent, &right.Extent)
-			return right.SquaredGap(left.Low, left.High) > reach*reach
+			if right.SquaredGap(left.Low, left.High) > reach*reach {
+				return true
+			}
+			if j.sets == nil || right.IsLeaf() && right.Diameter() > reach/4 {
+				return false
+			}
+			set := j.sets.ofNode(m.Left.Forest, left)
+			return set >= 0 && set == j.sets.ofNode(m.Right.Forest, right)
 		}
 		return ctx.Err() == nil && rightRoot.Leaves(skip, func(right *tree.Node) bool { return yield(left, right) })
 	})

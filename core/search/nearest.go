@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/heap"
@@ -28,7 +29,8 @@ type Candidate struct {
 func Nearest(
 	ctx context.Context, from Candidates, k int, prob float64, tie func(a, b int32) int,
 ) func() ([]Hit, error) {
-	r := ranking{from: from, prob: prob}
+	r := ranking{from: from, prob: prob, k: k}
+	r.best.Less = func(a, b *float64) bool { return *a > *b }
 	r.pair.Context = ctx
 	r.measured.Less = func(a, b *Hit) bool {
 		if a.Value != b.Value {
@@ -40,7 +42,7 @@ func Nearest(
 	return func() (hits []Hit, err error) {
 		for len(hits) == 0 && found < k && !r.done() {
 			// Looking further ahead as more is read keeps all cores busy, and wastes little.
-			if err := r.advance(ctx, 1+found/16); err != nil {
+			if err := r.advance(ctx, 1+r.tried/16); err != nil {
 				return nil, err
 			}
 			for ; found < k && r.firstIsSure(); found++ {
@@ -55,8 +57,11 @@ func Nearest(
 type ranking struct {
 	from     Candidates
 	prob     float64
+	k        int
+	best     heap.Heap[float64] // the least k radii so far, the greatest first
 	measured heap.Heap[Hit]
 	pair     distance.Pair
+	tried    int
 	batch    []Candidate
 	radii    []float64 // of the batch
 }
@@ -88,11 +93,32 @@ func (r *ranking) advance(ctx context.Context, most int) error {
 			r.radii = append(r.radii, 0)
 		}
 	}
+	r.tried += len(r.batch)
 	err := r.measureBatch(ctx)
 	for i, c := range r.batch {
+		if r.radii[i] > r.cutoff() {
+			continue
+		}
 		r.measured.Push(Hit{c.Row, r.radii[i]})
+		if r.k <= mostBest {
+			r.best.Push(r.radii[i])
+		}
+		if len(r.best.Items) > r.k {
+			r.best.Pop()
+		}
 	}
 	return cmp.Or(err, ctx.Err())
+}
+
+// mostBest is the greatest k for which a cutoff is worth keeping.
+const mostBest = 1 << 20
+
+// cutoff is the radius beyond which a candidate cannot be among the k.
+func (r *ranking) cutoff() float64 {
+	if len(r.best.Items) < r.k {
+		return math.Inf(1)
+	}
+	return r.best.Items[0]
 }
 
 func (r *ranking) measureBatch(ctx context.Context) error {
@@ -115,6 +141,10 @@ func (r *ranking) measure(pair *distance.Pair, i int) error {
 	if err := pair.Set(r.batch[i].Q, r.batch[i].O, distance.Auto); err != nil {
 		return err
 	}
-	r.radii[i] = pair.Radius(r.prob)
+	// One probability takes a fraction of the time of a radius. The margins are for its rounding.
+	r.radii[i] = math.Inf(1)
+	if cutoff := r.cutoff(); math.IsInf(cutoff, 1) || pair.Within(cutoff*(1+1e-9)) >= r.prob*(1-1e-6) {
+		r.radii[i] = pair.Radius(r.prob)
+	}
 	return nil
 }

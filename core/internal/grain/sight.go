@@ -6,6 +6,7 @@ import (
 
 	"example.com/nearish/core/internal/divide"
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/space"
 )
 
@@ -91,18 +92,15 @@ func (s *Sight) Within(r float64) (weight float64) {
 // shareWithin is the share of a group that lies within r of a blob, given the
 // squared distances between their centres.
 //
-// Between a grain and the blob, whose centres are √c apart and whose spreads add up to t,
-// the squared distance has the mean c + t and, in d dimensions, the variance 4ct/d + κ. It is
-// taken as uniform, with the κ of a uniform ball, which is 4t²/d(d + 4). So many grains
-// overlap that the shape of each does not tell. On a sphere of diameter D, the spread counts
-// 1 − 2c/D² times in the mean, and 1 − c/D² times in the variance.
+// Each pair is taken as kernel.BallWidths has it. So many grains overlap that the shape of each does not tell.
+// On a sphere of diameter D, the spread counts 1 − 2c/D² times in the mean, and 1 − c/D² times in the variance.
 func (g *group) shareWithin(squares []float64, in space.Tag, blobSpread, r float64) float64 {
 	limit, generous := r*r, (r+g.slack)*(r+g.slack)
 	if g.flags&hasWidths == 0 && blobSpread == 0 {
 		return g.shareOfPoints(squares, generous)
 	}
-	dims, bend := float64(in.Dims()), in.Bend()
-	along, across := 3*4/dims, 3*4/(dims*(dims+4)) // 3 variances are a uniform's half-width squared
+	bend := in.Bend()
+	along, across := kernel.BallWidths(in.Dims())
 	weights, codes := g.weights[:len(squares)], g.codes[:len(squares)]
 	// Listing the grains that the limit cuts first avoids branches that cannot be predicted.
 	var cut [groupSize + 1]struct{ from, to, weight float64 }

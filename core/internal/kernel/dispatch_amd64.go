@@ -78,6 +78,25 @@ func judgeByGamma(args *judgeArgs) {
 	}
 }
 
+func sumBalls(args *ballsArgs) {
+	switch {
+	case chosen == avx2 && args.dims == 2:
+		sumBallsIn2AVX2(args)
+	case chosen == avx2 && args.dims == 3:
+		sumBallsIn3AVX2(args)
+	case chosen == avx2:
+		sumBallsAVX2(args)
+	case chosen == avx512 && args.dims == 2:
+		sumBallsIn2AVX512(args)
+	case chosen == avx512 && args.dims == 3:
+		sumBallsIn3AVX512(args)
+	case chosen == avx512:
+		sumBallsAVX512(args)
+	default:
+		sumBallsPortable(args)
+	}
+}
+
 func count(args *countArgs) {
 	switch {
 	case chosen == avx2 && args.dims == 2:
@@ -226,6 +245,24 @@ func judgeByGammaAVX2(args *judgeArgs)
 
 //go:noescape
 func judgeByGammaAVX512(args *judgeArgs)
+
+//go:noescape
+func sumBallsIn2AVX2(args *ballsArgs)
+
+//go:noescape
+func sumBallsIn3AVX2(args *ballsArgs)
+
+//go:noescape
+func sumBallsAVX2(args *ballsArgs)
+
+//go:noescape
+func sumBallsIn2AVX512(args *ballsArgs)
+
+//go:noescape
+func sumBallsIn3AVX512(args *ballsArgs)
+
+//go:noescape
+func sumBallsAVX512(args *ballsArgs)
 
 //go:noescape
 func countIn2AVX2(args *countArgs)

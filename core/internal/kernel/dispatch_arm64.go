@@ -62,6 +62,19 @@ func judgeByGamma(args *judgeArgs) {
 	}
 }
 
+func sumBalls(args *ballsArgs) {
+	switch {
+	case chosen == neon && args.dims == 2:
+		sumBallsIn2NEON(args)
+	case chosen == neon && args.dims == 3:
+		sumBallsIn3NEON(args)
+	case chosen == neon:
+		sumBallsNEON(args)
+	default:
+		sumBallsPortable(args)
+	}
+}
+
 func count(args *countArgs) {
 	switch {
 	case chosen == neon && args.dims == 2:
@@ -160,6 +173,15 @@ func judgeByBoundsNEON(args *judgeArgs)
 
 //go:noescape
 func judgeByGammaNEON(args *judgeArgs)
+
+//go:noescape
+func sumBallsIn2NEON(args *ballsArgs)
+
+//go:noescape
+func sumBallsIn3NEON(args *ballsArgs)
+
+//go:noescape
+func sumBallsNEON(args *ballsArgs)
 
 //go:noescape
 func countIn2NEON(args *countArgs)

@@ -46,6 +46,13 @@ func judgeByGamma(args *judgeArgs) {
 	}
 }
 
+func sumBalls(args *ballsArgs) {
+	switch {
+	default:
+		sumBallsPortable(args)
+	}
+}
+
 func count(args *countArgs) {
 	switch {
 	default:

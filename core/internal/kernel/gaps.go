@@ -18,9 +18,8 @@ type Gaps struct {
 	rows *[block.Size]gapRow // apart, so that they start on a cache line
 	a, b *block.Block
 
-	shift             [moments.MaxDims]float32
-	rescaled          []float32
-	unit, perCubeRoot float64 // the latest that was asked for
+	shift    [moments.MaxDims]float32
+	rescaled []float32
 }
 
 // Set reports false if single precision would underflow or overflow. a should have the smaller Unit.
@@ -43,23 +42,16 @@ func (g *Gaps) Set(a, b *block.Block) bool {
 	}
 	g.a, g.b = a, b
 	s := float32(scale)
+	// Other kernels take four rows at a time, so none of those may be left from before.
 	gaps(&gapsArgs{
 		a: a.Data[:size], b: b.Data[:size], rescaled: g.rescaled, shift: g.shift[:], out: g.rows,
-		rows: min(a.Parts, block.Size), dims: dims, triangle: moments.Triangle(dims),
+		rows: min((a.Parts+3)&^3, block.Size), dims: dims, triangle: moments.Triangle(dims),
 		powers: [...]float32{s, s * s, s * s * s, s * s * s * s},
 	})
 	return true
 }
 
 func (g *Gaps) used() []gapRow { return g.rows[:g.a.Parts] }
-
-func (g *Gaps) inverseCubeRootOfSquaredUnit() float64 {
-	if g.unit != g.b.Unit {
-		root := math.Cbrt(g.b.Unit)
-		g.unit, g.perCubeRoot = g.b.Unit, 1/root/root
-	}
-	return g.perCubeRoot
-}
 
 type gapsArgs struct {
 	a, b, rescaled, shift      []float32

@@ -157,6 +157,26 @@ func TestScreensMatchTheirTwins(t *testing.T) {
 	})
 }
 
+func TestBallsMatchTheirTwin(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(6, 6))
+		for _, dims := range testDims {
+			balls := Balls{dims, make([]float32, 5*(2+dims)), make([]float32, 3*block.Size*(2+dims))}
+			for _, values := range [][]float32{balls.Few, balls.Many} {
+				for i := range values {
+					values[i] = rng.Float32() * float32(min(rng.IntN(5), 1))
+				}
+			}
+			for _, share := range []float32{0.01, 0.3, 1, 1e9} {
+				within := func() float64 { return balls.Within(share * float32(dims)) }
+				if got, want := within(), byTwin(within); !(math.Abs(got-want) <= 1e-5*(1+want)) {
+					t.Fatalf("%d-D: got %v, twin %v", dims, got, want)
+				}
+			}
+		}
+	})
+}
+
 func randomSamples(rng *rand.Rand, dims, n int) *Samples {
 	stride := n + rng.IntN(3)
 	coords := randomValues(rng, (dims-1)*stride+n)

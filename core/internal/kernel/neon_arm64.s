@@ -1236,23 +1236,29 @@ DATA standardizeNEONConstants<>+32(SB)/8, $0x54a2300054a23000
 DATA standardizeNEONConstants<>+40(SB)/8, $0x54a2300054a23000
 DATA standardizeNEONConstants<>+48(SB)/8, $0x3f8000003f800000
 DATA standardizeNEONConstants<>+56(SB)/8, $0x3f8000003f800000
-DATA standardizeNEONConstants<>+64(SB)/8, $0x3e638e393e638e39
-DATA standardizeNEONConstants<>+72(SB)/8, $0x3e638e393e638e39
-DATA standardizeNEONConstants<>+80(SB)/8, $0x3eaaaaab3eaaaaab
-DATA standardizeNEONConstants<>+88(SB)/8, $0x3eaaaaab3eaaaaab
-DATA standardizeNEONConstants<>+96(SB)/8, $0x24e6959524e69595
-DATA standardizeNEONConstants<>+104(SB)/8, $0x24e6959524e69595
-DATA standardizeNEONConstants<>+112(SB)/8, $0x3e3851ec3e3851ec
-DATA standardizeNEONConstants<>+120(SB)/8, $0x3e3851ec3e3851ec
-DATA standardizeNEONConstants<>+128(SB)/8, $0x0000000000000000
-DATA standardizeNEONConstants<>+136(SB)/8, $0x0000000000000000
-DATA standardizeNEONConstants<>+144(SB)/8, $0xbf7fffdebf7fffde
-DATA standardizeNEONConstants<>+152(SB)/8, $0xbf7fffdebf7fffde
-DATA standardizeNEONConstants<>+160(SB)/8, $0xbf000000bf000000
-DATA standardizeNEONConstants<>+168(SB)/8, $0xbf000000bf000000
-DATA standardizeNEONConstants<>+176(SB)/8, $0x3fc000003fc00000
-DATA standardizeNEONConstants<>+184(SB)/8, $0x3fc000003fc00000
-GLOBL standardizeNEONConstants<>(SB), RODATA|NOPTR, $192
+DATA standardizeNEONConstants<>+64(SB)/8, $0x3dffa61a3dffa61a
+DATA standardizeNEONConstants<>+72(SB)/8, $0x3dffa61a3dffa61a
+DATA standardizeNEONConstants<>+80(SB)/8, $0x3e137d5e3e137d5e
+DATA standardizeNEONConstants<>+88(SB)/8, $0x3e137d5e3e137d5e
+DATA standardizeNEONConstants<>+96(SB)/8, $0x3e30fcd73e30fcd7
+DATA standardizeNEONConstants<>+104(SB)/8, $0x3e30fcd73e30fcd7
+DATA standardizeNEONConstants<>+112(SB)/8, $0x3e638e393e638e39
+DATA standardizeNEONConstants<>+120(SB)/8, $0x3e638e393e638e39
+DATA standardizeNEONConstants<>+128(SB)/8, $0x3eaaaaab3eaaaaab
+DATA standardizeNEONConstants<>+136(SB)/8, $0x3eaaaaab3eaaaaab
+DATA standardizeNEONConstants<>+144(SB)/8, $0x24e6959524e69595
+DATA standardizeNEONConstants<>+152(SB)/8, $0x24e6959524e69595
+DATA standardizeNEONConstants<>+160(SB)/8, $0x3e3851ec3e3851ec
+DATA standardizeNEONConstants<>+168(SB)/8, $0x3e3851ec3e3851ec
+DATA standardizeNEONConstants<>+176(SB)/8, $0x0000000000000000
+DATA standardizeNEONConstants<>+184(SB)/8, $0x0000000000000000
+DATA standardizeNEONConstants<>+192(SB)/8, $0xbf7fffdebf7fffde
+DATA standardizeNEONConstants<>+200(SB)/8, $0xbf7fffdebf7fffde
+DATA standardizeNEONConstants<>+208(SB)/8, $0xbf000000bf000000
+DATA standardizeNEONConstants<>+216(SB)/8, $0xbf000000bf000000
+DATA standardizeNEONConstants<>+224(SB)/8, $0x3fc000003fc00000
+DATA standardizeNEONConstants<>+232(SB)/8, $0x3fc000003fc00000
+GLOBL standardizeNEONConstants<>(SB), RODATA|NOPTR, $240
 
 TEXT ·standardizeNEON(SB), 0, $0-8
 	MOVD args+0(FP), R0
@@ -1269,202 +1275,197 @@ TEXT ·standardizeNEON(SB), 0, $0-8
 	FMOVQ 144(R1), F9
 	FMOVQ 160(R1), F10
 	FMOVQ 176(R1), F11
-	MOVD standardizeArgs_out+0(R0), R1
-	MOVD standardizeArgs_rows+0(R0), R2
+	FMOVQ 192(R1), F12
+	FMOVQ 208(R1), F13
+	FMOVQ 224(R1), F14
+	MOVD standardizeArgs_rows+0(R0), R1
+	MOVD standardizeArgs_out+0(R0), R2
 	MOVD standardizeArgs_rows+8(R0), R0
 	SUBS $0, R0
 	BLE label2
 label1:
-	FMOVQ 0(R2), F12
-	WORD $0x4e20f58c // fmax v12, v12, v0
-	WORD $0x4e21d98d // scvtf v13, v12
-	WORD $0x6e21ddad // fmul v13, v13, v1
-	WORD $0x4ea1b9ad // fcvtzs v13, v13
-	WORD $0x4ea285ad // add v13, v13, v2
-	WORD $0x6e2ddd8e // fmul v14, v12, v13
-	WORD $0x6e2dddaf // fmul v15, v13, v13
-	WORD $0x6e2fddce // fmul v14, v14, v15
-	WORD $0x4eaed46e // fsub v14, v3, v14
-	WORD $0x6e2eddaf // fmul v15, v13, v14
-	VMOV V5.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16, v14, v4
-	WORD $0x4e2fce0d // fmla v13, v16, v15
-	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	WORD $0x6e2dddae // fmul v14, v13, v13
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x4eacd46c // fsub v12, v3, v12
-	WORD $0x6e2cddae // fmul v14, v13, v12
-	VMOV V5.B16, V15.B16
-	WORD $0x4e24cd8f // fmla v15, v12, v4
-	WORD $0x4e2ecded // fmla v13, v15, v14
-	WORD $0x6e2dddac // fmul v12, v13, v13
-	WORD $0x6e25ddae // fmul v14, v13, v5
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	FMOVQ 64(R2), F14
-	WORD $0x6e2cddcf // fmul v15, v14, v12
-	WORD $0x6e2cddec // fmul v12, v15, v12
-	WORD $0x4e26f58c // fmax v12, v12, v6
-	WORD $0x4ea7f58c // fmin v12, v12, v7
-	WORD $0x4ea3d58f // fsub v15, v12, v3
-	WORD $0x6e2ee50e // fcmge v14, v8, v14
-	WORD $0x6e6f1d2e // bsl v14, v9, v15
-	WORD $0x6ea1d98f // frsqrte v15, v12
-	WORD $0x6e2add8c // fmul v12, v12, v10
-	WORD $0x6e2fdd90 // fmul v16, v12, v15
-	VMOV V11.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17, v16, v15
+	FMOVQ 0(R1), F15
+	FMOVQ 16(R1), F16
+	WORD $0x4e20f5ef // fmax v15, v15, v0
+	WORD $0x4e20f610 // fmax v16, v16, v0
+	WORD $0x4e21d9f1 // scvtf v17, v15
+	WORD $0x4e21da12 // scvtf v18, v16
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	WORD $0x6e21de52 // fmul v18, v18, v1
+	WORD $0x4ea1ba31 // fcvtzs v17, v17
+	WORD $0x4ea1ba52 // fcvtzs v18, v18
+	WORD $0x4ea28631 // add v17, v17, v2
+	WORD $0x4ea28652 // add v18, v18, v2
 	WORD $0x6e31ddef // fmul v15, v15, v17
-	WORD $0x6e2fdd8c // fmul v12, v12, v15
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2fcd90 // fmla v16, v12, v15
-	WORD $0x6e30ddec // fmul v12, v15, v16
-	WORD $0x6e2cddad // fmul v13, v13, v12
-	FMOVQ F13, 0(R1)
-	WORD $0x6e2cddcc // fmul v12, v14, v12
-	FMOVQ F12, 64(R1)
-	FMOVQ 16(R2), F12
-	WORD $0x4e20f58c // fmax v12, v12, v0
-	WORD $0x4e21d98d // scvtf v13, v12
-	WORD $0x6e21ddad // fmul v13, v13, v1
-	WORD $0x4ea1b9ad // fcvtzs v13, v13
-	WORD $0x4ea285ad // add v13, v13, v2
-	WORD $0x6e2ddd8e // fmul v14, v12, v13
-	WORD $0x6e2dddaf // fmul v15, v13, v13
-	WORD $0x6e2fddce // fmul v14, v14, v15
-	WORD $0x4eaed46e // fsub v14, v3, v14
-	WORD $0x6e2eddaf // fmul v15, v13, v14
-	VMOV V5.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16, v14, v4
-	WORD $0x4e2fce0d // fmla v13, v16, v15
-	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	WORD $0x6e2dddae // fmul v14, v13, v13
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x4eacd46c // fsub v12, v3, v12
-	WORD $0x6e2cddae // fmul v14, v13, v12
-	VMOV V5.B16, V15.B16
-	WORD $0x4e24cd8f // fmla v15, v12, v4
-	WORD $0x4e2ecded // fmla v13, v15, v14
-	WORD $0x6e2dddac // fmul v12, v13, v13
-	WORD $0x6e25ddae // fmul v14, v13, v5
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	FMOVQ 80(R2), F14
-	WORD $0x6e2cddcf // fmul v15, v14, v12
-	WORD $0x6e2cddec // fmul v12, v15, v12
-	WORD $0x4e26f58c // fmax v12, v12, v6
-	WORD $0x4ea7f58c // fmin v12, v12, v7
-	WORD $0x4ea3d58f // fsub v15, v12, v3
-	WORD $0x6e2ee50e // fcmge v14, v8, v14
-	WORD $0x6e6f1d2e // bsl v14, v9, v15
-	WORD $0x6ea1d98f // frsqrte v15, v12
-	WORD $0x6e2add8c // fmul v12, v12, v10
-	WORD $0x6e2fdd90 // fmul v16, v12, v15
-	VMOV V11.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17, v16, v15
+	WORD $0x6e32de10 // fmul v16, v16, v18
+	WORD $0x6e31de33 // fmul v19, v17, v17
+	WORD $0x6e32de54 // fmul v20, v18, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	WORD $0x4eafd46f // fsub v15, v3, v15
+	WORD $0x4eb0d470 // fsub v16, v3, v16
+	VMOV V5.B16, V19.B16
+	VMOV V5.B16, V20.B16
+	WORD $0x4e24cdf3 // fmla v19, v15, v4
+	WORD $0x4e24ce14 // fmla v20, v16, v4
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	WORD $0x4e2fce75 // fmla v21, v19, v15
+	WORD $0x4e30ce96 // fmla v22, v20, v16
+	VMOV V7.B16, V19.B16
+	VMOV V7.B16, V20.B16
+	WORD $0x4e2fceb3 // fmla v19, v21, v15
+	WORD $0x4e30ced4 // fmla v20, v22, v16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	WORD $0x4e2fce75 // fmla v21, v19, v15
+	WORD $0x4e30ce96 // fmla v22, v20, v16
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x6e30de50 // fmul v16, v18, v16
+	WORD $0x4e2fceb1 // fmla v17, v21, v15
+	WORD $0x4e30ced2 // fmla v18, v22, v16
+	WORD $0x6e31de2f // fmul v15, v17, v17
+	WORD $0x6e32de50 // fmul v16, v18, v18
+	WORD $0x6e28de33 // fmul v19, v17, v8
+	WORD $0x6e28de54 // fmul v20, v18, v8
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	FMOVQ 64(R1), F19
+	FMOVQ 80(R1), F20
+	WORD $0x6e2fde75 // fmul v21, v19, v15
+	WORD $0x6e30de96 // fmul v22, v20, v16
+	WORD $0x6e2fdeaf // fmul v15, v21, v15
+	WORD $0x6e30ded0 // fmul v16, v22, v16
+	WORD $0x4e29f5ef // fmax v15, v15, v9
+	WORD $0x4e29f610 // fmax v16, v16, v9
+	WORD $0x4eaaf5ef // fmin v15, v15, v10
+	WORD $0x4eaaf610 // fmin v16, v16, v10
+	WORD $0x4ea3d5f5 // fsub v21, v15, v3
+	WORD $0x4ea3d616 // fsub v22, v16, v3
+	WORD $0x6e33e573 // fcmge v19, v11, v19
+	WORD $0x6e34e574 // fcmge v20, v11, v20
+	WORD $0x6e751d93 // bsl v19, v12, v21
+	WORD $0x6e761d94 // bsl v20, v12, v22
+	WORD $0x6ea1d9f5 // frsqrte v21, v15
+	WORD $0x6ea1da16 // frsqrte v22, v16
+	WORD $0x6e2dddef // fmul v15, v15, v13
+	WORD $0x6e2dde10 // fmul v16, v16, v13
+	WORD $0x6e35ddf7 // fmul v23, v15, v21
+	WORD $0x6e36de18 // fmul v24, v16, v22
+	VMOV V14.B16, V25.B16
+	VMOV V14.B16, V26.B16
+	WORD $0x4e35cef9 // fmla v25, v23, v21
+	WORD $0x4e36cf1a // fmla v26, v24, v22
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x6e35ddef // fmul v15, v15, v21
+	WORD $0x6e36de10 // fmul v16, v16, v22
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	WORD $0x4e35cdf7 // fmla v23, v15, v21
+	WORD $0x4e36ce18 // fmla v24, v16, v22
+	WORD $0x6e37deaf // fmul v15, v21, v23
+	WORD $0x6e38ded0 // fmul v16, v22, v24
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x6e30de52 // fmul v18, v18, v16
+	FMOVQ F17, 0(R2)
+	FMOVQ F18, 16(R2)
+	WORD $0x6e2fde6f // fmul v15, v19, v15
+	WORD $0x6e30de90 // fmul v16, v20, v16
+	FMOVQ F15, 64(R2)
+	FMOVQ F16, 80(R2)
+	FMOVQ 32(R1), F15
+	FMOVQ 48(R1), F16
+	WORD $0x4e20f5ef // fmax v15, v15, v0
+	WORD $0x4e20f610 // fmax v16, v16, v0
+	WORD $0x4e21d9f1 // scvtf v17, v15
+	WORD $0x4e21da12 // scvtf v18, v16
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	WORD $0x6e21de52 // fmul v18, v18, v1
+	WORD $0x4ea1ba31 // fcvtzs v17, v17
+	WORD $0x4ea1ba52 // fcvtzs v18, v18
+	WORD $0x4ea28631 // add v17, v17, v2
+	WORD $0x4ea28652 // add v18, v18, v2
 	WORD $0x6e31ddef // fmul v15, v15, v17
-	WORD $0x6e2fdd8c // fmul v12, v12, v15
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2fcd90 // fmla v16, v12, v15
-	WORD $0x6e30ddec // fmul v12, v15, v16
-	WORD $0x6e2cddad // fmul v13, v13, v12
-	FMOVQ F13, 16(R1)
-	WORD $0x6e2cddcc // fmul v12, v14, v12
-	FMOVQ F12, 80(R1)
-	FMOVQ 32(R2), F12
-	WORD $0x4e20f58c // fmax v12, v12, v0
-	WORD $0x4e21d98d // scvtf v13, v12
-	WORD $0x6e21ddad // fmul v13, v13, v1
-	WORD $0x4ea1b9ad // fcvtzs v13, v13
-	WORD $0x4ea285ad // add v13, v13, v2
-	WORD $0x6e2ddd8e // fmul v14, v12, v13
-	WORD $0x6e2dddaf // fmul v15, v13, v13
-	WORD $0x6e2fddce // fmul v14, v14, v15
-	WORD $0x4eaed46e // fsub v14, v3, v14
-	WORD $0x6e2eddaf // fmul v15, v13, v14
-	VMOV V5.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16, v14, v4
-	WORD $0x4e2fce0d // fmla v13, v16, v15
-	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	WORD $0x6e2dddae // fmul v14, v13, v13
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x4eacd46c // fsub v12, v3, v12
-	WORD $0x6e2cddae // fmul v14, v13, v12
-	VMOV V5.B16, V15.B16
-	WORD $0x4e24cd8f // fmla v15, v12, v4
-	WORD $0x4e2ecded // fmla v13, v15, v14
-	WORD $0x6e2dddac // fmul v12, v13, v13
-	WORD $0x6e25ddae // fmul v14, v13, v5
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	FMOVQ 96(R2), F14
-	WORD $0x6e2cddcf // fmul v15, v14, v12
-	WORD $0x6e2cddec // fmul v12, v15, v12
-	WORD $0x4e26f58c // fmax v12, v12, v6
-	WORD $0x4ea7f58c // fmin v12, v12, v7
-	WORD $0x4ea3d58f // fsub v15, v12, v3
-	WORD $0x6e2ee50e // fcmge v14, v8, v14
-	WORD $0x6e6f1d2e // bsl v14, v9, v15
-	WORD $0x6ea1d98f // frsqrte v15, v12
-	WORD $0x6e2add8c // fmul v12, v12, v10
-	WORD $0x6e2fdd90 // fmul v16, v12, v15
-	VMOV V11.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17, v16, v15
-	WORD $0x6e31ddef // fmul v15, v15, v17
-	WORD $0x6e2fdd8c // fmul v12, v12, v15
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2fcd90 // fmla v16, v12, v15
-	WORD $0x6e30ddec // fmul v12, v15, v16
-	WORD $0x6e2cddad // fmul v13, v13, v12
-	FMOVQ F13, 32(R1)
-	WORD $0x6e2cddcc // fmul v12, v14, v12
-	FMOVQ F12, 96(R1)
-	FMOVQ 48(R2), F12
-	WORD $0x4e20f58c // fmax v12, v12, v0
-	WORD $0x4e21d98d // scvtf v13, v12
-	WORD $0x6e21ddad // fmul v13, v13, v1
-	WORD $0x4ea1b9ad // fcvtzs v13, v13
-	WORD $0x4ea285ad // add v13, v13, v2
-	WORD $0x6e2ddd8e // fmul v14, v12, v13
-	WORD $0x6e2dddaf // fmul v15, v13, v13
-	WORD $0x6e2fddce // fmul v14, v14, v15
-	WORD $0x4eaed46e // fsub v14, v3, v14
-	WORD $0x6e2eddaf // fmul v15, v13, v14
-	VMOV V5.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16, v14, v4
-	WORD $0x4e2fce0d // fmla v13, v16, v15
-	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	WORD $0x6e2dddae // fmul v14, v13, v13
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x4eacd46c // fsub v12, v3, v12
-	WORD $0x6e2cddae // fmul v14, v13, v12
-	VMOV V5.B16, V15.B16
-	WORD $0x4e24cd8f // fmla v15, v12, v4
-	WORD $0x4e2ecded // fmla v13, v15, v14
-	WORD $0x6e2dddac // fmul v12, v13, v13
-	WORD $0x6e25ddae // fmul v14, v13, v5
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	FMOVQ 112(R2), F14
-	WORD $0x6e2cddcf // fmul v15, v14, v12
-	WORD $0x6e2cddec // fmul v12, v15, v12
-	WORD $0x4e26f58c // fmax v12, v12, v6
-	WORD $0x4ea7f58c // fmin v12, v12, v7
-	WORD $0x4ea3d58f // fsub v15, v12, v3
-	WORD $0x6e2ee50e // fcmge v14, v8, v14
-	WORD $0x6e6f1d2e // bsl v14, v9, v15
-	WORD $0x6ea1d98f // frsqrte v15, v12
-	WORD $0x6e2add8c // fmul v12, v12, v10
-	WORD $0x6e2fdd90 // fmul v16, v12, v15
-	VMOV V11.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17, v16, v15
-	WORD $0x6e31ddef // fmul v15, v15, v17
-	WORD $0x6e2fdd8c // fmul v12, v12, v15
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2fcd90 // fmla v16, v12, v15
-	WORD $0x6e30ddec // fmul v12, v15, v16
-	WORD $0x6e2cddad // fmul v13, v13, v12
-	FMOVQ F13, 48(R1)
-	WORD $0x6e2cddcc // fmul v12, v14, v12
-	FMOVQ F12, 112(R1)
-	ADD $128, R1
-	ADD $256, R2
+	WORD $0x6e32de10 // fmul v16, v16, v18
+	WORD $0x6e31de33 // fmul v19, v17, v17
+	WORD $0x6e32de54 // fmul v20, v18, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	WORD $0x4eafd46f // fsub v15, v3, v15
+	WORD $0x4eb0d470 // fsub v16, v3, v16
+	VMOV V5.B16, V19.B16
+	VMOV V5.B16, V20.B16
+	WORD $0x4e24cdf3 // fmla v19, v15, v4
+	WORD $0x4e24ce14 // fmla v20, v16, v4
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	WORD $0x4e2fce75 // fmla v21, v19, v15
+	WORD $0x4e30ce96 // fmla v22, v20, v16
+	VMOV V7.B16, V19.B16
+	VMOV V7.B16, V20.B16
+	WORD $0x4e2fceb3 // fmla v19, v21, v15
+	WORD $0x4e30ced4 // fmla v20, v22, v16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	WORD $0x4e2fce75 // fmla v21, v19, v15
+	WORD $0x4e30ce96 // fmla v22, v20, v16
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x6e30de50 // fmul v16, v18, v16
+	WORD $0x4e2fceb1 // fmla v17, v21, v15
+	WORD $0x4e30ced2 // fmla v18, v22, v16
+	WORD $0x6e31de2f // fmul v15, v17, v17
+	WORD $0x6e32de50 // fmul v16, v18, v18
+	WORD $0x6e28de33 // fmul v19, v17, v8
+	WORD $0x6e28de54 // fmul v20, v18, v8
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	FMOVQ 96(R1), F19
+	FMOVQ 112(R1), F20
+	WORD $0x6e2fde75 // fmul v21, v19, v15
+	WORD $0x6e30de96 // fmul v22, v20, v16
+	WORD $0x6e2fdeaf // fmul v15, v21, v15
+	WORD $0x6e30ded0 // fmul v16, v22, v16
+	WORD $0x4e29f5ef // fmax v15, v15, v9
+	WORD $0x4e29f610 // fmax v16, v16, v9
+	WORD $0x4eaaf5ef // fmin v15, v15, v10
+	WORD $0x4eaaf610 // fmin v16, v16, v10
+	WORD $0x4ea3d5f5 // fsub v21, v15, v3
+	WORD $0x4ea3d616 // fsub v22, v16, v3
+	WORD $0x6e33e573 // fcmge v19, v11, v19
+	WORD $0x6e34e574 // fcmge v20, v11, v20
+	WORD $0x6e751d93 // bsl v19, v12, v21
+	WORD $0x6e761d94 // bsl v20, v12, v22
+	WORD $0x6ea1d9f5 // frsqrte v21, v15
+	WORD $0x6ea1da16 // frsqrte v22, v16
+	WORD $0x6e2dddef // fmul v15, v15, v13
+	WORD $0x6e2dde10 // fmul v16, v16, v13
+	WORD $0x6e35ddf7 // fmul v23, v15, v21
+	WORD $0x6e36de18 // fmul v24, v16, v22
+	VMOV V14.B16, V25.B16
+	VMOV V14.B16, V26.B16
+	WORD $0x4e35cef9 // fmla v25, v23, v21
+	WORD $0x4e36cf1a // fmla v26, v24, v22
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x6e35ddef // fmul v15, v15, v21
+	WORD $0x6e36de10 // fmul v16, v16, v22
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	WORD $0x4e35cdf7 // fmla v23, v15, v21
+	WORD $0x4e36ce18 // fmla v24, v16, v22
+	WORD $0x6e37deaf // fmul v15, v21, v23
+	WORD $0x6e38ded0 // fmul v16, v22, v24
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x6e30de52 // fmul v18, v18, v16
+	FMOVQ F17, 32(R2)
+	FMOVQ F18, 48(R2)
+	WORD $0x6e2fde6f // fmul v15, v19, v15
+	WORD $0x6e30de90 // fmul v16, v20, v16
+	FMOVQ F15, 96(R2)
+	FMOVQ F16, 112(R2)
+	ADD $256, R1
+	ADD $128, R2
 	SUBS $1, R0
 	BGT label1
 label2:
@@ -1511,128 +1512,134 @@ TEXT ·sumCDFsNEON(SB), 0, $0-8
 	FMOVQ 0(R1), F12
 	FMOVQ 0(R1), F13
 	FMOVQ 0(R1), F14
-	MOVD sumArgs_rowWeights+0(R0), R1
-	MOVD sumArgs_rows+0(R0), R2
+	MOVD sumArgs_rows+0(R0), R1
+	MOVD sumArgs_rowWeights+0(R0), R2
 	MOVD sumArgs_rows+8(R0), R3
 	SUBS $0, R3
 	BLE label2
 label1:
-	FMOVS 0(R1), F15
+	FMOVQ 0(R1), F15
+	FMOVQ 16(R1), F16
+	FMOVQ 64(R1), F17
+	FMOVQ 80(R1), F18
+	WORD $0x4e2fcd51 // fmla v17, v10, v15
+	WORD $0x4e30cd52 // fmla v18, v10, v16
+	WORD $0x4ea0fa2f // fabs v15, v17
+	WORD $0x4ea0fa50 // fabs v16, v18
+	WORD $0x4ea1f5f3 // fmin v19, v15, v1
+	WORD $0x4ea1f614 // fmin v20, v16, v1
+	VMOV V3.B16, V21.B16
+	VMOV V3.B16, V22.B16
+	WORD $0x4e33cc55 // fmla v21, v2, v19
+	WORD $0x4e34cc56 // fmla v22, v2, v20
+	VMOV V4.B16, V23.B16
+	VMOV V4.B16, V24.B16
+	WORD $0x4e33ceb7 // fmla v23, v21, v19
+	WORD $0x4e34ced8 // fmla v24, v22, v20
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	WORD $0x4e33cef5 // fmla v21, v23, v19
+	WORD $0x4e34cf16 // fmla v22, v24, v20
+	VMOV V6.B16, V23.B16
+	VMOV V6.B16, V24.B16
+	WORD $0x4e33ceb7 // fmla v23, v21, v19
+	WORD $0x4e34ced8 // fmla v24, v22, v20
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	WORD $0x4e33cef5 // fmla v21, v23, v19
+	WORD $0x4e34cf16 // fmla v22, v24, v20
+	VMOV V8.B16, V23.B16
+	VMOV V8.B16, V24.B16
+	WORD $0x4e33ceb7 // fmla v23, v21, v19
+	WORD $0x4e34ced8 // fmla v24, v22, v20
+	WORD $0x6e37def3 // fmul v19, v23, v23
+	WORD $0x6e38df14 // fmul v20, v24, v24
+	WORD $0x6e33de73 // fmul v19, v19, v19
+	WORD $0x6e34de94 // fmul v20, v20, v20
+	WORD $0x6e33de73 // fmul v19, v19, v19
+	WORD $0x6e34de94 // fmul v20, v20, v20
+	WORD $0x6e33de73 // fmul v19, v19, v19
+	WORD $0x6e34de94 // fmul v20, v20, v20
+	WORD $0x6e2fe42f // fcmge v15, v1, v15
+	WORD $0x6e30e430 // fcmge v16, v1, v16
+	WORD $0x4e291def // and v15, v15, v9
+	WORD $0x4e291e10 // and v16, v16, v9
+	WORD $0x6e33fdef // fdiv v15, v15, v19
+	WORD $0x6e34fe10 // fdiv v16, v16, v20
+	WORD $0x4eafd513 // fsub v19, v8, v15
+	WORD $0x4eb0d514 // fsub v20, v8, v16
+	WORD $0x6e31e411 // fcmge v17, v0, v17
+	WORD $0x6e32e412 // fcmge v18, v0, v18
+	WORD $0x6e731df1 // bsl v17, v15, v19
+	WORD $0x6e741e12 // bsl v18, v16, v20
+	FMOVS 0(R2), F15
+	FMOVS 0(R2), F16
 	VDUP V15.S[0], V15.S4
-	FMOVQ 0(R2), F16
-	FMOVQ 64(R2), F17
-	WORD $0x4e30cd51 // fmla v17, v10, v16
-	WORD $0x4ea0fa30 // fabs v16, v17
-	WORD $0x4ea1f612 // fmin v18, v16, v1
-	VMOV V3.B16, V19.B16
-	WORD $0x4e32cc53 // fmla v19, v2, v18
-	VMOV V4.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	VMOV V5.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19, v20, v18
-	VMOV V6.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	VMOV V7.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19, v20, v18
-	VMOV V8.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	WORD $0x6e34de92 // fmul v18, v20, v20
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e30e430 // fcmge v16, v1, v16
-	WORD $0x4e291e10 // and v16, v16, v9
-	WORD $0x6e32fe10 // fdiv v16, v16, v18
-	WORD $0x4eb0d512 // fsub v18, v8, v16
-	WORD $0x6e31e411 // fcmge v17, v0, v17
-	WORD $0x6e721e11 // bsl v17, v16, v18
+	VDUP V16.S[0], V16.S4
 	WORD $0x4e31cdeb // fmla v11, v15, v17
-	FMOVQ 16(R2), F16
-	FMOVQ 80(R2), F17
-	WORD $0x4e30cd51 // fmla v17, v10, v16
-	WORD $0x4ea0fa30 // fabs v16, v17
-	WORD $0x4ea1f612 // fmin v18, v16, v1
-	VMOV V3.B16, V19.B16
-	WORD $0x4e32cc53 // fmla v19, v2, v18
-	VMOV V4.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	VMOV V5.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19, v20, v18
-	VMOV V6.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	VMOV V7.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19, v20, v18
-	VMOV V8.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	WORD $0x6e34de92 // fmul v18, v20, v20
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e32de52 // fmul v18, v18, v18
+	WORD $0x4e32ce0c // fmla v12, v16, v18
+	FMOVQ 32(R1), F15
+	FMOVQ 48(R1), F16
+	FMOVQ 96(R1), F17
+	FMOVQ 112(R1), F18
+	WORD $0x4e2fcd51 // fmla v17, v10, v15
+	WORD $0x4e30cd52 // fmla v18, v10, v16
+	WORD $0x4ea0fa2f // fabs v15, v17
+	WORD $0x4ea0fa50 // fabs v16, v18
+	WORD $0x4ea1f5f3 // fmin v19, v15, v1
+	WORD $0x4ea1f614 // fmin v20, v16, v1
+	VMOV V3.B16, V21.B16
+	VMOV V3.B16, V22.B16
+	WORD $0x4e33cc55 // fmla v21, v2, v19
+	WORD $0x4e34cc56 // fmla v22, v2, v20
+	VMOV V4.B16, V23.B16
+	VMOV V4.B16, V24.B16
+	WORD $0x4e33ceb7 // fmla v23, v21, v19
+	WORD $0x4e34ced8 // fmla v24, v22, v20
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	WORD $0x4e33cef5 // fmla v21, v23, v19
+	WORD $0x4e34cf16 // fmla v22, v24, v20
+	VMOV V6.B16, V23.B16
+	VMOV V6.B16, V24.B16
+	WORD $0x4e33ceb7 // fmla v23, v21, v19
+	WORD $0x4e34ced8 // fmla v24, v22, v20
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	WORD $0x4e33cef5 // fmla v21, v23, v19
+	WORD $0x4e34cf16 // fmla v22, v24, v20
+	VMOV V8.B16, V23.B16
+	VMOV V8.B16, V24.B16
+	WORD $0x4e33ceb7 // fmla v23, v21, v19
+	WORD $0x4e34ced8 // fmla v24, v22, v20
+	WORD $0x6e37def3 // fmul v19, v23, v23
+	WORD $0x6e38df14 // fmul v20, v24, v24
+	WORD $0x6e33de73 // fmul v19, v19, v19
+	WORD $0x6e34de94 // fmul v20, v20, v20
+	WORD $0x6e33de73 // fmul v19, v19, v19
+	WORD $0x6e34de94 // fmul v20, v20, v20
+	WORD $0x6e33de73 // fmul v19, v19, v19
+	WORD $0x6e34de94 // fmul v20, v20, v20
+	WORD $0x6e2fe42f // fcmge v15, v1, v15
 	WORD $0x6e30e430 // fcmge v16, v1, v16
+	WORD $0x4e291def // and v15, v15, v9
 	WORD $0x4e291e10 // and v16, v16, v9
-	WORD $0x6e32fe10 // fdiv v16, v16, v18
-	WORD $0x4eb0d512 // fsub v18, v8, v16
+	WORD $0x6e33fdef // fdiv v15, v15, v19
+	WORD $0x6e34fe10 // fdiv v16, v16, v20
+	WORD $0x4eafd513 // fsub v19, v8, v15
+	WORD $0x4eb0d514 // fsub v20, v8, v16
 	WORD $0x6e31e411 // fcmge v17, v0, v17
-	WORD $0x6e721e11 // bsl v17, v16, v18
-	WORD $0x4e31cdec // fmla v12, v15, v17
-	FMOVQ 32(R2), F16
-	FMOVQ 96(R2), F17
-	WORD $0x4e30cd51 // fmla v17, v10, v16
-	WORD $0x4ea0fa30 // fabs v16, v17
-	WORD $0x4ea1f612 // fmin v18, v16, v1
-	VMOV V3.B16, V19.B16
-	WORD $0x4e32cc53 // fmla v19, v2, v18
-	VMOV V4.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	VMOV V5.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19, v20, v18
-	VMOV V6.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	VMOV V7.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19, v20, v18
-	VMOV V8.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	WORD $0x6e34de92 // fmul v18, v20, v20
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e30e430 // fcmge v16, v1, v16
-	WORD $0x4e291e10 // and v16, v16, v9
-	WORD $0x6e32fe10 // fdiv v16, v16, v18
-	WORD $0x4eb0d512 // fsub v18, v8, v16
-	WORD $0x6e31e411 // fcmge v17, v0, v17
-	WORD $0x6e721e11 // bsl v17, v16, v18
+	WORD $0x6e32e412 // fcmge v18, v0, v18
+	WORD $0x6e731df1 // bsl v17, v15, v19
+	WORD $0x6e741e12 // bsl v18, v16, v20
+	FMOVS 0(R2), F15
+	FMOVS 0(R2), F16
+	VDUP V15.S[0], V15.S4
+	VDUP V16.S[0], V16.S4
 	WORD $0x4e31cded // fmla v13, v15, v17
-	FMOVQ 48(R2), F16
-	FMOVQ 112(R2), F17
-	WORD $0x4e30cd51 // fmla v17, v10, v16
-	WORD $0x4ea0fa30 // fabs v16, v17
-	WORD $0x4ea1f612 // fmin v18, v16, v1
-	VMOV V3.B16, V19.B16
-	WORD $0x4e32cc53 // fmla v19, v2, v18
-	VMOV V4.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	VMOV V5.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19, v20, v18
-	VMOV V6.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	VMOV V7.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19, v20, v18
-	VMOV V8.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20, v19, v18
-	WORD $0x6e34de92 // fmul v18, v20, v20
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e32de52 // fmul v18, v18, v18
-	WORD $0x6e30e430 // fcmge v16, v1, v16
-	WORD $0x4e291e10 // and v16, v16, v9
-	WORD $0x6e32fe10 // fdiv v16, v16, v18
-	WORD $0x4eb0d512 // fsub v18, v8, v16
-	WORD $0x6e31e411 // fcmge v17, v0, v17
-	WORD $0x6e721e11 // bsl v17, v16, v18
-	WORD $0x4e31cdee // fmla v14, v15, v17
-	ADD $4, R1
-	ADD $128, R2
+	WORD $0x4e32ce0e // fmla v14, v16, v18
+	ADD $128, R1
+	ADD $4, R2
 	SUBS $1, R3
 	BGT label1
 label2:
@@ -1690,156 +1697,162 @@ TEXT ·sumRootsNEON(SB), 0, $0-8
 	FMOVQ 0(R1), F9
 	FMOVQ 0(R1), F10
 	FMOVQ 0(R1), F11
-	MOVD sumRootsArgs_rowWeights+0(R0), R1
-	MOVD sumRootsArgs_rows+0(R0), R2
+	MOVD sumRootsArgs_rows+0(R0), R1
+	MOVD sumRootsArgs_rowWeights+0(R0), R2
 	MOVD sumRootsArgs_rows+8(R0), R3
 	SUBS $0, R3
 	BLE label2
 label1:
-	FMOVS 0(R1), F12
-	VDUP V12.S[0], V12.S4
-	FMOVQ 0(R2), F13
+	FMOVQ 0(R1), F12
+	FMOVQ 16(R1), F13
+	WORD $0x4e21f58c // fmax v12, v12, v1
 	WORD $0x4e21f5ad // fmax v13, v13, v1
-	WORD $0x6ea1d9ae // frsqrte v14, v13
-	WORD $0x6e22ddaf // fmul v15, v13, v2
-	WORD $0x6e2eddf0 // fmul v16, v15, v14
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17, v16, v14
-	WORD $0x6e31ddce // fmul v14, v14, v17
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	VMOV V3.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6e30ddce // fmul v14, v14, v16
+	WORD $0x6ea1d98e // frsqrte v14, v12
+	WORD $0x6ea1d9af // frsqrte v15, v13
+	WORD $0x6e22dd90 // fmul v16, v12, v2
+	WORD $0x6e22ddb1 // fmul v17, v13, v2
+	WORD $0x6e2ede12 // fmul v18, v16, v14
+	WORD $0x6e2fde33 // fmul v19, v17, v15
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	WORD $0x4e2ece54 // fmla v20, v18, v14
+	WORD $0x4e2fce75 // fmla v21, v19, v15
+	WORD $0x6e34ddce // fmul v14, v14, v20
+	WORD $0x6e35ddef // fmul v15, v15, v21
+	WORD $0x6e2ede10 // fmul v16, v16, v14
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x4e2ece12 // fmla v18, v16, v14
+	WORD $0x4e2fce33 // fmla v19, v17, v15
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
 	WORD $0x6e2eddce // fmul v14, v14, v14
-	FMOVQ 64(R2), F15
-	WORD $0x4e20f5ef // fmax v15, v15, v0
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	WORD $0x6e2eddee // fmul v14, v15, v14
+	WORD $0x6e2fddef // fmul v15, v15, v15
+	FMOVQ 64(R1), F16
+	FMOVQ 80(R1), F17
+	WORD $0x4e20f610 // fmax v16, v16, v0
+	WORD $0x4e20f631 // fmax v17, v17, v0
+	WORD $0x6e2ede10 // fmul v16, v16, v14
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
 	WORD $0x4ea4f5ce // fmin v14, v14, v4
-	VMOV V6.B16, V15.B16
-	WORD $0x4e25cdcf // fmla v15, v14, v5
-	VMOV V7.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6ea1da0e // frsqrte v14, v16
-	WORD $0x6e22de0f // fmul v15, v16, v2
-	WORD $0x6e2eddf0 // fmul v16, v15, v14
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17, v16, v14
-	WORD $0x6e31ddce // fmul v14, v14, v17
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	VMOV V3.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e2eddad // fmul v13, v13, v14
+	WORD $0x4ea4f5ef // fmin v15, v15, v4
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V17.B16
+	WORD $0x4e25cdd0 // fmla v16, v14, v5
+	WORD $0x4e25cdf1 // fmla v17, v15, v5
+	VMOV V7.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	WORD $0x4e2ece12 // fmla v18, v16, v14
+	WORD $0x4e2fce33 // fmla v19, v17, v15
+	WORD $0x6ea1da4e // frsqrte v14, v18
+	WORD $0x6ea1da6f // frsqrte v15, v19
+	WORD $0x6e22de50 // fmul v16, v18, v2
+	WORD $0x6e22de71 // fmul v17, v19, v2
+	WORD $0x6e2ede12 // fmul v18, v16, v14
+	WORD $0x6e2fde33 // fmul v19, v17, v15
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	WORD $0x4e2ece54 // fmla v20, v18, v14
+	WORD $0x4e2fce75 // fmla v21, v19, v15
+	WORD $0x6e34ddce // fmul v14, v14, v20
+	WORD $0x6e35ddef // fmul v15, v15, v21
+	WORD $0x6e2ede10 // fmul v16, v16, v14
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x4e2ece12 // fmla v18, v16, v14
+	WORD $0x4e2fce33 // fmla v19, v17, v15
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e2edd8c // fmul v12, v12, v14
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6ea1f9ad // fsqrt v13, v13
-	WORD $0x4e2dcd88 // fmla v8, v12, v13
-	FMOVQ 16(R2), F13
+	FMOVS 0(R2), F14
+	FMOVS 0(R2), F15
+	VDUP V14.S[0], V14.S4
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2ccdc8 // fmla v8, v14, v12
+	WORD $0x4e2dcde9 // fmla v9, v15, v13
+	FMOVQ 32(R1), F12
+	FMOVQ 48(R1), F13
+	WORD $0x4e21f58c // fmax v12, v12, v1
 	WORD $0x4e21f5ad // fmax v13, v13, v1
-	WORD $0x6ea1d9ae // frsqrte v14, v13
-	WORD $0x6e22ddaf // fmul v15, v13, v2
-	WORD $0x6e2eddf0 // fmul v16, v15, v14
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17, v16, v14
-	WORD $0x6e31ddce // fmul v14, v14, v17
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	VMOV V3.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6e30ddce // fmul v14, v14, v16
+	WORD $0x6ea1d98e // frsqrte v14, v12
+	WORD $0x6ea1d9af // frsqrte v15, v13
+	WORD $0x6e22dd90 // fmul v16, v12, v2
+	WORD $0x6e22ddb1 // fmul v17, v13, v2
+	WORD $0x6e2ede12 // fmul v18, v16, v14
+	WORD $0x6e2fde33 // fmul v19, v17, v15
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	WORD $0x4e2ece54 // fmla v20, v18, v14
+	WORD $0x4e2fce75 // fmla v21, v19, v15
+	WORD $0x6e34ddce // fmul v14, v14, v20
+	WORD $0x6e35ddef // fmul v15, v15, v21
+	WORD $0x6e2ede10 // fmul v16, v16, v14
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x4e2ece12 // fmla v18, v16, v14
+	WORD $0x4e2fce33 // fmla v19, v17, v15
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
 	WORD $0x6e2eddce // fmul v14, v14, v14
-	FMOVQ 80(R2), F15
-	WORD $0x4e20f5ef // fmax v15, v15, v0
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	WORD $0x6e2eddee // fmul v14, v15, v14
+	WORD $0x6e2fddef // fmul v15, v15, v15
+	FMOVQ 96(R1), F16
+	FMOVQ 112(R1), F17
+	WORD $0x4e20f610 // fmax v16, v16, v0
+	WORD $0x4e20f631 // fmax v17, v17, v0
+	WORD $0x6e2ede10 // fmul v16, v16, v14
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e2fde2f // fmul v15, v17, v15
 	WORD $0x4ea4f5ce // fmin v14, v14, v4
-	VMOV V6.B16, V15.B16
-	WORD $0x4e25cdcf // fmla v15, v14, v5
-	VMOV V7.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6ea1da0e // frsqrte v14, v16
-	WORD $0x6e22de0f // fmul v15, v16, v2
-	WORD $0x6e2eddf0 // fmul v16, v15, v14
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17, v16, v14
-	WORD $0x6e31ddce // fmul v14, v14, v17
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	VMOV V3.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e2eddad // fmul v13, v13, v14
+	WORD $0x4ea4f5ef // fmin v15, v15, v4
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V17.B16
+	WORD $0x4e25cdd0 // fmla v16, v14, v5
+	WORD $0x4e25cdf1 // fmla v17, v15, v5
+	VMOV V7.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	WORD $0x4e2ece12 // fmla v18, v16, v14
+	WORD $0x4e2fce33 // fmla v19, v17, v15
+	WORD $0x6ea1da4e // frsqrte v14, v18
+	WORD $0x6ea1da6f // frsqrte v15, v19
+	WORD $0x6e22de50 // fmul v16, v18, v2
+	WORD $0x6e22de71 // fmul v17, v19, v2
+	WORD $0x6e2ede12 // fmul v18, v16, v14
+	WORD $0x6e2fde33 // fmul v19, v17, v15
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	WORD $0x4e2ece54 // fmla v20, v18, v14
+	WORD $0x4e2fce75 // fmla v21, v19, v15
+	WORD $0x6e34ddce // fmul v14, v14, v20
+	WORD $0x6e35ddef // fmul v15, v15, v21
+	WORD $0x6e2ede10 // fmul v16, v16, v14
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x4e2ece12 // fmla v18, v16, v14
+	WORD $0x4e2fce33 // fmla v19, v17, v15
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e2edd8c // fmul v12, v12, v14
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6ea1f9ad // fsqrt v13, v13
-	WORD $0x4e2dcd89 // fmla v9, v12, v13
-	FMOVQ 32(R2), F13
-	WORD $0x4e21f5ad // fmax v13, v13, v1
-	WORD $0x6ea1d9ae // frsqrte v14, v13
-	WORD $0x6e22ddaf // fmul v15, v13, v2
-	WORD $0x6e2eddf0 // fmul v16, v15, v14
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17, v16, v14
-	WORD $0x6e31ddce // fmul v14, v14, v17
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	VMOV V3.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e2eddce // fmul v14, v14, v14
-	FMOVQ 96(R2), F15
-	WORD $0x4e20f5ef // fmax v15, v15, v0
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	WORD $0x6e2eddee // fmul v14, v15, v14
-	WORD $0x4ea4f5ce // fmin v14, v14, v4
-	VMOV V6.B16, V15.B16
-	WORD $0x4e25cdcf // fmla v15, v14, v5
-	VMOV V7.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6ea1da0e // frsqrte v14, v16
-	WORD $0x6e22de0f // fmul v15, v16, v2
-	WORD $0x6e2eddf0 // fmul v16, v15, v14
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17, v16, v14
-	WORD $0x6e31ddce // fmul v14, v14, v17
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	VMOV V3.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e2eddad // fmul v13, v13, v14
-	WORD $0x6ea1f9ad // fsqrt v13, v13
-	WORD $0x4e2dcd8a // fmla v10, v12, v13
-	FMOVQ 48(R2), F13
-	WORD $0x4e21f5ad // fmax v13, v13, v1
-	WORD $0x6ea1d9ae // frsqrte v14, v13
-	WORD $0x6e22ddaf // fmul v15, v13, v2
-	WORD $0x6e2eddf0 // fmul v16, v15, v14
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17, v16, v14
-	WORD $0x6e31ddce // fmul v14, v14, v17
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	VMOV V3.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e2eddce // fmul v14, v14, v14
-	FMOVQ 112(R2), F15
-	WORD $0x4e20f5ef // fmax v15, v15, v0
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	WORD $0x6e2eddee // fmul v14, v15, v14
-	WORD $0x4ea4f5ce // fmin v14, v14, v4
-	VMOV V6.B16, V15.B16
-	WORD $0x4e25cdcf // fmla v15, v14, v5
-	VMOV V7.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6ea1da0e // frsqrte v14, v16
-	WORD $0x6e22de0f // fmul v15, v16, v2
-	WORD $0x6e2eddf0 // fmul v16, v15, v14
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17, v16, v14
-	WORD $0x6e31ddce // fmul v14, v14, v17
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	VMOV V3.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16, v15, v14
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	WORD $0x6e2eddad // fmul v13, v13, v14
-	WORD $0x6ea1f9ad // fsqrt v13, v13
-	WORD $0x4e2dcd8b // fmla v11, v12, v13
-	ADD $4, R1
-	ADD $256, R2
+	FMOVS 0(R2), F14
+	FMOVS 0(R2), F15
+	VDUP V14.S[0], V14.S4
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2ccdca // fmla v10, v14, v12
+	WORD $0x4e2dcdeb // fmla v11, v15, v13
+	ADD $256, R1
+	ADD $4, R2
 	SUBS $1, R3
 	BGT label1
 label2:
@@ -2481,6 +2494,517 @@ label1:
 	SUBS $1, R0
 	BGT label1
 label2:
+	RET
+
+DATA sumBallsNEONConstants<>+0(SB)/8, $0x0000000000000000
+DATA sumBallsNEONConstants<>+8(SB)/8, $0x0000000000000000
+DATA sumBallsNEONConstants<>+16(SB)/8, $0x0da242600da24260
+DATA sumBallsNEONConstants<>+24(SB)/8, $0x0da242600da24260
+DATA sumBallsNEONConstants<>+32(SB)/8, $0x3f8000003f800000
+DATA sumBallsNEONConstants<>+40(SB)/8, $0x3f8000003f800000
+GLOBL sumBallsNEONConstants<>(SB), RODATA|NOPTR, $48
+
+TEXT ·sumBallsNEON(SB), 0, $0-8
+	MOVD args+0(FP), R0
+	MOVD $sumBallsNEONConstants<>(SB), R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R1), F6
+	FMOVS ballsArgs_limit+0(R0), F7
+	VDUP V7.S[0], V7.S4
+	FMOVS ballsArgs_along+0(R0), F8
+	VDUP V8.S[0], V8.S4
+	FMOVS ballsArgs_across+0(R0), F9
+	VDUP V9.S[0], V9.S4
+	MOVD ballsArgs_many+0(R0), R2
+	MOVD ballsArgs_groups+0(R0), R3
+	SUBS $0, R3
+	BLE label2
+label1:
+	MOVD ballsArgs_few+0(R0), R4
+	FMOVQ 0(R1), F10
+	FMOVQ 0(R1), F11
+	FMOVQ 0(R1), F12
+	FMOVQ 0(R1), F13
+	MOVD ballsArgs_count+0(R0), R5
+	SUBS $0, R5
+	BLE label4
+label3:
+	FMOVQ 0(R1), F14
+	FMOVQ 0(R1), F15
+	FMOVQ 0(R1), F16
+	FMOVQ 0(R1), F17
+	MOVD R2, R6
+	FMOVS 0(R4), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 4(R4), F19
+	VDUP V19.S[0], V19.S4
+	ADD $8, R4
+	MOVD ballsArgs_dims+0(R0), R7
+	SUBS $0, R7
+	BLE label6
+label5:
+	FMOVS 0(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVQ 128(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceae // fmla v14, v21, v21
+	FMOVQ 144(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceaf // fmla v15, v21, v21
+	FMOVQ 160(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb0 // fmla v16, v21, v21
+	FMOVQ 176(R6), F21
+	WORD $0x4eb5d694 // fsub v20, v20, v21
+	WORD $0x4e34ce91 // fmla v17, v20, v20
+	ADD $4, R4
+	ADD $64, R6
+	SUBS $1, R7
+	BGT label5
+label6:
+	FMOVQ 64(R2), F20
+	WORD $0x4e34d674 // fadd v20, v19, v20
+	WORD $0x6e34dd35 // fmul v21, v9, v20
+	WORD $0x4e2ecd15 // fmla v21, v8, v14
+	WORD $0x6e35de95 // fmul v21, v20, v21
+	WORD $0x6ea1fab5 // fsqrt v21, v21
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4eb5d5d4 // fsub v20, v14, v21
+	WORD $0x4e20f694 // fmax v20, v20, v0
+	WORD $0x4eb4d4f6 // fsub v22, v7, v20
+	WORD $0x4e35d5ce // fadd v14, v14, v21
+	WORD $0x4eb4d5ce // fsub v14, v14, v20
+	WORD $0x4e21f5ce // fmax v14, v14, v1
+	WORD $0x6e2efece // fdiv v14, v22, v14
+	WORD $0x4e20f5ce // fmax v14, v14, v0
+	WORD $0x4ea2f5ce // fmin v14, v14, v2
+	WORD $0x4e2ece4a // fmla v10, v18, v14
+	FMOVQ 80(R2), F14
+	WORD $0x4e2ed66e // fadd v14, v19, v14
+	WORD $0x6e2edd34 // fmul v20, v9, v14
+	WORD $0x4e2fcd14 // fmla v20, v8, v15
+	WORD $0x6e34ddd4 // fmul v20, v14, v20
+	WORD $0x6ea1fa94 // fsqrt v20, v20
+	WORD $0x4e2ed5ee // fadd v14, v15, v14
+	WORD $0x4eb4d5cf // fsub v15, v14, v20
+	WORD $0x4e20f5ef // fmax v15, v15, v0
+	WORD $0x4eafd4f5 // fsub v21, v7, v15
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	WORD $0x4e21f5ce // fmax v14, v14, v1
+	WORD $0x6e2efeae // fdiv v14, v21, v14
+	WORD $0x4e20f5ce // fmax v14, v14, v0
+	WORD $0x4ea2f5ce // fmin v14, v14, v2
+	WORD $0x4e2ece4b // fmla v11, v18, v14
+	FMOVQ 96(R2), F14
+	WORD $0x4e2ed66e // fadd v14, v19, v14
+	WORD $0x6e2edd2f // fmul v15, v9, v14
+	WORD $0x4e30cd0f // fmla v15, v8, v16
+	WORD $0x6e2fddcf // fmul v15, v14, v15
+	WORD $0x6ea1f9ef // fsqrt v15, v15
+	WORD $0x4e2ed60e // fadd v14, v16, v14
+	WORD $0x4eafd5d0 // fsub v16, v14, v15
+	WORD $0x4e20f610 // fmax v16, v16, v0
+	WORD $0x4eb0d4f4 // fsub v20, v7, v16
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	WORD $0x4eb0d5ce // fsub v14, v14, v16
+	WORD $0x4e21f5ce // fmax v14, v14, v1
+	WORD $0x6e2efe8e // fdiv v14, v20, v14
+	WORD $0x4e20f5ce // fmax v14, v14, v0
+	WORD $0x4ea2f5ce // fmin v14, v14, v2
+	WORD $0x4e2ece4c // fmla v12, v18, v14
+	FMOVQ 112(R2), F14
+	WORD $0x4e2ed66e // fadd v14, v19, v14
+	WORD $0x6e2edd2f // fmul v15, v9, v14
+	WORD $0x4e31cd0f // fmla v15, v8, v17
+	WORD $0x6e2fddcf // fmul v15, v14, v15
+	WORD $0x6ea1f9ef // fsqrt v15, v15
+	WORD $0x4e2ed62e // fadd v14, v17, v14
+	WORD $0x4eafd5d0 // fsub v16, v14, v15
+	WORD $0x4e20f610 // fmax v16, v16, v0
+	WORD $0x4eb0d4f1 // fsub v17, v7, v16
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	WORD $0x4eb0d5ce // fsub v14, v14, v16
+	WORD $0x4e21f5ce // fmax v14, v14, v1
+	WORD $0x6e2efe2e // fdiv v14, v17, v14
+	WORD $0x4e20f5ce // fmax v14, v14, v0
+	WORD $0x4ea2f5ce // fmin v14, v14, v2
+	WORD $0x4e2ece4d // fmla v13, v18, v14
+	SUBS $1, R5
+	BGT label3
+label4:
+	FMOVQ 0(R2), F14
+	WORD $0x4e2ecd43 // fmla v3, v10, v14
+	FMOVQ 16(R2), F10
+	WORD $0x4e2acd64 // fmla v4, v11, v10
+	FMOVQ 32(R2), F10
+	WORD $0x4e2acd85 // fmla v5, v12, v10
+	FMOVQ 48(R2), F10
+	WORD $0x4e2acda6 // fmla v6, v13, v10
+	MOVD ballsArgs_dims+0(R0), R4
+	ADD R4<<6, R2
+	ADD $128, R2
+	SUBS $1, R3
+	BGT label1
+label2:
+	WORD $0x4e24d460 // fadd v0, v3, v4
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	FMOVS F0, ballsArgs_sum+0(R0)
+	RET
+
+DATA sumBallsIn2NEONConstants<>+0(SB)/8, $0x0000000000000000
+DATA sumBallsIn2NEONConstants<>+8(SB)/8, $0x0000000000000000
+DATA sumBallsIn2NEONConstants<>+16(SB)/8, $0x0da242600da24260
+DATA sumBallsIn2NEONConstants<>+24(SB)/8, $0x0da242600da24260
+DATA sumBallsIn2NEONConstants<>+32(SB)/8, $0x3f8000003f800000
+DATA sumBallsIn2NEONConstants<>+40(SB)/8, $0x3f8000003f800000
+GLOBL sumBallsIn2NEONConstants<>(SB), RODATA|NOPTR, $48
+
+TEXT ·sumBallsIn2NEON(SB), 0, $0-8
+	MOVD args+0(FP), R0
+	MOVD $sumBallsIn2NEONConstants<>(SB), R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R1), F6
+	FMOVS ballsArgs_limit+0(R0), F7
+	VDUP V7.S[0], V7.S4
+	FMOVS ballsArgs_along+0(R0), F8
+	VDUP V8.S[0], V8.S4
+	FMOVS ballsArgs_across+0(R0), F9
+	VDUP V9.S[0], V9.S4
+	MOVD ballsArgs_many+0(R0), R2
+	MOVD ballsArgs_groups+0(R0), R3
+	SUBS $0, R3
+	BLE label2
+label1:
+	MOVD ballsArgs_few+0(R0), R4
+	FMOVQ 0(R1), F10
+	FMOVQ 0(R1), F11
+	FMOVQ 0(R1), F12
+	FMOVQ 0(R1), F13
+	MOVD ballsArgs_count+0(R0), R5
+	SUBS $0, R5
+	BLE label4
+label3:
+	MOVD R2, R6
+	FMOVS 0(R4), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 4(R4), F15
+	VDUP V15.S[0], V15.S4
+	ADD $8, R4
+	FMOVS 0(R4), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 128(R6), F17
+	WORD $0x4eb1d611 // fsub v17, v16, v17
+	WORD $0x6e31de31 // fmul v17, v17, v17
+	FMOVQ 144(R6), F18
+	WORD $0x4eb2d612 // fsub v18, v16, v18
+	WORD $0x6e32de52 // fmul v18, v18, v18
+	FMOVQ 160(R6), F19
+	WORD $0x4eb3d613 // fsub v19, v16, v19
+	WORD $0x6e33de73 // fmul v19, v19, v19
+	FMOVQ 176(R6), F20
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x6e30de10 // fmul v16, v16, v16
+	ADD $4, R4
+	FMOVS 0(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVQ 192(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb1 // fmla v17, v21, v21
+	FMOVQ 208(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb2 // fmla v18, v21, v21
+	FMOVQ 224(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb3 // fmla v19, v21, v21
+	FMOVQ 240(R6), F21
+	WORD $0x4eb5d694 // fsub v20, v20, v21
+	WORD $0x4e34ce90 // fmla v16, v20, v20
+	ADD $4, R4
+	FMOVQ 64(R2), F20
+	WORD $0x4e34d5f4 // fadd v20, v15, v20
+	WORD $0x6e34dd35 // fmul v21, v9, v20
+	WORD $0x4e31cd15 // fmla v21, v8, v17
+	WORD $0x6e35de95 // fmul v21, v20, v21
+	WORD $0x6ea1fab5 // fsqrt v21, v21
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	WORD $0x4eb5d634 // fsub v20, v17, v21
+	WORD $0x4e20f694 // fmax v20, v20, v0
+	WORD $0x4eb4d4f6 // fsub v22, v7, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x4eb4d631 // fsub v17, v17, v20
+	WORD $0x4e21f631 // fmax v17, v17, v1
+	WORD $0x6e31fed1 // fdiv v17, v22, v17
+	WORD $0x4e20f631 // fmax v17, v17, v0
+	WORD $0x4ea2f631 // fmin v17, v17, v2
+	WORD $0x4e31cdca // fmla v10, v14, v17
+	FMOVQ 80(R2), F17
+	WORD $0x4e31d5f1 // fadd v17, v15, v17
+	WORD $0x6e31dd34 // fmul v20, v9, v17
+	WORD $0x4e32cd14 // fmla v20, v8, v18
+	WORD $0x6e34de34 // fmul v20, v17, v20
+	WORD $0x6ea1fa94 // fsqrt v20, v20
+	WORD $0x4e31d651 // fadd v17, v18, v17
+	WORD $0x4eb4d632 // fsub v18, v17, v20
+	WORD $0x4e20f652 // fmax v18, v18, v0
+	WORD $0x4eb2d4f5 // fsub v21, v7, v18
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4e21f631 // fmax v17, v17, v1
+	WORD $0x6e31feb1 // fdiv v17, v21, v17
+	WORD $0x4e20f631 // fmax v17, v17, v0
+	WORD $0x4ea2f631 // fmin v17, v17, v2
+	WORD $0x4e31cdcb // fmla v11, v14, v17
+	FMOVQ 96(R2), F17
+	WORD $0x4e31d5f1 // fadd v17, v15, v17
+	WORD $0x6e31dd32 // fmul v18, v9, v17
+	WORD $0x4e33cd12 // fmla v18, v8, v19
+	WORD $0x6e32de32 // fmul v18, v17, v18
+	WORD $0x6ea1fa52 // fsqrt v18, v18
+	WORD $0x4e31d671 // fadd v17, v19, v17
+	WORD $0x4eb2d633 // fsub v19, v17, v18
+	WORD $0x4e20f673 // fmax v19, v19, v0
+	WORD $0x4eb3d4f4 // fsub v20, v7, v19
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x4eb3d631 // fsub v17, v17, v19
+	WORD $0x4e21f631 // fmax v17, v17, v1
+	WORD $0x6e31fe91 // fdiv v17, v20, v17
+	WORD $0x4e20f631 // fmax v17, v17, v0
+	WORD $0x4ea2f631 // fmin v17, v17, v2
+	WORD $0x4e31cdcc // fmla v12, v14, v17
+	FMOVQ 112(R2), F17
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e2fdd31 // fmul v17, v9, v15
+	WORD $0x4e30cd11 // fmla v17, v8, v16
+	WORD $0x6e31ddf1 // fmul v17, v15, v17
+	WORD $0x6ea1fa31 // fsqrt v17, v17
+	WORD $0x4e2fd60f // fadd v15, v16, v15
+	WORD $0x4eb1d5f0 // fsub v16, v15, v17
+	WORD $0x4e20f610 // fmax v16, v16, v0
+	WORD $0x4eb0d4f2 // fsub v18, v7, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x4eb0d5ef // fsub v15, v15, v16
+	WORD $0x4e21f5ef // fmax v15, v15, v1
+	WORD $0x6e2ffe4f // fdiv v15, v18, v15
+	WORD $0x4e20f5ef // fmax v15, v15, v0
+	WORD $0x4ea2f5ef // fmin v15, v15, v2
+	WORD $0x4e2fcdcd // fmla v13, v14, v15
+	SUBS $1, R5
+	BGT label3
+label4:
+	FMOVQ 0(R2), F14
+	WORD $0x4e2ecd43 // fmla v3, v10, v14
+	FMOVQ 16(R2), F10
+	WORD $0x4e2acd64 // fmla v4, v11, v10
+	FMOVQ 32(R2), F10
+	WORD $0x4e2acd85 // fmla v5, v12, v10
+	FMOVQ 48(R2), F10
+	WORD $0x4e2acda6 // fmla v6, v13, v10
+	ADD $128, R2
+	ADD $128, R2
+	SUBS $1, R3
+	BGT label1
+label2:
+	WORD $0x4e24d460 // fadd v0, v3, v4
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	FMOVS F0, ballsArgs_sum+0(R0)
+	RET
+
+DATA sumBallsIn3NEONConstants<>+0(SB)/8, $0x0000000000000000
+DATA sumBallsIn3NEONConstants<>+8(SB)/8, $0x0000000000000000
+DATA sumBallsIn3NEONConstants<>+16(SB)/8, $0x0da242600da24260
+DATA sumBallsIn3NEONConstants<>+24(SB)/8, $0x0da242600da24260
+DATA sumBallsIn3NEONConstants<>+32(SB)/8, $0x3f8000003f800000
+DATA sumBallsIn3NEONConstants<>+40(SB)/8, $0x3f8000003f800000
+GLOBL sumBallsIn3NEONConstants<>(SB), RODATA|NOPTR, $48
+
+TEXT ·sumBallsIn3NEON(SB), 0, $0-8
+	MOVD args+0(FP), R0
+	MOVD $sumBallsIn3NEONConstants<>(SB), R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R1), F6
+	FMOVS ballsArgs_limit+0(R0), F7
+	VDUP V7.S[0], V7.S4
+	FMOVS ballsArgs_along+0(R0), F8
+	VDUP V8.S[0], V8.S4
+	FMOVS ballsArgs_across+0(R0), F9
+	VDUP V9.S[0], V9.S4
+	MOVD ballsArgs_many+0(R0), R2
+	MOVD ballsArgs_groups+0(R0), R3
+	SUBS $0, R3
+	BLE label2
+label1:
+	MOVD ballsArgs_few+0(R0), R4
+	FMOVQ 0(R1), F10
+	FMOVQ 0(R1), F11
+	FMOVQ 0(R1), F12
+	FMOVQ 0(R1), F13
+	MOVD ballsArgs_count+0(R0), R5
+	SUBS $0, R5
+	BLE label4
+label3:
+	MOVD R2, R6
+	FMOVS 0(R4), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 4(R4), F15
+	VDUP V15.S[0], V15.S4
+	ADD $8, R4
+	FMOVS 0(R4), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 128(R6), F17
+	WORD $0x4eb1d611 // fsub v17, v16, v17
+	WORD $0x6e31de31 // fmul v17, v17, v17
+	FMOVQ 144(R6), F18
+	WORD $0x4eb2d612 // fsub v18, v16, v18
+	WORD $0x6e32de52 // fmul v18, v18, v18
+	FMOVQ 160(R6), F19
+	WORD $0x4eb3d613 // fsub v19, v16, v19
+	WORD $0x6e33de73 // fmul v19, v19, v19
+	FMOVQ 176(R6), F20
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x6e30de10 // fmul v16, v16, v16
+	ADD $4, R4
+	FMOVS 0(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVQ 192(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb1 // fmla v17, v21, v21
+	FMOVQ 208(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb2 // fmla v18, v21, v21
+	FMOVQ 224(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb3 // fmla v19, v21, v21
+	FMOVQ 240(R6), F21
+	WORD $0x4eb5d694 // fsub v20, v20, v21
+	WORD $0x4e34ce90 // fmla v16, v20, v20
+	ADD $4, R4
+	FMOVS 0(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVQ 256(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb1 // fmla v17, v21, v21
+	FMOVQ 272(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb2 // fmla v18, v21, v21
+	FMOVQ 288(R6), F21
+	WORD $0x4eb5d695 // fsub v21, v20, v21
+	WORD $0x4e35ceb3 // fmla v19, v21, v21
+	FMOVQ 304(R6), F21
+	WORD $0x4eb5d694 // fsub v20, v20, v21
+	WORD $0x4e34ce90 // fmla v16, v20, v20
+	ADD $4, R4
+	FMOVQ 64(R2), F20
+	WORD $0x4e34d5f4 // fadd v20, v15, v20
+	WORD $0x6e34dd35 // fmul v21, v9, v20
+	WORD $0x4e31cd15 // fmla v21, v8, v17
+	WORD $0x6e35de95 // fmul v21, v20, v21
+	WORD $0x6ea1fab5 // fsqrt v21, v21
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	WORD $0x4eb5d634 // fsub v20, v17, v21
+	WORD $0x4e20f694 // fmax v20, v20, v0
+	WORD $0x4eb4d4f6 // fsub v22, v7, v20
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x4eb4d631 // fsub v17, v17, v20
+	WORD $0x4e21f631 // fmax v17, v17, v1
+	WORD $0x6e31fed1 // fdiv v17, v22, v17
+	WORD $0x4e20f631 // fmax v17, v17, v0
+	WORD $0x4ea2f631 // fmin v17, v17, v2
+	WORD $0x4e31cdca // fmla v10, v14, v17
+	FMOVQ 80(R2), F17
+	WORD $0x4e31d5f1 // fadd v17, v15, v17
+	WORD $0x6e31dd34 // fmul v20, v9, v17
+	WORD $0x4e32cd14 // fmla v20, v8, v18
+	WORD $0x6e34de34 // fmul v20, v17, v20
+	WORD $0x6ea1fa94 // fsqrt v20, v20
+	WORD $0x4e31d651 // fadd v17, v18, v17
+	WORD $0x4eb4d632 // fsub v18, v17, v20
+	WORD $0x4e20f652 // fmax v18, v18, v0
+	WORD $0x4eb2d4f5 // fsub v21, v7, v18
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4e21f631 // fmax v17, v17, v1
+	WORD $0x6e31feb1 // fdiv v17, v21, v17
+	WORD $0x4e20f631 // fmax v17, v17, v0
+	WORD $0x4ea2f631 // fmin v17, v17, v2
+	WORD $0x4e31cdcb // fmla v11, v14, v17
+	FMOVQ 96(R2), F17
+	WORD $0x4e31d5f1 // fadd v17, v15, v17
+	WORD $0x6e31dd32 // fmul v18, v9, v17
+	WORD $0x4e33cd12 // fmla v18, v8, v19
+	WORD $0x6e32de32 // fmul v18, v17, v18
+	WORD $0x6ea1fa52 // fsqrt v18, v18
+	WORD $0x4e31d671 // fadd v17, v19, v17
+	WORD $0x4eb2d633 // fsub v19, v17, v18
+	WORD $0x4e20f673 // fmax v19, v19, v0
+	WORD $0x4eb3d4f4 // fsub v20, v7, v19
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x4eb3d631 // fsub v17, v17, v19
+	WORD $0x4e21f631 // fmax v17, v17, v1
+	WORD $0x6e31fe91 // fdiv v17, v20, v17
+	WORD $0x4e20f631 // fmax v17, v17, v0
+	WORD $0x4ea2f631 // fmin v17, v17, v2
+	WORD $0x4e31cdcc // fmla v12, v14, v17
+	FMOVQ 112(R2), F17
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e2fdd31 // fmul v17, v9, v15
+	WORD $0x4e30cd11 // fmla v17, v8, v16
+	WORD $0x6e31ddf1 // fmul v17, v15, v17
+	WORD $0x6ea1fa31 // fsqrt v17, v17
+	WORD $0x4e2fd60f // fadd v15, v16, v15
+	WORD $0x4eb1d5f0 // fsub v16, v15, v17
+	WORD $0x4e20f610 // fmax v16, v16, v0
+	WORD $0x4eb0d4f2 // fsub v18, v7, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x4eb0d5ef // fsub v15, v15, v16
+	WORD $0x4e21f5ef // fmax v15, v15, v1
+	WORD $0x6e2ffe4f // fdiv v15, v18, v15
+	WORD $0x4e20f5ef // fmax v15, v15, v0
+	WORD $0x4ea2f5ef // fmin v15, v15, v2
+	WORD $0x4e2fcdcd // fmla v13, v14, v15
+	SUBS $1, R5
+	BGT label3
+label4:
+	FMOVQ 0(R2), F14
+	WORD $0x4e2ecd43 // fmla v3, v10, v14
+	FMOVQ 16(R2), F10
+	WORD $0x4e2acd64 // fmla v4, v11, v10
+	FMOVQ 32(R2), F10
+	WORD $0x4e2acd85 // fmla v5, v12, v10
+	FMOVQ 48(R2), F10
+	WORD $0x4e2acda6 // fmla v6, v13, v10
+	ADD $192, R2
+	ADD $128, R2
+	SUBS $1, R3
+	BGT label1
+label2:
+	WORD $0x4e24d460 // fadd v0, v3, v4
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	FMOVS F0, ballsArgs_sum+0(R0)
 	RET
 
 DATA countNEONConstants<>+0(SB)/8, $0x0000000000000000

@@ -36,8 +36,19 @@ type line struct{ slope, offset lanes }
 // Set makes m the mixture of some gaps.
 func (m *Mixture) Set(g *Gaps) {
 	m.rows, m.rowWeights, m.laneWeights = g.a.Parts, lanes(g.a.Data), lanes(g.b.Data)
-	m.perCubeRoot = g.inverseCubeRootOfSquaredUnit()
+	m.perCubeRoot = perCubeRootOfSquare(g.b.Unit)
 	standardize(&standardizeArgs{g.used(), &m.lines})
+}
+
+// perCubeRootOfSquare is x^−⅔, in a fraction of the time of math.Cbrt.
+func perCubeRootOfSquare(x float64) float64 {
+	const mantissaBits, bias = 52, 1023
+	thirds := (int(math.Float64bits(x)>>mantissaBits) + 2) / 3 // bias/3 more than a third of the exponent
+	power := math.Float64frombits(uint64(bias+bias/3-thirds) << mantissaBits)
+	x = x * power * power * power
+	y := float64(inverseCubeRoot(float32(x)))
+	y *= power * (1 + (1-x*y*y*y)/3)
+	return y * y
 }
 
 // Below is the weight of the pairs within a limit, of which it takes the cube root. It never decreases with that.
@@ -97,14 +108,12 @@ func atMost(x, most float32) float32 {
 	return most
 }
 
-// inverseCubeRoot guesses from a third of the exponent, then twice applies
-// y ← y(1 + e/3 + 2e²/9) with e = 1 − xy³, which is the start of the series for (1 − e)^−⅓.
+// inverseCubeRoot guesses from a third of the exponent, to within 4%. With e = 1 − xy³ the answer
+// is y(1 − e)^−⅓, of which six terms are good to 2e-7.
 func inverseCubeRoot(x float32) float32 {
 	y := math.Float32frombits(0x54a23000 - math.Float32bits(x)/3)
 	e := 1 - x*y*(y*y)
-	y += y * e * (1.0/3 + 2.0/9*e)
-	e = 1 - x*y*(y*y)
-	return y + y*e*(1.0/3+2.0/9*e)
+	return y + y*e*(1.0/3+e*(2.0/9+e*(14.0/81+e*(35.0/243+e*(91.0/729)))))
 }
 
 type sumArgs struct {

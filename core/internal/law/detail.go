@@ -41,7 +41,9 @@ type detailLaw struct {
 	summary, partner record.Record
 	sifted           bool // whether the fields below are those of the pair
 	sight            grain.Sight
-	seenFrom         int // which blob
+	spray            grain.Spray
+	sprays           bool // whether that serves in place of the sight
+	seenFrom         int  // which blob
 	parts            record.BlockSource
 	pieces           record.Sieve
 	rest             partSum
@@ -75,13 +77,23 @@ func (l *detailLaw) narrow(d *Distribution, b bound.Tails, at Limit) bound.Tails
 	return bound.Tails{MostBelow: min(b.MostBelow, below+leeway), MostAbove: min(b.MostAbove, 1-below+leeway)}
 }
 
-func (l *detailLaw) sift() {
+func (l *detailLaw) sift(d *Distribution) {
 	grades := l.summary.Grades()
 	l.sifted, l.seenFrom = true, -1
 	l.pieces.Sift(l.partner, sharpBelow*l.summary.Variance(grades.Coarse), l.summary.Variance(grades.Fine))
 	l.parts.Set(l.summary)
 	l.rest.forget()
-	l.sight.Set(l.summary.Detail())
+	// Another summary has many pieces, and none that needs every digit.
+	l.sprays = l.screened && !l.summary.Tag().Curved() && !l.coarse.precise &&
+		d.gap.Mean() < 0x1p56*l.summary.Unit()*l.summary.Unit()
+	if !l.sprays {
+		l.sight.Set(l.summary.Detail())
+		return
+	}
+	l.spray.Set(l.summary.Detail())
+	for i := range l.pieces.Len() {
+		l.spray.Add(l.pieces.At(i))
+	}
 }
 
 // Grains are placed no more finely than this.
@@ -98,7 +110,12 @@ func (l *detailLaw) expected(d *Distribution) (mean float64, ok bool) {
 
 func (l *detailLaw) tails(d *Distribution, at Limit, _ Side) (below, above float64) {
 	if !l.sifted {
-		l.sift()
+		l.sift(d)
+	}
+	below = l.rest.below(d, &l.pieces.Rest, &l.parts, at.S, d.gap.Centers > singleForTails*d.gap.Trace)
+	if l.sprays {
+		below += l.spray.Below(at.S)
+		return below, 1 - below
 	}
 	r := math.Sqrt(at.S)
 	for i := range l.pieces.Len() {
@@ -112,6 +129,5 @@ func (l *detailLaw) tails(d *Distribution, at Limit, _ Side) (below, above float
 			break
 		}
 	}
-	below += l.rest.below(d, &l.pieces.Rest, &l.parts, at.S, d.gap.Centers > singleForTails*d.gap.Trace)
 	return below, 1 - below
 }

@@ -38,8 +38,8 @@ type kind interface {
 	present(r Record, source *BlockSource)
 	// sift gives each piece of the object to a sieve.
 	sift(r Record, into *Sieve)
-	// members returns the shapes to draw from, or none to draw the samples themselves.
-	members(r Record) shape.List
+	// members returns what positions are drawn from.
+	members(r Record) members
 }
 
 // A Sink takes what an object is made of. Each slice lasts only for the call.

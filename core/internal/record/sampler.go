@@ -6,55 +6,111 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/shape"
 )
 
-// A Sampler draws positions of an object, in the axes of its space.
+// A Sampler draws positions of an object, in the axes of its space. It is safe to share.
 type Sampler struct {
-	record     Record
-	members    shape.List // whose axes need not be orthogonal; none for samples
-	cumulative []float64  // weights of the members or samples
+	axes  int
+	level bool
+	members
+	cumulative []float64 // of the weights
+	aliases    []alias
+}
+
+// The members of an object are what a position is drawn from. They are shapes or else balls.
+type members struct {
+	weights []float64
+	shapes  shape.List // whose axes need not be orthogonal
+	balls   []float64  // for each, the σ of a round Gaussian and then its centre
+}
+
+func membersOfShapes(list shape.List) members {
+	m := members{shapes: list}
+	for i := range list.Len() {
+		m.weights = append(m.weights, list.At(i).Weight())
+	}
+	return m
 }
 
 // NewSampler returns the sampler of an object.
 func NewSampler(r Record) *Sampler {
-	s := &Sampler{record: r, members: kinds[r.Kind()].members(r)}
-	s.cumulative = make([]float64, 0, r.Len())
-	for i := range s.members.Len() {
-		s.cumulative = append(s.cumulative, s.members.At(i).Weight())
-	}
-	if s.drawsSamples() {
-		for i := range r.Len() {
-			s.cumulative = append(s.cumulative, r.SampleWeight(i))
-		}
-	}
-	floats.CumSum(s.cumulative, s.cumulative)
+	s := &Sampler{axes: r.Axes(), level: r.Tag().Level(), members: kinds[r.Kind()].members(r)}
+	s.cumulative = floats.CumSum(make([]float64, len(s.weights)), s.weights)
+	s.aliases = aliasesOf(s.weights, s.cumulative[len(s.weights)-1])
 	return s
 }
 
-func (s *Sampler) drawsSamples() bool { return len(s.members.Values) == 0 }
-
 // Draw sets position from numbers that are uniform in [0, 1): pick chooses the
-// sample or shape, and next is called for each axis of a shape.
+// member, and next is called for each axis. Numbers that are close give positions that are.
 func (s *Sampler) Draw(position []float64, pick float64, next func() float64) {
 	last := len(s.cumulative) - 1
 	i, _ := slices.BinarySearch(s.cumulative[:last], pick*s.cumulative[last])
-	if s.drawsSamples() {
-		s.record.Sample(i, position)
+	for k := range position {
+		position[k] = 2*next() - 1
+		if s.isGaussian(i) {
+			position[k] = math.Sqrt2 * math.Erfinv(position[k]*(1-0x1p-52)) // the normal quantile, kept finite
+		}
+	}
+	s.place(position, i)
+}
+
+// Roll sets position at random, in a fraction of the time of Draw.
+func (s *Sampler) Roll(position []float64, dice *Dice) {
+	i := dice.choose(s.aliases)
+	if s.isGaussian(i) {
+		dice.normals(position)
+	} else {
+		for k := range position {
+			position[k] = 2*dice.Uniform() - 1
+		}
+	}
+	s.place(position, i)
+}
+
+func (s *Sampler) isGaussian(member int) bool {
+	return s.balls != nil || s.shapes.At(member).Profile() == shape.Gaussian
+}
+
+// place turns steps along the axes of a member, in its sizes, into a position.
+func (s *Sampler) place(position []float64, member int) {
+	if s.balls == nil {
+		s.placeInShape(position, s.shapes.At(member))
 		return
 	}
-	chosen := s.members.At(i)
+	ball := s.balls[member*(1+s.axes):][:1+s.axes]
+	sigma, center := ball[0], ball[1:]
+	if s.level { // the step must lie flat
+		floats.AddScaled(position, -floats.Dot(position, center)/floats.Dot(center, center), center)
+	}
+	for k, x := range center {
+		position[k] = x + sigma*position[k]
+	}
+}
+
+func (s *Sampler) placeInShape(position []float64, chosen shape.Shape) {
+	var room [8]float64
+	steps := append(room[:0], position...)
 	copy(position, chosen.Center())
 	for k, size := range chosen.Sizes() {
-		step := 2*next() - 1
-		if size == 0 {
-			continue
-		}
-		if chosen.Profile() == shape.Gaussian {
-			step = math.Sqrt2 * math.Erfinv(step*(1-0x1p-52)) // the normal quantile, kept finite
-		}
 		for j, component := range chosen.Axis(k) {
-			position[j] += size * step * component
+			position[j] += size * steps[k] * component
 		}
 	}
+}
+
+// Approach is a distance from a point within which next to no position falls, or 0 if the members do not tell.
+func (s *Sampler) Approach(point []float64) float64 {
+	const reachInSigmas = 4.5 // beyond which a Gaussian has 3e-6 in any one direction
+	if s.balls == nil {
+		return 0
+	}
+	least := math.Inf(1)
+	for ball := range slices.Chunk(s.balls, 1+s.axes) {
+		if distance := math.Sqrt(kd.Squared(point, ball[1:])) - reachInSigmas*ball[0]; distance < least {
+			least = distance
+		}
+	}
+	return least
 }

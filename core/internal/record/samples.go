@@ -11,7 +11,6 @@ import (
 	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/moments"
-	"example.com/nearish/core/internal/shape"
 	"example.com/nearish/core/internal/space"
 )
 
@@ -209,7 +208,14 @@ func (samples) pourInto(r Record, sink Sink, weight float64) error {
 	return nil
 }
 
-func (samples) members(r Record) shape.List { return shape.List{Dims: r.Axes()} }
+func (samples) members(r Record) members {
+	m := members{weights: make([]float64, r.Len()), balls: make([]float64, r.Len()*(1+r.Axes()))}
+	for i := range m.weights {
+		m.weights[i] = r.SampleWeight(i)
+		r.Sample(i, m.balls[i*(1+r.Axes())+1:][:r.Axes()])
+	}
+	return m
+}
 
 func (samples) present(r Record, source *BlockSource) {
 	axes, run := r.Axes(), r.Run(0, 1)

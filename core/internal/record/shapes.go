@@ -88,7 +88,7 @@ func (shapes) pourInto(r Record, sink Sink, weight float64) error {
 	return sink.AddShapes(r.Shapes(), weight)
 }
 
-func (shapes) members(r Record) shape.List { return r.Shapes() }
+func (shapes) members(r Record) members { return membersOfShapes(r.Shapes()) }
 
 // Holds reports whether setting s to an object would reuse work already done.
 func (s *BlockSource) Holds(r Record) bool { return bytes.Equal(s.cut, r.Contents()) }

@@ -229,23 +229,18 @@ func (summary) sift(r Record, into *Sieve) {
 }
 
 // A grain, or a part where there are none, is drawn as the Gaussian with its mean and covariance.
-func (summary) members(r Record) shape.List {
-	list := shape.List{Dims: r.Axes()}
-	if detail := r.Detail(); detail.Valid() {
-		round := shape.New(shape.Gaussian, detail.Origin)
-		detail.Each(func(weight, spread float64, center []float64) {
-			round.SetWeight(weight)
-			copy(round.Center(), center)
-			frame, dims := r.Tag().Frame(center), r.Tag().Dims()
-			for k := range dims {
-				round.Sizes()[k] = math.Sqrt(spread / float64(dims))
-				frame.Axis(round.Axis(k), k)
-			}
-			list.Values = append(list.Values, round.Values...)
-		})
-		return list
+func (summary) members(r Record) members {
+	detail := r.Detail()
+	if !detail.Valid() {
+		return membersOfShapes(r.PartGaussians())
 	}
-	return r.PartGaussians()
+	likely, perDimension := len(detail.Data)/(r.Axes()+1), 1/float64(r.Tag().Dims())
+	m := members{weights: make([]float64, 0, likely), balls: make([]float64, 0, likely*(1+r.Axes()))}
+	detail.Each(func(weight, spread float64, center []float64) {
+		m.weights = append(m.weights, weight)
+		m.balls = append(append(m.balls, math.Sqrt(spread*perDimension)), center...)
+	})
+	return m
 }
 
 // PartGaussians returns the Gaussian with the mean and the covariance of each part of a summary.

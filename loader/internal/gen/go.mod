@@ -1,4 +1,4 @@
-module example.com/nearish/core/internal/kernel/gen
+module example.com/nearish/loader/internal/gen
 
 go 1.26.0
 

@@ -1,4 +1,4 @@
-// Command gen writes the AVX2 kernels. It is a module of its own so that avo
+// Command gen writes the loader's AVX2 kernels, which work on bytes. It is a module of its own so that avo
 // stays out of the product's dependencies.
 package main
 
@@ -11,31 +11,18 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const (
-	maxDims     = 64
-	vectorBytes = 32
+const vectorBytes = 32
 
-	// Predicates of VCMPPS and VCMPPD.
-	equal, lessOrEqual, greater = 0x00, 0x12, 0x1e
-)
-
-var forLoader = flag.String("loader", "", "write instead the kernel of this package in loader/internal")
+var forPackage = flag.String("for", "", "the package whose kernel to write")
 
 func main() {
 	ConstraintExpr("!purego")
 	flag.Parse()
-	switch *forLoader {
+	switch *forPackage {
 	case "delimiters":
 		mark()
 	case "decimals":
 		readDecimals()
-	default:
-		parts()
-		count()
-		selectRows()
-		sumColumns()
-		valueRange()
-		positives()
 	}
 	Generate()
 }
@@ -61,29 +48,23 @@ func repeat(times reg.Register, body func()) {
 	Label(string(end))
 }
 
-func zero() reg.VecVirtual {
+var splats = map[uint32]Mem{}
+
+// splatBits is a constant in every lane.
+func splatBits(bits uint32) Mem {
+	if _, ok := splats[bits]; !ok {
+		splats[bits] = GLOBL(fmt.Sprintf("splat%08x", bits), RODATA|NOPTR)
+		for offset := 0; offset < vectorBytes; offset += 8 {
+			DATA(offset, U64(uint64(bits)<<32|uint64(bits)))
+		}
+	}
+	return splats[bits]
+}
+
+func load(m Op) reg.VecVirtual {
 	v := YMM()
-	VXORPS(v, v, v)
+	VMOVUPS(m, v)
 	return v
-}
-
-func copyOf(source reg.Register) reg.GPVirtual {
-	r := GP64()
-	MOVQ(source, r)
-	return r
-}
-
-func addressOf(m Mem) reg.GPVirtual {
-	r := GP64()
-	LEAQ(m, r)
-	return r
-}
-
-// aligned reserves stack space that starts on a cache line.
-func aligned(bytes int) Mem {
-	r := addressOf(AllocLocal(bytes + 64).Offset(63))
-	ANDQ(I8(-64), r)
-	return Mem{Base: r}
 }
 
 // vector is the i-th vector after a pointer.

@@ -68,10 +68,10 @@ type builder struct {
 	kernel *kernel
 	dims   int // 0 unless the code is for just one value
 
-	args, table, frame *register
-	constants          []constant
-	held               map[constant]*register // where there are registers to spare
-	frameBytes, depth  int
+	args, table, frame        *register
+	constants                 []constant
+	held                      map[constant]*register // where there are registers to spare
+	frameBytes, depth, stream int
 }
 
 // An address is an offset from a register, and perhaps from a field's name too.
@@ -209,6 +209,23 @@ func (b *builder) repeat(n *integer, step int, body func()) {
 	b.countDown(b, left, step, true, top)
 	b.loops = append(b.loops, [2]int{first, len(b.instructions) - 1})
 	b.place(end)
+}
+
+// together interleaves the instructions of some independent bodies, which have no loops. Each alone is a long chain,
+// and a processor cannot look far enough ahead to overlap them by itself.
+func (b *builder) together(n int, body func(i int)) {
+	before, streams, longest := b.instructions, make([][]instruction, n), 0
+	for b.stream = range n {
+		b.instructions = nil
+		body(b.stream)
+		streams[b.stream], longest = b.instructions, max(longest, len(b.instructions))
+	}
+	b.instructions, b.stream = before, 0
+	for step := range longest {
+		for _, stream := range streams {
+			b.instructions = append(b.instructions, stream[min(step, len(stream)):min(step+1, len(stream))]...)
+		}
+	}
 }
 
 // Vectors

@@ -1,5 +1,7 @@
 package main
 
+import "cmp"
+
 // These kernels take each part of one block, a row, against all the parts of another, a lane each.
 // Their formulas and constants are explained beside their twins.
 
@@ -71,6 +73,10 @@ func gapsOfRow(b *builder, row, out address, bytes, n int) {
 	b.advance(values.ofB, fieldBytes+bytes)
 	centers, trace, along, rest := b.overDimensions(n), b.overDimensions(n), b.overDimensions(n), b.overDimensions(n)
 	deltas := b.scratch(mostDims * fieldBytes)
+	inRegisters := map[address]vector{} // where there are enough
+	deltaAt := func(axis address, i int) vector {
+		return cmp.Or(inRegisters[address{offset: axis.offset + i}], b.at(axis, i))
+	}
 	eachAxis := func(count *integer, body func(delta address)) {
 		delta := b.cursor(deltas)
 		b.repeat(count, 1, func() {
@@ -84,7 +90,11 @@ func gapsOfRow(b *builder, row, out address, bytes, n int) {
 			for i := range n {
 				d := b.sub(mean, means(i))
 				centers[i].addProduct(d, d)
-				b.put(delta, i, d)
+				if n == 1 && b.dims > 0 {
+					inRegisters[address{offset: delta.offset + i}] = d
+				} else {
+					b.put(delta, i, d)
+				}
 			}
 		})
 	})
@@ -92,7 +102,7 @@ func gapsOfRow(b *builder, row, out address, bytes, n int) {
 	eachAxis(b.eachDimension(), func(delta address) {
 		own := make([]vector, n)
 		for i := range own {
-			own[i] = b.hold(b.at(delta, i))
+			own[i] = b.hold(deltaAt(delta, i))
 		}
 		eachAxis(axis, func(earlier address) {
 			b.next(values, func(cov vector, covs func(int) vector) {
@@ -100,7 +110,7 @@ func gapsOfRow(b *builder, row, out address, bytes, n int) {
 				for i := range n {
 					other := b.hold(covs(i))
 					rest[i].addProduct(twice, other)
-					along[i].addProduct(b.mul(b.fma(other, b.number(2), twice), b.at(earlier, i)), own[i])
+					along[i].addProduct(b.mul(b.fma(other, b.number(2), twice), deltaAt(earlier, i)), own[i])
 				}
 			})
 		})
@@ -118,7 +128,7 @@ func gapsOfRow(b *builder, row, out address, bytes, n int) {
 	eachAxis(b.eachDimension(), func(delta address) {
 		b.next(values, func(skew vector, skews func(int) vector) {
 			for i := range n {
-				rest[i].addProduct(b.sub(skew, skews(i)), b.at(delta, i))
+				rest[i].addProduct(b.sub(skew, skews(i)), deltaAt(delta, i))
 			}
 		})
 	})
@@ -142,6 +152,22 @@ func eachRow(b *builder, bytes int, body func(row address)) {
 	})
 }
 
+// eachVector runs body for vector i of each row, several together. It may go on to a multiple of four rows.
+// row counts from where some cursors are, which move on by so many bytes for each.
+func eachVector(b *builder, cursors []*integer, bytes []int, body func(row, i int)) {
+	const streams = 4
+	rows := streams / b.vectorsInField()
+	b.repeat(b.length("rows"), rows, func() {
+		atOnce := max(rows, 2) // which leaves enough registers
+		for first := 0; first < streams; first += atOnce {
+			b.together(atOnce, func(i int) { body((first+i)/b.vectorsInField(), (first+i)%b.vectorsInField()) })
+		}
+		for i, cursor := range cursors {
+			b.advance(cursor, rows*bytes[i])
+		}
+	})
+}
+
 // Where a line has its fields.
 const slopeAt, offsetAt, lineBytes = 0, fieldBytes, 2 * fieldBytes
 
@@ -149,43 +175,38 @@ const leastMean = 1e-30
 
 func standardize(b *builder) {
 	const tieMargin, leastH, mostH = 2e-6, 1e-16, 0.18
-	out := b.integer("out")
-	eachRow(b, gapRowBytes, func(row address) {
-		for i := range b.vectorsInField() {
-			inverseRoot := inverseCubeRoot(b, b.max(b.at(row.plus(meanAt), i), b.number(leastMean)))
-			inverse := b.mul(b.mul(inverseRoot, inverseRoot), b.mul(inverseRoot, b.number(1.0/3)))
-			variance := b.hold(b.at(row.plus(varianceAt), i))
-			h := b.mul(b.mul(variance, inverse), inverse)
-			h = b.min(b.max(h, b.number(leastH)), b.number(mostH))
-			start := b.ifAtMost(variance, b.number(0), b.number(tieMargin-1), b.sub(h, b.number(1)))
-			steepness := b.inverseRoot(h)
-			b.put(out.plus(slopeAt), i, b.mul(inverseRoot, steepness))
-			b.put(out.plus(offsetAt), i, b.mul(start, steepness))
-		}
-		b.advance(out, lineBytes)
+	rows, lines := b.integer("rows"), b.integer("out")
+	eachVector(b, []*integer{rows, lines}, []int{gapRowBytes, lineBytes}, func(n, i int) {
+		row, out := rows.plus(n*gapRowBytes), lines.plus(n*lineBytes)
+		inverseRoot := inverseCubeRoot(b, b.max(b.at(row.plus(meanAt), i), b.number(leastMean)))
+		inverse := b.mul(b.mul(inverseRoot, inverseRoot), b.mul(inverseRoot, b.number(1.0/3)))
+		variance := b.hold(b.at(row.plus(varianceAt), i))
+		h := b.mul(b.mul(variance, inverse), inverse)
+		h = b.min(b.max(h, b.number(leastH)), b.number(mostH))
+		start := b.ifAtMost(variance, b.number(0), b.number(tieMargin-1), b.sub(h, b.number(1)))
+		steepness := b.inverseRoot(h)
+		b.put(out.plus(slopeAt), i, b.mul(inverseRoot, steepness))
+		b.put(out.plus(offsetAt), i, b.mul(start, steepness))
 	})
 }
 
 func inverseCubeRoot(b *builder, x vector) vector {
 	third := b.do(toIntegers, b.mul(b.do(fromIntegers, x), b.number(-1.0/3)))
 	y := b.do(addIntegers, third, b.bits(0x54a2300054a23000))
-	for range 2 {
-		e := b.sub(b.number(1), b.mul(b.mul(x, y), b.mul(y, y)))
-		step := b.mul(y, e)
-		y = b.fma(b.fma(e, b.number(2.0/9), b.number(1.0/3)), step, y)
+	e := b.sub(b.number(1), b.mul(b.mul(x, y), b.mul(y, y)))
+	series := b.fma(e, b.number(91.0/729), b.number(35.0/243))
+	for _, coefficient := range []float64{14.0 / 81, 2.0 / 9, 1.0 / 3} {
+		series = b.fma(series, e, b.number(coefficient))
 	}
-	return y
+	return b.fma(series, b.mul(y, e), y)
 }
 
 // sumOverRows weights a term of each lane by its row, and then by its lane.
 func sumOverRows(b *builder, rowBytes int, term func(row address, i int) vector) {
-	sums, weight := b.totals(b.vectorsInField(), 0), b.integer("rowWeights")
-	eachRow(b, rowBytes, func(row address) {
-		share := b.spread(weight.address)
-		for i, sum := range sums {
-			sum.addProduct(share, term(row, i))
-		}
-		b.advance(weight, single)
+	sums, rows, weight := b.totals(b.vectorsInField(), 0), b.integer("rows"), b.integer("rowWeights")
+	eachVector(b, []*integer{rows, weight}, []int{rowBytes, single}, func(n, i int) {
+		value := term(rows.plus(n*rowBytes), i)
+		sums[i].addProduct(b.spread(weight.plus(n*single)), value)
 	})
 	weights := b.integer("laneWeights")
 	for i, sum := range sums {

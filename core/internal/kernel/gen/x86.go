@@ -192,11 +192,12 @@ const atMost, above = "$0x12", "$0x1e"
 
 func (t x86) choose(b *builder, x, y, yes vector, no *vector) *register {
 	if t.wide {
-		t.op(b, "VCMPP*", atMost, y, b.hold(x), "K1")
+		mask := fmt.Sprint("K", 1+b.stream)
+		t.op(b, "VCMPP*", atMost, y, b.hold(x), mask)
 		if no == nil {
-			return t.into(b, true, "VMOVUP*.Z", yes, "K1")
+			return t.into(b, true, "VMOVUP*.Z", yes, mask)
 		}
-		return t.into(b, true, "VBLENDMP*", yes, b.hold(*no), "K1")
+		return t.into(b, true, "VBLENDMP*", yes, b.hold(*no), mask)
 	}
 	mask := t.into(b, true, "VCMPP*", atMost, y, b.hold(x))
 	if no == nil {

@@ -1,0 +1,85 @@
+package record
+
+import (
+	"math"
+	"math/rand/v2"
+	"sync"
+)
+
+// Dice give the random numbers of a simulation, several from each draw of their generator.
+type Dice struct {
+	source rand.PCG
+	table  *[normalQuantiles]float32
+}
+
+// NewDice returns seeded dice.
+func NewDice(seed uint64) *Dice { return &Dice{*rand.NewPCG(1, seed), normalTable()} }
+
+// Uniform is in [0, 1).
+func (d *Dice) Uniform() float64 { return float64(d.source.Uint64()>>11) / (1 << 53) }
+
+const quantileBits = 12
+const normalQuantiles = 1 << quantileBits
+
+// normalTable has the middles of equal shares of a standard normal distribution. They end at 3.7.
+var normalTable = sync.OnceValue(func() *[normalQuantiles]float32 {
+	table := new([normalQuantiles]float32)
+	for i := range table {
+		table[i] = float32(math.Sqrt2 * math.Erfinv(float64(2*i+1)/normalQuantiles-1))
+	}
+	return table
+})
+
+func (d *Dice) normals(into []float64) {
+	var bits uint64
+	for k := range into {
+		if k%(64/quantileBits) == 0 {
+			bits = d.source.Uint64()
+		}
+		into[k] = float64(d.table[bits%normalQuantiles])
+		bits >>= quantileBits
+	}
+}
+
+// An alias is one of equal slots. It stands for its own member up to a share of 2³², and beyond that for another.
+type alias struct{ own, other uint32 }
+
+// aliasesOf is Vose's method (1991): each slot that is short is filled up from one that has too much.
+func aliasesOf(weights []float64, total float64) []alias {
+	n := len(weights)
+	aliases, fill, stacks := make([]alias, n), make([]float64, n), make([]uint32, n)
+	short, long := 0, n // the two stacks grow towards each other
+	push := func(i uint32) {
+		if fill[i] < 1 {
+			stacks[short], short = i, short+1
+		} else {
+			long--
+			stacks[long] = i
+		}
+	}
+	for i, weight := range weights {
+		aliases[i], fill[i] = alias{other: uint32(i)}, weight/total*float64(n)
+		push(uint32(i))
+	}
+	for short > 0 && long < n {
+		taker, giver := stacks[short-1], stacks[long]
+		short, long = short-1, long+1
+		aliases[taker] = alias{uint32(max(fill[taker], 0) * (1 << 32)), giver}
+		fill[giver] -= 1 - fill[taker]
+		push(giver)
+	}
+	return aliases
+}
+
+func (d *Dice) choose(aliases []alias) int {
+	if len(aliases) == 1 {
+		return 0
+	}
+	bits := d.source.Uint64()
+	slot := uint32(bits >> 32 * uint64(len(aliases)) >> 32)
+	chosen := aliases[slot].other
+	if uint32(bits) < aliases[slot].own {
+		chosen = slot
+	}
+	return int(chosen)
+}
