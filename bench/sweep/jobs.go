@@ -129,7 +129,7 @@ var jobs = []job{
 	{name: "outliers, by object", indexed: true,
 		sql: "SELECT count(prob) FROM (SELECT prob FROM dist_outliers('t', $r, 10) LIMIT 500)",
 		inGo: func(ctx context.Context, data *dataSet) error {
-			return drain(mining.Outliers(ctx, data.index, data.radius, 10, true), 500)
+			return drain(mining.OutlierProbs(ctx, data.index, data.radius, 10), 500)
 		}},
 	{name: "dbscan, by object", sql: "SELECT count(*) FROM dist_dbscan('t', $r, 0.5, 10)", indexed: true,
 		inGo: func(ctx context.Context, data *dataSet) error {

@@ -2,11 +2,14 @@ package mining_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
+	"example.com/nearish/core/distance"
 	"example.com/nearish/core/mining"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/search"
+	"example.com/nearish/core/testclouds"
 )
 
 // nearestInCrowd asks which of n round Gaussians is nearest to the origin. center places each.
@@ -63,5 +66,34 @@ func TestFewOfACrowdAreLeftOut(t *testing.T) {
 	hits := nearestInCrowd(t, n, 1, func(i int) (x, y float64) { return math.Sincos(float64(i)) })
 	if len(hits) < 0.99*n || hits[0].Value > 4.0/n {
 		t.Errorf("%d hits, the first %v; want nearly %d, of about 1/%[3]d", len(hits), hits[0], n)
+	}
+}
+
+// Two crowds, whose pairs DBSCAN mostly skips, and a thin bridge of which only some points are core.
+func TestDBSCANOfCrowdsMatchesItsPairs(t *testing.T) {
+	rng, must := rand.New(rand.NewPCG(20, 2)), testclouds.Must(t)
+	for _, gap := range []float64{0.3, 0.9} {
+		var objects []object.Object
+		for i := range 3000 {
+			objects = append(objects, must(object.Point(float64(i%2)*9+0.1*rng.Float64(), 0.1*rng.Float64())))
+		}
+		for x := 0.5; x < 9; x += gap {
+			objects = append(objects, must(object.Point(x, 0)))
+		}
+		index, _ := search.NewIndex(t.Context(), objects)
+		near, _ := distance.NewCriterion(1, 0.5, distance.Auto)
+		members, err := mining.DBSCAN(t.Context(), index, near, 5)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, member := range members[:3000] {
+			want := int32(1)
+			if gap > 0.5 { // and so no point in the middle has four neighbours
+				want += int32(i % 2)
+			}
+			if !member.Core || member.Cluster != want {
+				t.Fatalf("with a gap of %v, got %+v, want cluster %d", gap, member, want)
+			}
+		}
 	}
 }

@@ -98,15 +98,6 @@ type outcome struct {
 	draws int
 }
 
-// drawQ sets the position of q in each layer.
-func (s *simulation) drawQ(positions [][]float64, pick float64, uniform func() float64) {
-	last := len(s.queries) - 1
-	s.q.Draw(positions[last], pick, uniform)
-	if last > 0 {
-		s.queries[last].Space.MapTo(s.queries[0].Space).Position(positions[0], positions[last])
-	}
-}
-
 func (s *simulation) add(task outcome) {
 	for key, won := range task.wins {
 		s.wins[key] += won
@@ -154,7 +145,7 @@ func (s *simulation) run(ctx context.Context, seed int) outcome {
 	w := s.newWorld(ctx, uint64(seed))
 	won := map[*contender]float64{}
 	for i := 0; i < worldsPerTask && ctx.Err() == nil; i++ {
-		w.simulate((float64(i) + w.dice.Uniform()) / worldsPerTask)
+		w.simulate()
 		for _, c := range w.winners {
 			won[c] += 1 / float64(len(w.winners))
 		}

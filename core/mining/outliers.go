@@ -5,13 +5,11 @@ import (
 	"context"
 	"iter"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/law"
-	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/parallel"
@@ -33,6 +31,17 @@ type Outlier struct {
 func Outliers(
 	ctx context.Context, ix *search.Index, radius float64, k int, wantProb bool,
 ) iter.Seq2[[]Outlier, error] {
+	return outliers(ctx, ix, radius, k, true, wantProb)
+}
+
+// OutlierProbs is Outliers with only Prob, which takes a fraction of the time.
+func OutlierProbs(ctx context.Context, ix *search.Index, radius float64, k int) iter.Seq2[[]Outlier, error] {
+	return outliers(ctx, ix, radius, k, false, true)
+}
+
+func outliers(
+	ctx context.Context, ix *search.Index, radius float64, k int, wantNeighbors, wantProb bool,
+) iter.Seq2[[]Outlier, error] {
 	c, err := distance.NewCriterion(radius, negligible, distance.Auto)
 	if err != nil {
 		return parallel.Failed[[]Outlier](err)
@@ -41,21 +50,22 @@ func Outliers(
 	tasks := parallel.Spans(len(inner(ix).Objects()), rowsPerTask)
 	return parallel.Ordered(ctx, tasks, func() parallel.Worker[parallel.Span, []Outlier] {
 		n := &neighborhood{index: inner(ix), reach: tree.ReachOf(&c), radius: radius, k: k}
-		n.tester = tree.Tester{Criterion: &c, WantProb: true}
-		return func(ctx context.Context, span parallel.Span) (outliers []Outlier, err error) {
-			n.tester.Pair.Context, n.blurred.Context = ctx, ctx
+		return func(ctx context.Context, span parallel.Span) (found []Outlier, err error) {
+			n.pair.Context, n.spots.Context = ctx, ctx
 			for row := int32(span.From); int(row) < span.To; row++ {
-				outlier := Outlier{Row: row}
-				outlier.Neighbors, err = n.gather(row)
-				if err != nil {
+				if err := n.gather(row); err != nil {
 					return nil, err
 				}
-				if wantProb {
-					outlier.Prob = n.fewer(row, outlier.Neighbors)
+				outlier := Outlier{Row: row}
+				if wantNeighbors {
+					outlier.Neighbors = n.expected()
 				}
-				outliers = append(outliers, outlier)
+				if wantProb {
+					outlier.Prob = n.fewer(row)
+				}
+				found = append(found, outlier)
 			}
-			return outliers, nil
+			return found, ctx.Err()
 		}
 	})
 }
@@ -67,48 +77,83 @@ type neighborhood struct {
 	radius float64
 	k      int
 
-	tester    tree.Tester
-	blurred   law.Distribution // for positions that are averaged over
-	rows      []int32
-	neighbors []search.Hit // likeliest first
-	needed    int          // of those, once the all but certain ones are left out
-	counts    []float64
+	pair            distance.Pair
+	queries         []tree.Query
+	rows            []int32
+	neighbors, room []neighbor
+	needed          int // of those, once the all but certain ones are left out
+
+	spots   law.Spots
+	points  []record.Record
+	tallies [law.SpotsAtOnce]tally
 }
 
-// gather finds the neighbours and returns their expected number.
-func (n *neighborhood) gather(row int32) (expected float64, err error) {
-	queries, err := n.index.Queries(n.tester.Pair.Context, n.index.Objects()[row], distance.Auto)
+// A neighbor is within the radius with a probability from low to high.
+type neighbor struct {
+	row       int32
+	low, high float64
+	prob      float64 // NaN until it is needed
+	apart     float64 // the mean squared distance
+}
+
+// gather finds the neighbours by their bounds alone.
+func (n *neighborhood) gather(row int32) (err error) {
+	n.queries, err = n.index.Queries(n.pair.Context, n.index.Objects()[row], distance.Auto)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	n.rows = tree.Candidates(queries, &n.reach, n.rows[:0])
-	n.rows = slices.DeleteFunc(n.rows, func(other int32) bool { return other == row })
-	n.neighbors = n.neighbors[:0]
-	err = n.tester.Test(queries, n.rows, func(row int32, prob float64) {
-		n.neighbors = append(n.neighbors, search.Hit{Row: row, Value: prob})
-		expected += prob
-	})
-	return expected, err
+	n.rows = tree.Candidates(n.queries, &n.reach, n.rows[:0])
+	n.room = slices.Grow(n.room[:0], len(n.rows))
+	n.neighbors = n.room
+	for _, other := range n.rows {
+		q, o := tree.Operands(n.queries, other)
+		if err := n.pair.Set(q, o, distance.Auto); err != nil {
+			return err
+		}
+		if low, high := n.pair.Bounds(n.radius); high >= negligible && other != row {
+			apart, _, _ := distance.MeanVariance(q, o)
+			n.neighbors = append(n.neighbors, neighbor{other, low, high, math.NaN(), apart})
+		}
+	}
+	return nil
+}
+
+// expected is the mean number of neighbours. It sets the prob of each.
+func (n *neighborhood) expected() (sum float64) {
+	for i := 0; i < len(n.neighbors) && n.pair.Context.Err() == nil; i++ {
+		other := &n.neighbors[i]
+		if math.IsNaN(other.prob) {
+			q, o := tree.Operands(n.queries, other.row)
+			_ = n.pair.Set(q, o, distance.Auto) // as it has been before
+			other.prob = n.pair.Within(n.radius)
+		}
+		sum += other.prob
+	}
+	return sum
 }
 
 // tolerance is the error in probability that any one shortcut may make.
 const tolerance = 1e-3
 
 // fewer is the probability of fewer than k neighbours.
-func (n *neighborhood) fewer(row int32, expected float64) float64 {
+func (n *neighborhood) fewer(row int32) float64 {
 	if len(n.neighbors) < n.k {
 		return 1
 	}
-	slices.SortFunc(n.neighbors, func(a, b search.Hit) int {
-		return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(a.Row, b.Row))
-	})
-	// Markov's inequality, on the neighbours that are there and on the likeliest that are not.
-	low, high, missing := max(0, 1-expected/float64(n.k)), 1.0, 0.0
-	for i, neighbor := range n.neighbors {
-		missing += 1 - neighbor.Value
-		if i+1 >= n.k {
-			high = min(high, missing/float64(i+2-n.k))
+	slices.SortFunc(n.neighbors, func(a, b neighbor) int {
+		if a.apart < b.apart || a.apart == b.apart && a.row < b.row {
+			return -1
 		}
+		return 1
+	})
+	low, high := n.limits()
+	if high-low >= tolerance && !n.isQuick(row) {
+		n.expected()
+		for i := range n.neighbors {
+			n.neighbors[i].low, n.neighbors[i].high = n.neighbors[i].prob, n.neighbors[i].prob
+		}
+		slices.SortStableFunc(n.neighbors, func(a, b neighbor) int { return cmp.Compare(b.prob, a.prob) })
+		low, high = n.limits()
 	}
 	if high-low < tolerance {
 		return (low + high) / 2
@@ -117,12 +162,32 @@ func (n *neighborhood) fewer(row int32, expected float64) float64 {
 	return min(max(n.overPositions(row), low), high)
 }
 
+// isQuick reports whether trying every neighbour at each position costs less than first finding which matter.
+func (n *neighborhood) isQuick(row int32) bool {
+	const most = 512
+	o := record.Record(n.index.Objects()[row])
+	return len(n.neighbors) <= most && o.Kind() == record.Parts && o.Blur() == 0
+}
+
+// limits are by Markov's inequality, on the neighbours that are there and on the first few that are not.
+func (n *neighborhood) limits() (low, high float64) {
+	high = 1
+	var present, missing float64
+	for i, other := range n.neighbors {
+		present, missing = present+other.high, missing+1-other.low
+		if i+1 >= n.k {
+			high = min(high, missing/float64(i+2-n.k))
+		}
+	}
+	return max(0, 1-present/float64(n.k)), high
+}
+
 // keepDoubtful leaves out the neighbours that are all but impossible or all but certain.
 func (n *neighborhood) keepDoubtful() {
 	dropped := 0.0
 	for len(n.neighbors) > 0 {
 		last := len(n.neighbors) - 1
-		dropped += n.neighbors[last].Value
+		dropped += n.neighbors[last].high
 		if dropped > tolerance {
 			break
 		}
@@ -131,96 +196,11 @@ func (n *neighborhood) keepDoubtful() {
 	n.needed = n.k
 	doubt := 0.0
 	for len(n.neighbors) > 0 && n.needed > 1 {
-		doubt += 1 - n.neighbors[0].Value
+		doubt += 1 - n.neighbors[0].low
 		if doubt > tolerance {
 			break
 		}
 		n.neighbors = n.neighbors[1:]
 		n.needed--
 	}
-}
-
-// overPositions averages fewerAt: over every sample if they are few, and else
-// over randomly shifted lattices until those agree.
-func (n *neighborhood) overPositions(row int32) (mean float64) {
-	const latticeSize, fewestLattices, mostLattices, allowed = 64, 6, 256, 0.0025
-	o := record.Record(n.index.Objects()[row])
-	position := make([]float64, o.Axes())
-	n.blurred.Softness = o.Softness()
-	if o.Kind() == record.Samples && o.Len() <= latticeSize*fewestLattices {
-		for i := range o.Len() {
-			o.Sample(i, position)
-			mean += o.SampleWeight(i) / o.Moments().Weight() * n.fewerAt(record.Point(o.Space(), position))
-		}
-		return mean
-	}
-	sampler, rng := record.NewSampler(o), rand.New(rand.NewPCG(2, uint64(row)))
-	coordinates, squares := make([]float64, len(position)), 0.0
-	for count := 1.0; ; count++ {
-		for k := range coordinates {
-			coordinates[k] = rng.Float64()
-		}
-		estimate, shift := 0.0, rng.Float64()
-		for i := range latticeSize {
-			axis := -1
-			sampler.Draw(position, (float64(i)+shift)/latticeSize, func() float64 {
-				axis++
-				_, coordinates[axis] = math.Modf(coordinates[axis] + latticeSteps[axis])
-				return coordinates[axis]
-			})
-			estimate += n.fewerAt(record.Point(o.Space(), position)) / latticeSize
-		}
-		squares += (estimate - mean) * (estimate - mean) * (count - 1) / count
-		mean += (estimate - mean) / count
-		unanimous := count >= 2 && min(mean, 1-mean) < tolerance
-		if unanimous || count >= fewestLattices && squares <= allowed*allowed*count*(count-1) || count == mostLattices {
-			return mean
-		}
-	}
-}
-
-// latticeSteps are the square roots of the primes, whose multiples fill a cube evenly.
-var latticeSteps = func() (steps [moments.MaxDims]float64) {
-	for n, found := 2, 0; found < len(steps); n++ {
-		divisor := 2
-		for n%divisor != 0 {
-			divisor++
-		}
-		if divisor == n {
-			steps[found], found = math.Sqrt(float64(n)), found+1
-		}
-	}
-	return steps
-}()
-
-// fewerAt is the probability that a certain point has fewer than k neighbours.
-func (n *neighborhood) fewerAt(point record.Record) float64 {
-	// counts[i] is the probability of exactly i among the neighbours that are in doubt.
-	n.counts = append(n.counts[:0], 1)
-	counts, needed, fewer := n.counts, n.needed, 1.0
-	pair := &n.blurred
-	for _, neighbor := range n.neighbors {
-		if fewer < tolerance || pair.Context.Err() != nil {
-			break
-		}
-		if err := pair.Set(point, record.Record(n.index.Objects()[neighbor.Row])); err != nil {
-			break // which cannot be, as gather has paired the same spaces
-		}
-		switch p := pair.Tail(pair.Limit(n.radius), law.Below); p {
-		case 0:
-		case 1:
-			needed--
-		default:
-			counts = append(counts, 0)
-			for i := len(counts) - 1; i > 0; i-- {
-				counts[i] += p * (counts[i-1] - counts[i])
-			}
-			counts[0] *= 1 - p
-		}
-		if len(counts) > needed {
-			fewer, counts = fewer-counts[needed], counts[:needed]
-		}
-	}
-	n.counts = counts
-	return max(fewer, 0)
 }

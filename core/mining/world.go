@@ -94,8 +94,8 @@ func (s *simulation) findLocals(ctx context.Context) error {
 	w, horizons := s.newWorld(ctx, math.MaxUint64), make([]float64, trials)
 	w.byCenters = true
 	for i := range horizons {
-		w.simulate(w.dice.Uniform())
-		horizons[i] = w.horizon(0)
+		w.simulate()
+		horizons[i] = w.horizon(math.Sqrt(kd.Squared(w.from[0], s.locals[0].center)))
 	}
 	slices.Sort(horizons)
 	horizon := 1.2 * horizons[trials-1-mostBeyond]
@@ -128,7 +128,6 @@ type world struct {
 	*simulation
 	ctx       context.Context
 	dice      *record.Dice
-	uniform   func() float64
 	byCenters bool // whether objects are taken to be at their centres, and none wins
 
 	from    [][]float64 // q, in each layer
@@ -140,27 +139,33 @@ type world struct {
 
 func (s *simulation) newWorld(ctx context.Context, seed uint64) *world {
 	w := &world{simulation: s, ctx: ctx, dice: record.NewDice(seed), to: make([]float64, s.axes)}
-	w.uniform, w.from = w.dice.Uniform, [][]float64{make([]float64, s.axes), make([]float64, s.axes)}
+	w.from = [][]float64{make([]float64, s.axes), make([]float64, s.axes)}
 	return w
 }
 
 // horizon is how far from q's centre an object may be, and yet win.
-func (w *world) horizon(layer int) float64 {
-	return (math.Sqrt(kd.Squared(w.from[layer], w.locals[layer].center)) + math.Sqrt(w.least)) * (1 + 1e-9)
+func (w *world) horizon(offCenter float64) float64 {
+	return (offCenter + math.Sqrt(w.least)) * (1 + 1e-9)
 }
 
-// simulate finds the winners. pick chooses among q's members.
-func (w *world) simulate(pick float64) {
-	w.drawQ(w.from, pick, w.uniform)
+// simulate finds the winners.
+func (w *world) simulate() {
+	last := len(w.queries) - 1
+	w.q.Roll(w.from[last], w.dice)
+	if last > 0 {
+		w.queries[last].Space.MapTo(w.queries[0].Space).Position(w.from[0], w.from[last])
+	}
 	w.least, w.winners = math.Inf(1), w.winners[:0]
 	for layer := range w.locals {
-		l, horizon := &w.locals[layer], w.horizon(layer)
+		l := &w.locals[layer]
+		offCenter := math.Sqrt(kd.Squared(w.from[layer], l.center))
+		horizon := w.horizon(offCenter)
 		for _, c := range l.contenders {
 			if c.approach > horizon {
 				break
 			}
 			if w.place(c) {
-				horizon = w.horizon(layer)
+				horizon = w.horizon(offCenter)
 			}
 		}
 		if horizon > l.horizon {
@@ -172,8 +177,7 @@ func (w *world) simulate(pick float64) {
 // place reports whether a contender is nearer than any before.
 func (w *world) place(c *contender) bool {
 	w.draws++
-	c.sampler.Roll(w.to, w.dice)
-	gap := kd.Squared(w.from[c.layer], w.to)
+	gap := c.sampler.RollFrom(w.from[c.layer], w.dice, w.to)
 	if gap > w.least {
 		return false
 	}

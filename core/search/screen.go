@@ -17,15 +17,11 @@ type screening struct {
 
 // screening returns nil if none can serve a meeting, or pay for itself.
 func (j *join) screening(ctx context.Context, m *tree.Meeting) (*screening, error) {
-	const fewest, mostSkew, mostAxes, mostDegrees = 128, 16, 8, 0.5
+	const fewest, mostSkew, mostAxes = 128, 16, 8
 	radius, _ := j.criterion.Threshold()
 	left, right, in := m.Left.Len(), m.Right.Len(), m.Left.Space
 	if min(left, right) < fewest || max(left, right) > mostSkew*min(left, right) || in.Axes > mostAxes ||
-		!(1e-50 < radius && radius < 1e50) {
-		return nil, nil
-	}
-	// The kernels take the chord for the arc, and so need the two within 10⁻⁵.
-	if in.Heights || in.Curved() && radius > mostDegrees*in.PerDegree() {
+		!(1e-50 < radius && radius < 1e50) || !in.ChordIsArc(radius) {
 		return nil, nil
 	}
 	screen, ok := tree.ScreenOf(&j.criterion)

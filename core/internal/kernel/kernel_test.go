@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/fit"
 	"example.com/nearish/core/internal/moments"
 )
 
@@ -139,7 +140,7 @@ func TestScreensMatchTheirTwins(t *testing.T) {
 					x.Put(i, part)
 				}
 			}
-			for _, screen := range []Screen{ScreenByBounds(p), ScreenByGamma(p, 2*p-1.1, 2*p-0.9, 1.5)} {
+			for _, screen := range []Screen{ScreenByBounds(p), ScreenByGamma(p, fit.QuantileCurveAt(p))} {
 				judge := func() (verdicts [block.Size]Verdict) {
 					screen.Judge(gapsOf(a, b), &verdicts)
 					return verdicts

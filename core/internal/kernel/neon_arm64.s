@@ -2188,12 +2188,12 @@ DATA judgeByGammaNEONConstants<>+80(SB)/8, $0x4040000040400000
 DATA judgeByGammaNEONConstants<>+88(SB)/8, $0x4040000040400000
 DATA judgeByGammaNEONConstants<>+96(SB)/8, $0x358637bd358637bd
 DATA judgeByGammaNEONConstants<>+104(SB)/8, $0x358637bd358637bd
-DATA judgeByGammaNEONConstants<>+112(SB)/8, $0x3e715b573e715b57
-DATA judgeByGammaNEONConstants<>+120(SB)/8, $0x3e715b573e715b57
+DATA judgeByGammaNEONConstants<>+112(SB)/8, $0x3f4ccccd3f4ccccd
+DATA judgeByGammaNEONConstants<>+120(SB)/8, $0x3f4ccccd3f4ccccd
 DATA judgeByGammaNEONConstants<>+128(SB)/8, $0x3c23d70a3c23d70a
 DATA judgeByGammaNEONConstants<>+136(SB)/8, $0x3c23d70a3c23d70a
-DATA judgeByGammaNEONConstants<>+144(SB)/8, $0x3f8041893f804189
-DATA judgeByGammaNEONConstants<>+152(SB)/8, $0x3f8041893f804189
+DATA judgeByGammaNEONConstants<>+144(SB)/8, $0xbf804189bf804189
+DATA judgeByGammaNEONConstants<>+152(SB)/8, $0xbf804189bf804189
 DATA judgeByGammaNEONConstants<>+160(SB)/8, $0x3f7f7cee3f7f7cee
 DATA judgeByGammaNEONConstants<>+168(SB)/8, $0x3f7f7cee3f7f7cee
 DATA judgeByGammaNEONConstants<>+176(SB)/8, $0x0000000200000001
@@ -2217,281 +2217,327 @@ TEXT ·judgeByGammaNEON(SB), 0, $192-8
 	FMOVQ 144(R1), F9
 	FMOVQ 160(R1), F10
 	FMOVQ 176(R1), F11
-	FMOVS judgeArgs_zLow+0(R0), F12
+	FMOVS judgeArgs_curveError+0(R0), F12
 	VDUP V12.S[0], V12.S4
-	FMOVS judgeArgs_zHigh+0(R0), F13
+	FMOVS judgeArgs_spare+0(R0), F13
 	VDUP V13.S[0], V13.S4
-	FMOVS judgeArgs_spare+0(R0), F14
-	VDUP V14.S[0], V14.S4
 	MOVD judgeArgs_out+0(R0), R1
-	FMOVS judgeArgs_oddsOut+0(R0), F15
+	FMOVS judgeArgs_oddsOut+0(R0), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS judgeArgs_oddsIn+0(R0), F15
 	VDUP V15.S[0], V15.S4
-	FMOVS judgeArgs_oddsIn+0(R0), F16
-	VDUP V16.S[0], V16.S4
 	MOVD judgeArgs_rows+0(R0), R3
-	MOVD judgeArgs_rows+8(R0), R0
-	SUBS $0, R0
+	MOVD judgeArgs_rows+8(R0), R4
+	SUBS $0, R4
 	BLE label2
 label1:
-	FMOVQ 0(R3), F17
-	WORD $0x4e20d632 // fadd v18, v17, v0
-	WORD $0x4ea0d633 // fsub v19, v17, v0
-	WORD $0x6e32de54 // fmul v20, v18, v18
-	WORD $0x6e22de94 // fmul v20, v20, v2
-	FMOVQ 64(R3), F21
-	WORD $0x4e21ceb4 // fmla v20, v21, v1
-	WORD $0x6e23de52 // fmul v18, v18, v3
-	WORD $0x4e33d655 // fadd v21, v18, v19
-	WORD $0x4ea0fab6 // fabs v22, v21
-	WORD $0x6e36deb5 // fmul v21, v21, v22
-	WORD $0x6e34ddf6 // fmul v22, v15, v20
-	WORD $0x4eb6d6b5 // fsub v21, v21, v22
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	WORD $0x4ea0fa53 // fabs v19, v18
-	WORD $0x6e33de52 // fmul v18, v18, v19
-	WORD $0x6e34de13 // fmul v19, v16, v20
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	FMOVQ 64(R3), F19
-	WORD $0x4e24f673 // fmax v19, v19, v4
-	WORD $0x6ea1fa73 // fsqrt v19, v19
-	VMOV V6.B16, V20.B16
-	WORD $0x4e25ce34 // fmla v20, v17, v5
-	WORD $0x6e34fe73 // fdiv v19, v19, v20
-	WORD $0x4ea0f673 // fmin v19, v19, v0
-	WORD $0x4eb3d4f4 // fsub v20, v7, v19
-	WORD $0x4ea8d676 // fsub v22, v19, v8
-	WORD $0x4eb4f6d4 // fmin v20, v22, v20
-	WORD $0x4eb3d596 // fsub v22, v12, v19
-	VMOV V0.B16, V23.B16
-	WORD $0x4e33ced7 // fmla v23, v22, v19
-	WORD $0x6e37de36 // fmul v22, v17, v23
-	WORD $0x6e37def7 // fmul v23, v23, v23
-	WORD $0x6e37ded6 // fmul v22, v22, v23
-	WORD $0x4ea9d6d6 // fsub v22, v22, v9
-	WORD $0x4eb6f696 // fmin v22, v20, v22
-	WORD $0x4eb3d5b7 // fsub v23, v13, v19
-	VMOV V0.B16, V24.B16
-	WORD $0x4e33cef8 // fmla v24, v23, v19
-	WORD $0x6e38de37 // fmul v23, v17, v24
-	WORD $0x6e38df18 // fmul v24, v24, v24
-	WORD $0x6e38def7 // fmul v23, v23, v24
-	WORD $0x4eb7d557 // fsub v23, v10, v23
-	WORD $0x4eb7f694 // fmin v20, v20, v23
-	WORD $0x4ea7d673 // fsub v19, v19, v7
-	WORD $0x4eb1d5d1 // fsub v17, v14, v17
-	WORD $0x4eb1f671 // fmin v17, v19, v17
-	WORD $0x4e31f691 // fmax v17, v20, v17
-	WORD $0x4e31f651 // fmax v17, v18, v17
-	FMOVQ F17, 0(R2)
-	WORD $0x4e36f6b1 // fmax v17, v21, v22
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	WORD $0x4e2b1e31 // and v17, v17, v11
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	VMOV V17.S[0], R4
-	FMOVQ 16(R3), F17
-	WORD $0x4e20d632 // fadd v18, v17, v0
-	WORD $0x4ea0d633 // fsub v19, v17, v0
-	WORD $0x6e32de54 // fmul v20, v18, v18
-	WORD $0x6e22de94 // fmul v20, v20, v2
-	FMOVQ 80(R3), F21
-	WORD $0x4e21ceb4 // fmla v20, v21, v1
-	WORD $0x6e23de52 // fmul v18, v18, v3
-	WORD $0x4e33d655 // fadd v21, v18, v19
-	WORD $0x4ea0fab6 // fabs v22, v21
-	WORD $0x6e36deb5 // fmul v21, v21, v22
-	WORD $0x6e34ddf6 // fmul v22, v15, v20
-	WORD $0x4eb6d6b5 // fsub v21, v21, v22
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	WORD $0x4ea0fa53 // fabs v19, v18
-	WORD $0x6e33de52 // fmul v18, v18, v19
-	WORD $0x6e34de13 // fmul v19, v16, v20
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	FMOVQ 80(R3), F19
-	WORD $0x4e24f673 // fmax v19, v19, v4
-	WORD $0x6ea1fa73 // fsqrt v19, v19
-	VMOV V6.B16, V20.B16
-	WORD $0x4e25ce34 // fmla v20, v17, v5
-	WORD $0x6e34fe73 // fdiv v19, v19, v20
-	WORD $0x4ea0f673 // fmin v19, v19, v0
-	WORD $0x4eb3d4f4 // fsub v20, v7, v19
-	WORD $0x4ea8d676 // fsub v22, v19, v8
-	WORD $0x4eb4f6d4 // fmin v20, v22, v20
-	WORD $0x4eb3d596 // fsub v22, v12, v19
-	VMOV V0.B16, V23.B16
-	WORD $0x4e33ced7 // fmla v23, v22, v19
-	WORD $0x6e37de36 // fmul v22, v17, v23
-	WORD $0x6e37def7 // fmul v23, v23, v23
-	WORD $0x6e37ded6 // fmul v22, v22, v23
-	WORD $0x4ea9d6d6 // fsub v22, v22, v9
-	WORD $0x4eb6f696 // fmin v22, v20, v22
-	WORD $0x4eb3d5b7 // fsub v23, v13, v19
-	VMOV V0.B16, V24.B16
-	WORD $0x4e33cef8 // fmla v24, v23, v19
-	WORD $0x6e38de37 // fmul v23, v17, v24
-	WORD $0x6e38df18 // fmul v24, v24, v24
-	WORD $0x6e38def7 // fmul v23, v23, v24
-	WORD $0x4eb7d557 // fsub v23, v10, v23
-	WORD $0x4eb7f694 // fmin v20, v20, v23
-	WORD $0x4ea7d673 // fsub v19, v19, v7
-	WORD $0x4eb1d5d1 // fsub v17, v14, v17
-	WORD $0x4eb1f671 // fmin v17, v19, v17
-	WORD $0x4e31f691 // fmax v17, v20, v17
-	WORD $0x4e31f651 // fmax v17, v18, v17
-	FMOVQ F17, 16(R2)
-	WORD $0x4e36f6b1 // fmax v17, v21, v22
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	WORD $0x4e2b1e31 // and v17, v17, v11
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	VMOV V17.S[0], R5
-	ADD R5<<4, R4
-	FMOVQ 32(R3), F17
-	WORD $0x4e20d632 // fadd v18, v17, v0
-	WORD $0x4ea0d633 // fsub v19, v17, v0
-	WORD $0x6e32de54 // fmul v20, v18, v18
-	WORD $0x6e22de94 // fmul v20, v20, v2
-	FMOVQ 96(R3), F21
-	WORD $0x4e21ceb4 // fmla v20, v21, v1
-	WORD $0x6e23de52 // fmul v18, v18, v3
-	WORD $0x4e33d655 // fadd v21, v18, v19
-	WORD $0x4ea0fab6 // fabs v22, v21
-	WORD $0x6e36deb5 // fmul v21, v21, v22
-	WORD $0x6e34ddf6 // fmul v22, v15, v20
-	WORD $0x4eb6d6b5 // fsub v21, v21, v22
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	WORD $0x4ea0fa53 // fabs v19, v18
-	WORD $0x6e33de52 // fmul v18, v18, v19
-	WORD $0x6e34de13 // fmul v19, v16, v20
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	FMOVQ 96(R3), F19
-	WORD $0x4e24f673 // fmax v19, v19, v4
-	WORD $0x6ea1fa73 // fsqrt v19, v19
-	VMOV V6.B16, V20.B16
-	WORD $0x4e25ce34 // fmla v20, v17, v5
-	WORD $0x6e34fe73 // fdiv v19, v19, v20
-	WORD $0x4ea0f673 // fmin v19, v19, v0
-	WORD $0x4eb3d4f4 // fsub v20, v7, v19
-	WORD $0x4ea8d676 // fsub v22, v19, v8
-	WORD $0x4eb4f6d4 // fmin v20, v22, v20
-	WORD $0x4eb3d596 // fsub v22, v12, v19
-	VMOV V0.B16, V23.B16
-	WORD $0x4e33ced7 // fmla v23, v22, v19
-	WORD $0x6e37de36 // fmul v22, v17, v23
-	WORD $0x6e37def7 // fmul v23, v23, v23
-	WORD $0x6e37ded6 // fmul v22, v22, v23
-	WORD $0x4ea9d6d6 // fsub v22, v22, v9
-	WORD $0x4eb6f696 // fmin v22, v20, v22
-	WORD $0x4eb3d5b7 // fsub v23, v13, v19
-	VMOV V0.B16, V24.B16
-	WORD $0x4e33cef8 // fmla v24, v23, v19
-	WORD $0x6e38de37 // fmul v23, v17, v24
-	WORD $0x6e38df18 // fmul v24, v24, v24
-	WORD $0x6e38def7 // fmul v23, v23, v24
-	WORD $0x4eb7d557 // fsub v23, v10, v23
-	WORD $0x4eb7f694 // fmin v20, v20, v23
-	WORD $0x4ea7d673 // fsub v19, v19, v7
-	WORD $0x4eb1d5d1 // fsub v17, v14, v17
-	WORD $0x4eb1f671 // fmin v17, v19, v17
-	WORD $0x4e31f691 // fmax v17, v20, v17
-	WORD $0x4e31f651 // fmax v17, v18, v17
-	FMOVQ F17, 32(R2)
-	WORD $0x4e36f6b1 // fmax v17, v21, v22
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	WORD $0x4e2b1e31 // and v17, v17, v11
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	VMOV V17.S[0], R5
-	ADD R5<<8, R4
-	FMOVQ 48(R3), F17
-	WORD $0x4e20d632 // fadd v18, v17, v0
-	WORD $0x4ea0d633 // fsub v19, v17, v0
-	WORD $0x6e32de54 // fmul v20, v18, v18
-	WORD $0x6e22de94 // fmul v20, v20, v2
-	FMOVQ 112(R3), F21
-	WORD $0x4e21ceb4 // fmla v20, v21, v1
-	WORD $0x6e23de52 // fmul v18, v18, v3
-	WORD $0x4e33d655 // fadd v21, v18, v19
-	WORD $0x4ea0fab6 // fabs v22, v21
-	WORD $0x6e36deb5 // fmul v21, v21, v22
-	WORD $0x6e34ddf6 // fmul v22, v15, v20
-	WORD $0x4eb6d6b5 // fsub v21, v21, v22
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	WORD $0x4ea0fa53 // fabs v19, v18
-	WORD $0x6e33de52 // fmul v18, v18, v19
-	WORD $0x6e34de13 // fmul v19, v16, v20
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	FMOVQ 112(R3), F19
-	WORD $0x4e24f673 // fmax v19, v19, v4
-	WORD $0x6ea1fa73 // fsqrt v19, v19
-	VMOV V6.B16, V20.B16
-	WORD $0x4e25ce34 // fmla v20, v17, v5
-	WORD $0x6e34fe73 // fdiv v19, v19, v20
-	WORD $0x4ea0f673 // fmin v19, v19, v0
-	WORD $0x4eb3d4f4 // fsub v20, v7, v19
-	WORD $0x4ea8d676 // fsub v22, v19, v8
-	WORD $0x4eb4f6d4 // fmin v20, v22, v20
-	WORD $0x4eb3d596 // fsub v22, v12, v19
-	VMOV V0.B16, V23.B16
-	WORD $0x4e33ced7 // fmla v23, v22, v19
-	WORD $0x6e37de36 // fmul v22, v17, v23
-	WORD $0x6e37def7 // fmul v23, v23, v23
-	WORD $0x6e37ded6 // fmul v22, v22, v23
-	WORD $0x4ea9d6d6 // fsub v22, v22, v9
-	WORD $0x4eb6f696 // fmin v22, v20, v22
-	WORD $0x4eb3d5b7 // fsub v23, v13, v19
-	VMOV V0.B16, V24.B16
-	WORD $0x4e33cef8 // fmla v24, v23, v19
-	WORD $0x6e38de37 // fmul v23, v17, v24
-	WORD $0x6e38df18 // fmul v24, v24, v24
-	WORD $0x6e38def7 // fmul v23, v23, v24
-	WORD $0x4eb7d557 // fsub v23, v10, v23
-	WORD $0x4eb7f694 // fmin v20, v20, v23
-	WORD $0x4ea7d673 // fsub v19, v19, v7
-	WORD $0x4eb1d5d1 // fsub v17, v14, v17
-	WORD $0x4eb1f671 // fmin v17, v19, v17
-	WORD $0x4e31f691 // fmax v17, v20, v17
-	WORD $0x4e31f651 // fmax v17, v18, v17
-	FMOVQ F17, 48(R2)
-	WORD $0x4e36f6b1 // fmax v17, v21, v22
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	WORD $0x4e2b1e31 // and v17, v17, v11
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	VMOV V17.S[0], R5
-	ADD R5<<12, R4
-	MOVH R4, 0(R1)
-	FMOVQ 0(R2), F17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	WORD $0x4e2b1e31 // and v17, v17, v11
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	VMOV V17.S[0], R4
-	FMOVQ 16(R2), F17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	WORD $0x4e2b1e31 // and v17, v17, v11
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	VMOV V17.S[0], R5
-	ADD R5<<4, R4
-	FMOVQ 32(R2), F17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	WORD $0x4e2b1e31 // and v17, v17, v11
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	VMOV V17.S[0], R5
-	ADD R5<<8, R4
-	FMOVQ 48(R2), F17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	WORD $0x4e2b1e31 // and v17, v17, v11
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	WORD $0x4eb1be31 // addp v17, v17, v17
-	VMOV V17.S[0], R5
-	ADD R5<<12, R4
-	MOVH R4, 2(R1)
+	FMOVQ 0(R3), F16
+	WORD $0x4e20d611 // fadd v17, v16, v0
+	WORD $0x4ea0d612 // fsub v18, v16, v0
+	WORD $0x6e31de33 // fmul v19, v17, v17
+	WORD $0x6e22de73 // fmul v19, v19, v2
+	FMOVQ 64(R3), F20
+	WORD $0x4e21ce93 // fmla v19, v20, v1
+	WORD $0x6e23de31 // fmul v17, v17, v3
+	WORD $0x4e32d634 // fadd v20, v17, v18
+	WORD $0x4ea0fa95 // fabs v21, v20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x6e33ddd5 // fmul v21, v14, v19
+	WORD $0x4eb5d694 // fsub v20, v20, v21
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4ea0fa32 // fabs v18, v17
+	WORD $0x6e32de31 // fmul v17, v17, v18
+	WORD $0x6e33ddf2 // fmul v18, v15, v19
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	FMOVQ 64(R3), F18
+	WORD $0x4e24f652 // fmax v18, v18, v4
+	WORD $0x6ea1fa52 // fsqrt v18, v18
+	VMOV V6.B16, V19.B16
+	WORD $0x4e25ce13 // fmla v19, v16, v5
+	WORD $0x6e33fe52 // fdiv v18, v18, v19
+	WORD $0x4ea0f652 // fmin v18, v18, v0
+	WORD $0x4eb2d4f3 // fsub v19, v7, v18
+	WORD $0x4ea8d655 // fsub v21, v18, v8
+	WORD $0x4eb3f6b3 // fmin v19, v21, v19
+	FMOVS judgeArgs_curve+0(R0), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS judgeArgs_curve+4(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+8(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	FMOVS judgeArgs_curve+12(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+16(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	FMOVS judgeArgs_curve+20(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+24(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	WORD $0x4eacd6b6 // fsub v22, v21, v12
+	VMOV V9.B16, V23.B16
+	WORD $0x4e30ced7 // fmla v23, v22, v16
+	WORD $0x4eb7f676 // fmin v22, v19, v23
+	WORD $0x4e2cd6b5 // fadd v21, v21, v12
+	WORD $0x6e30deb5 // fmul v21, v21, v16
+	WORD $0x4eb5d555 // fsub v21, v10, v21
+	WORD $0x4eb5f673 // fmin v19, v19, v21
+	WORD $0x4ea7d652 // fsub v18, v18, v7
+	WORD $0x4eb0d5b0 // fsub v16, v13, v16
+	WORD $0x4eb0f650 // fmin v16, v18, v16
+	WORD $0x4e30f670 // fmax v16, v19, v16
+	WORD $0x4e30f630 // fmax v16, v17, v16
+	FMOVQ F16, 0(R2)
+	WORD $0x4e36f690 // fmax v16, v20, v22
+	WORD $0x6ea4e610 // fcmgt v16, v16, v4
+	WORD $0x4e2b1e10 // and v16, v16, v11
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	VMOV V16.S[0], R5
+	FMOVQ 16(R3), F16
+	WORD $0x4e20d611 // fadd v17, v16, v0
+	WORD $0x4ea0d612 // fsub v18, v16, v0
+	WORD $0x6e31de33 // fmul v19, v17, v17
+	WORD $0x6e22de73 // fmul v19, v19, v2
+	FMOVQ 80(R3), F20
+	WORD $0x4e21ce93 // fmla v19, v20, v1
+	WORD $0x6e23de31 // fmul v17, v17, v3
+	WORD $0x4e32d634 // fadd v20, v17, v18
+	WORD $0x4ea0fa95 // fabs v21, v20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x6e33ddd5 // fmul v21, v14, v19
+	WORD $0x4eb5d694 // fsub v20, v20, v21
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4ea0fa32 // fabs v18, v17
+	WORD $0x6e32de31 // fmul v17, v17, v18
+	WORD $0x6e33ddf2 // fmul v18, v15, v19
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	FMOVQ 80(R3), F18
+	WORD $0x4e24f652 // fmax v18, v18, v4
+	WORD $0x6ea1fa52 // fsqrt v18, v18
+	VMOV V6.B16, V19.B16
+	WORD $0x4e25ce13 // fmla v19, v16, v5
+	WORD $0x6e33fe52 // fdiv v18, v18, v19
+	WORD $0x4ea0f652 // fmin v18, v18, v0
+	WORD $0x4eb2d4f3 // fsub v19, v7, v18
+	WORD $0x4ea8d655 // fsub v21, v18, v8
+	WORD $0x4eb3f6b3 // fmin v19, v21, v19
+	FMOVS judgeArgs_curve+0(R0), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS judgeArgs_curve+4(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+8(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	FMOVS judgeArgs_curve+12(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+16(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	FMOVS judgeArgs_curve+20(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+24(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	WORD $0x4eacd6b6 // fsub v22, v21, v12
+	VMOV V9.B16, V23.B16
+	WORD $0x4e30ced7 // fmla v23, v22, v16
+	WORD $0x4eb7f676 // fmin v22, v19, v23
+	WORD $0x4e2cd6b5 // fadd v21, v21, v12
+	WORD $0x6e30deb5 // fmul v21, v21, v16
+	WORD $0x4eb5d555 // fsub v21, v10, v21
+	WORD $0x4eb5f673 // fmin v19, v19, v21
+	WORD $0x4ea7d652 // fsub v18, v18, v7
+	WORD $0x4eb0d5b0 // fsub v16, v13, v16
+	WORD $0x4eb0f650 // fmin v16, v18, v16
+	WORD $0x4e30f670 // fmax v16, v19, v16
+	WORD $0x4e30f630 // fmax v16, v17, v16
+	FMOVQ F16, 16(R2)
+	WORD $0x4e36f690 // fmax v16, v20, v22
+	WORD $0x6ea4e610 // fcmgt v16, v16, v4
+	WORD $0x4e2b1e10 // and v16, v16, v11
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	VMOV V16.S[0], R6
+	ADD R6<<4, R5
+	FMOVQ 32(R3), F16
+	WORD $0x4e20d611 // fadd v17, v16, v0
+	WORD $0x4ea0d612 // fsub v18, v16, v0
+	WORD $0x6e31de33 // fmul v19, v17, v17
+	WORD $0x6e22de73 // fmul v19, v19, v2
+	FMOVQ 96(R3), F20
+	WORD $0x4e21ce93 // fmla v19, v20, v1
+	WORD $0x6e23de31 // fmul v17, v17, v3
+	WORD $0x4e32d634 // fadd v20, v17, v18
+	WORD $0x4ea0fa95 // fabs v21, v20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x6e33ddd5 // fmul v21, v14, v19
+	WORD $0x4eb5d694 // fsub v20, v20, v21
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4ea0fa32 // fabs v18, v17
+	WORD $0x6e32de31 // fmul v17, v17, v18
+	WORD $0x6e33ddf2 // fmul v18, v15, v19
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	FMOVQ 96(R3), F18
+	WORD $0x4e24f652 // fmax v18, v18, v4
+	WORD $0x6ea1fa52 // fsqrt v18, v18
+	VMOV V6.B16, V19.B16
+	WORD $0x4e25ce13 // fmla v19, v16, v5
+	WORD $0x6e33fe52 // fdiv v18, v18, v19
+	WORD $0x4ea0f652 // fmin v18, v18, v0
+	WORD $0x4eb2d4f3 // fsub v19, v7, v18
+	WORD $0x4ea8d655 // fsub v21, v18, v8
+	WORD $0x4eb3f6b3 // fmin v19, v21, v19
+	FMOVS judgeArgs_curve+0(R0), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS judgeArgs_curve+4(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+8(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	FMOVS judgeArgs_curve+12(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+16(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	FMOVS judgeArgs_curve+20(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+24(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	WORD $0x4eacd6b6 // fsub v22, v21, v12
+	VMOV V9.B16, V23.B16
+	WORD $0x4e30ced7 // fmla v23, v22, v16
+	WORD $0x4eb7f676 // fmin v22, v19, v23
+	WORD $0x4e2cd6b5 // fadd v21, v21, v12
+	WORD $0x6e30deb5 // fmul v21, v21, v16
+	WORD $0x4eb5d555 // fsub v21, v10, v21
+	WORD $0x4eb5f673 // fmin v19, v19, v21
+	WORD $0x4ea7d652 // fsub v18, v18, v7
+	WORD $0x4eb0d5b0 // fsub v16, v13, v16
+	WORD $0x4eb0f650 // fmin v16, v18, v16
+	WORD $0x4e30f670 // fmax v16, v19, v16
+	WORD $0x4e30f630 // fmax v16, v17, v16
+	FMOVQ F16, 32(R2)
+	WORD $0x4e36f690 // fmax v16, v20, v22
+	WORD $0x6ea4e610 // fcmgt v16, v16, v4
+	WORD $0x4e2b1e10 // and v16, v16, v11
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	VMOV V16.S[0], R6
+	ADD R6<<8, R5
+	FMOVQ 48(R3), F16
+	WORD $0x4e20d611 // fadd v17, v16, v0
+	WORD $0x4ea0d612 // fsub v18, v16, v0
+	WORD $0x6e31de33 // fmul v19, v17, v17
+	WORD $0x6e22de73 // fmul v19, v19, v2
+	FMOVQ 112(R3), F20
+	WORD $0x4e21ce93 // fmla v19, v20, v1
+	WORD $0x6e23de31 // fmul v17, v17, v3
+	WORD $0x4e32d634 // fadd v20, v17, v18
+	WORD $0x4ea0fa95 // fabs v21, v20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x6e33ddd5 // fmul v21, v14, v19
+	WORD $0x4eb5d694 // fsub v20, v20, v21
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4ea0fa32 // fabs v18, v17
+	WORD $0x6e32de31 // fmul v17, v17, v18
+	WORD $0x6e33ddf2 // fmul v18, v15, v19
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	FMOVQ 112(R3), F18
+	WORD $0x4e24f652 // fmax v18, v18, v4
+	WORD $0x6ea1fa52 // fsqrt v18, v18
+	VMOV V6.B16, V19.B16
+	WORD $0x4e25ce13 // fmla v19, v16, v5
+	WORD $0x6e33fe52 // fdiv v18, v18, v19
+	WORD $0x4ea0f652 // fmin v18, v18, v0
+	WORD $0x4eb2d4f3 // fsub v19, v7, v18
+	WORD $0x4ea8d655 // fsub v21, v18, v8
+	WORD $0x4eb3f6b3 // fmin v19, v21, v19
+	FMOVS judgeArgs_curve+0(R0), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS judgeArgs_curve+4(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+8(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	FMOVS judgeArgs_curve+12(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+16(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	FMOVS judgeArgs_curve+20(R0), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e32ceb6 // fmla v22, v21, v18
+	FMOVS judgeArgs_curve+24(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e32ced5 // fmla v21, v22, v18
+	WORD $0x4eacd6b6 // fsub v22, v21, v12
+	VMOV V9.B16, V23.B16
+	WORD $0x4e30ced7 // fmla v23, v22, v16
+	WORD $0x4eb7f676 // fmin v22, v19, v23
+	WORD $0x4e2cd6b5 // fadd v21, v21, v12
+	WORD $0x6e30deb5 // fmul v21, v21, v16
+	WORD $0x4eb5d555 // fsub v21, v10, v21
+	WORD $0x4eb5f673 // fmin v19, v19, v21
+	WORD $0x4ea7d652 // fsub v18, v18, v7
+	WORD $0x4eb0d5b0 // fsub v16, v13, v16
+	WORD $0x4eb0f650 // fmin v16, v18, v16
+	WORD $0x4e30f670 // fmax v16, v19, v16
+	WORD $0x4e30f630 // fmax v16, v17, v16
+	FMOVQ F16, 48(R2)
+	WORD $0x4e36f690 // fmax v16, v20, v22
+	WORD $0x6ea4e610 // fcmgt v16, v16, v4
+	WORD $0x4e2b1e10 // and v16, v16, v11
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	VMOV V16.S[0], R6
+	ADD R6<<12, R5
+	MOVH R5, 0(R1)
+	FMOVQ 0(R2), F16
+	WORD $0x6ea4e610 // fcmgt v16, v16, v4
+	WORD $0x4e2b1e10 // and v16, v16, v11
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	VMOV V16.S[0], R5
+	FMOVQ 16(R2), F16
+	WORD $0x6ea4e610 // fcmgt v16, v16, v4
+	WORD $0x4e2b1e10 // and v16, v16, v11
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	VMOV V16.S[0], R6
+	ADD R6<<4, R5
+	FMOVQ 32(R2), F16
+	WORD $0x6ea4e610 // fcmgt v16, v16, v4
+	WORD $0x4e2b1e10 // and v16, v16, v11
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	VMOV V16.S[0], R6
+	ADD R6<<8, R5
+	FMOVQ 48(R2), F16
+	WORD $0x6ea4e610 // fcmgt v16, v16, v4
+	WORD $0x4e2b1e10 // and v16, v16, v11
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	WORD $0x4eb0be10 // addp v16, v16, v16
+	VMOV V16.S[0], R6
+	ADD R6<<12, R5
+	MOVH R5, 2(R1)
 	ADD $4, R1
 	ADD $256, R3
-	SUBS $1, R0
+	SUBS $1, R4
 	BGT label1
 label2:
 	RET

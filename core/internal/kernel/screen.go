@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/fit"
 )
 
 // A screen decides most pairs of two blocks of whole objects, in units of the radius. So the limit is 1.
@@ -29,9 +30,10 @@ type judgeArgs struct {
 	out  *[block.Size]Verdict
 	// By Cantelli's inequality, a mean that is √odds deviations from the limit settles the question.
 	oddsOut, oddsIn float32
-	// A mean below spare is within: by Markov's inequality, or for a gamma if its shape is below 2.
-	spare       float32
-	zLow, zHigh float32
+	// A mean below spare is within: by Markov's inequality, or for a gamma if it is beyond its curve.
+	spare      float32
+	curve      [7]float32
+	curveError float32
 }
 
 // ScreenByBounds is for the true probability, or any that is held to the bounds of package bound.
@@ -42,14 +44,13 @@ func ScreenByBounds(p float64) Screen {
 	}}
 }
 
-// ScreenByGamma is for a fitted gamma. In the Wilson–Hilferty form, the quantile at z is mean·(1 + √h(z − √h))³.
-// For shapes of 2 or more, that at p must lie between those at zLow and zHigh. For smaller shapes it
-// must be at most mostQuantile times the mean.
-func ScreenByGamma(p, zLow, zHigh, mostQuantile float64) Screen {
-	const never = 1e3
+// ScreenByGamma is for a fitted gamma.
+func ScreenByGamma(p float64, curve fit.QuantileCurve) Screen {
 	s := ScreenByBounds(p)
-	s.byGamma, s.spare = true, float32(0.998/mostQuantile-3e-4)
-	s.zLow, s.zHigh = float32(max(zLow, -never)), float32(min(zHigh, never))
+	s.byGamma, s.spare, s.curveError = true, float32(min(0.998/curve.MostBeyond-3e-4, 1e6)), float32(curve.Error)
+	for i, coefficient := range curve.Coefficients {
+		s.curve[i] = float32(coefficient)
+	}
 	return s
 }
 
@@ -104,14 +105,18 @@ func judgeByBoundsPortable(s *judgeArgs) {
 }
 
 func judgeByGammaPortable(s *judgeArgs) {
-	const leastRoot, mostRoot = 0.01, 0.2357 // of h; the latter is for a shape of 2
+	const leastRoot = 0.01 // below which rounding may be much of the variance
 	s.judge(func(row *gapRow, j int) (beyond, within bool) {
 		mean := row.mean[j]
 		root := sqrt32(atLeast(row.variance[j], 0)) / (3*mean + 1e-6)
-		if root >= mostRoot {
+		if root >= fit.MostRoot {
 			return false, mean < s.spare
 		}
-		low, high := 1+root*(s.zLow-root), 1+root*(s.zHigh-root)
-		return root > leastRoot && mean*low*low*low > 1.002, root > leastRoot && mean*high*high*high < 0.998
+		var quantile float32
+		for _, coefficient := range s.curve {
+			quantile = quantile*root + coefficient
+		}
+		applies := root > leastRoot
+		return applies && mean*(quantile-s.curveError) > 1.002, applies && mean*(quantile+s.curveError) < 0.998
 	})
 }

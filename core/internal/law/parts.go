@@ -30,7 +30,7 @@ func (l *partsLaw) prepare(d *Distribution) {
 	l.sum.forget()
 }
 
-func (l *partsLaw) precision() float64 { return 1e-7 }
+func (l *partsLaw) precision() float64 { return 1e-6 }
 
 func (l *partsLaw) tails(d *Distribution, at Limit, _ Side) (below, above float64) {
 	below = l.sum.below(d, &l.a, &l.b, at.S, l.precise)

@@ -89,19 +89,19 @@ type end struct{ at, excess float64 }
 
 // narrow returns the least point at which a non-decreasing excess is not negative, to
 // within precision times the smaller of that point and scale. It is regula falsi with
-// the Illinois rule, which halves the excess of an end that stays twice running, and
-// it bisects when that stalls.
+// Anderson and Björck's rule, which shrinks the excess of an end that stays twice running,
+// and it bisects when that stalls.
 func narrow(endAt func(float64) end, low, high end, precision, scale float64) float64 {
 	shrink, lastSide := 0.125, 0
 	widths := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
-	stalled := 0
+	stalled, converging := 0, false
 	for {
 		width, tolerance := high.at-low.at, precision*min(high.at, scale)
 		x := low.at + width/2
 		if !(width > tolerance) || x <= low.at || x >= high.at {
 			return high.at
 		}
-		if width > widths[0]/2 {
+		if width > widths[0]/2 && !converging {
 			stalled++
 		}
 		switch {
@@ -110,7 +110,7 @@ func narrow(endAt func(float64) end, low, high end, precision, scale float64) fl
 			shrink *= shrink
 		case high.at > 8*low.at:
 			x = math.Sqrt(low.at) * math.Sqrt(high.at)
-		case width <= widths[0]/2 && stalled < 4: // more stalls mean a staircase
+		case (width <= widths[0]/2 || converging) && stalled < 4: // more stalls mean a staircase
 			margin := min(max(tolerance/2, high.at*0x1p-52), width/2)
 			x = clamp(low.at+width*low.excess/(low.excess-high.excess), low.at+margin, high.at-margin)
 		}
@@ -121,10 +121,10 @@ func narrow(endAt func(float64) end, low, high end, precision, scale float64) fl
 		if at.excess >= 0 {
 			moved, other, side = &high, &low, 1
 		}
-		*moved = at
+		converging = math.Abs(at.excess) < math.Abs(moved.excess)/8
 		if side == lastSide {
-			other.excess /= 2
+			other.excess *= clamp(1-at.excess/moved.excess, 0.5, 1)
 		}
-		lastSide = side
+		*moved, lastSide = at, side
 	}
 }

@@ -18,8 +18,11 @@ func NewDice(seed uint64) *Dice { return &Dice{*rand.NewPCG(1, seed), normalTabl
 // Uniform is in [0, 1).
 func (d *Dice) Uniform() float64 { return float64(d.source.Uint64()>>11) / (1 << 53) }
 
-const quantileBits = 12
-const normalQuantiles = 1 << quantileBits
+const (
+	quantileBits    = 12
+	normalQuantiles = 1 << quantileBits
+	normalsAtOnce   = 64 / quantileBits
+)
 
 // normalTable has the middles of equal shares of a standard normal distribution. They end at 3.7.
 var normalTable = sync.OnceValue(func() *[normalQuantiles]float32 {
@@ -33,13 +36,15 @@ var normalTable = sync.OnceValue(func() *[normalQuantiles]float32 {
 func (d *Dice) normals(into []float64) {
 	var bits uint64
 	for k := range into {
-		if k%(64/quantileBits) == 0 {
+		if k%normalsAtOnce == 0 {
 			bits = d.source.Uint64()
 		}
-		into[k] = float64(d.table[bits%normalQuantiles])
+		into[k] = d.normalOf(bits)
 		bits >>= quantileBits
 	}
 }
+
+func (d *Dice) normalOf(bits uint64) float64 { return float64(d.table[bits%normalQuantiles]) }
 
 // An alias is one of equal slots. It stands for its own member up to a share of 2³², and beyond that for another.
 type alias struct{ own, other uint32 }
@@ -72,9 +77,6 @@ func aliasesOf(weights []float64, total float64) []alias {
 }
 
 func (d *Dice) choose(aliases []alias) int {
-	if len(aliases) == 1 {
-		return 0
-	}
 	bits := d.source.Uint64()
 	slot := uint32(bits >> 32 * uint64(len(aliases)) >> 32)
 	chosen := aliases[slot].other

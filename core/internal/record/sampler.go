@@ -69,6 +69,21 @@ func (s *Sampler) Roll(position []float64, dice *Dice) {
 	s.place(position, i)
 }
 
+// RollFrom is the squared distance from a point to a position that Roll might give. It may overwrite room.
+func (s *Sampler) RollFrom(point []float64, dice *Dice, room []float64) (squared float64) {
+	if s.balls == nil || s.level || s.axes > normalsAtOnce {
+		s.Roll(room, dice)
+		return kd.Squared(point, room)
+	}
+	// This is the whole of a simulation's time, so it is Roll with nothing stored.
+	ball, bits := s.balls[dice.choose(s.aliases)*(1+s.axes):][:1+len(point)], dice.source.Uint64()
+	for k, x := range point {
+		delta := ball[1+k] + ball[0]*dice.normalOf(bits) - x
+		squared, bits = squared+delta*delta, bits>>quantileBits
+	}
+	return squared
+}
+
 func (s *Sampler) isGaussian(member int) bool {
 	return s.balls != nil || s.shapes.At(member).Profile() == shape.Gaussian
 }

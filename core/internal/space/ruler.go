@@ -155,3 +155,9 @@ func (u *Ruler) fitted() circle {
 	u.farBase = atKnee - u.far.arc(bend)
 	return u.far
 }
+
+// ChordIsArc reports whether, up to some length, a straight line is within 10⁻⁵ of the plain distance.
+func (t Tag) ChordIsArc(length float64) bool {
+	const mostDegrees = 0.5
+	return !t.Curved() || !t.Heights && length <= mostDegrees*t.PerDegree()
+}

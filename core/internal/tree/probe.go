@@ -23,9 +23,8 @@ func ReachOf(c *distance.Criterion) bound.Reach {
 // ScreenOf returns the screen of a criterion, if its method has one.
 func ScreenOf(c *distance.Criterion) (screen kernel.Screen, ok bool) {
 	_, prob := c.Threshold()
-	if c.Method() == distance.DAGmS {
-		zLow, zHigh := fit.ScreenQuantiles(prob)
-		return kernel.ScreenByGamma(prob, zLow, zHigh, fit.MostSkewedQuantile(prob)), true
+	if c.Method() == distance.DAGmS && 1e-6 < prob && prob < 1-1e-6 {
+		return kernel.ScreenByGamma(prob, fit.QuantileCurveAt(prob)), true
 	}
 	return kernel.ScreenByBounds(prob), !c.Method().IsFit()
 }
@@ -87,7 +86,9 @@ func (q *Query) candidates(reach *bound.Reach, rows []int32) []int32 {
 	positions := rows[start:]
 	rows = rows[:start]
 	for _, position := range positions {
-		if row := q.Row(int(position)); q.Has(row) {
+		// A leaf reaches as far as its widest object, and a look at this one's own reach costs less than fetching it.
+		near := kd.Squared(probe.Center, q.Center(int(position))) <= probe.SquaredReach(q.Extent(int(position)))
+		if row := q.Row(int(position)); near && q.Has(row) {
 			rows = append(rows, row)
 		}
 	}

@@ -32,7 +32,9 @@ func (f *Function) newCall(conn *glue.Conn, centers *sqlvalue.Centers) *call {
 func (c *call) context() context.Context { return c.conn.Context }
 
 // readsProb reports whether the statement reads the column prob, which a search is faster without.
-func (c *call) readsProb() bool { return c.used.Has(slices.Index(c.function.Columns, "prob")) }
+func (c *call) readsProb() bool { return c.reads("prob") }
+
+func (c *call) reads(column string) bool { return c.used.Has(slices.Index(c.function.Columns, column)) }
 
 // read converts the arguments for one form of the function, or reports that one is NULL.
 func (c *call) read(form *param.List, args glue.Args) (null bool, err error) {

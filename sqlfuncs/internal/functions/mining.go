@@ -68,6 +68,9 @@ func distOutliers(c *call) tableBody {
 	k := param.Count.Required(c.params, "k")
 	return onSource(c, table, func(s *source.Source) (rows, error) {
 		outliers := mining.Outliers(c.context(), s.Index, r.Value, k.Value, c.readsProb())
+		if !c.reads("neighbors") && c.readsProb() {
+			outliers = mining.OutlierProbs(c.context(), s.Index, r.Value, k.Value)
+		}
 		return streamed(outliers,
 			func(o *mining.Outlier, out glue.Result) { s.ID(o.Row).Write(out) },
 			func(o *mining.Outlier, out glue.Result) { out.Float(o.Neighbors) },

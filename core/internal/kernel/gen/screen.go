@@ -1,5 +1,7 @@
 package main
 
+import "example.com/nearish/core/internal/fit"
+
 // These kernels judge each gap by some scores, of which a positive one settles the question.
 // Their formulas and constants are explained beside their twins.
 
@@ -52,19 +54,19 @@ func judgeByBounds(b *builder) {
 }
 
 func judgeByGamma(b *builder) {
-	const leastRoot, mostRoot = 0.01, 0.2357
-	zLow, zHigh, skewed := b.spread(b.field("zLow")), b.spread(b.field("zHigh")), b.spread(b.field("spare"))
+	const leastRoot, mostRoot = 0.01, fit.MostRoot
+	curveError, skewed := b.spread(b.field("curveError")), b.spread(b.field("spare"))
 	judge(b, func(g *gap) (beyond, within vector) {
 		deviation := b.do(sqrt, b.max(b.at(g.row.plus(varianceAt), g.i), b.number(0)))
 		root := b.min(b.do(div, deviation, b.fma(g.mean, b.number(3), b.number(1e-6))), b.number(1))
 		toMost := b.sub(b.number(mostRoot), root)
 		applies := b.min(b.sub(root, b.number(leastRoot)), toMost)
-		quantile := func(z vector) vector {
-			base := b.fma(b.sub(z, root), root, b.number(1))
-			return b.mul(b.mul(g.mean, base), b.mul(base, base))
+		quantile := b.spread(b.field("curve"))
+		for i := 1; i < len(fit.QuantileCurve{}.Coefficients); i++ {
+			quantile = b.fma(quantile, root, b.spread(b.field("curve").plus(i*single)))
 		}
-		beyond = b.min(applies, b.sub(quantile(zLow), b.number(1.002)))
-		within = b.min(applies, b.sub(b.number(0.998), quantile(zHigh)))
+		beyond = b.min(applies, b.fma(b.sub(quantile, curveError), g.mean, b.number(-1.002)))
+		within = b.min(applies, b.sub(b.number(0.998), b.mul(b.add(quantile, curveError), g.mean)))
 		return beyond, b.max(within, b.min(b.sub(root, b.number(mostRoot)), b.sub(skewed, g.mean)))
 	})
 }
