@@ -11,8 +11,9 @@ from harness import ROOT, Bench, best, race, report, run
 RELEASE = "e355611"
 
 # Each program loads the same samples for itself, and reads its own pairs from a table of neighbours.
-SET_UP = f"""CREATE TABLE near AS SELECT x.obj AS a, y.obj AS b FROM (SELECT * FROM dist_pairs('t', {RADIUS}, {THRESHOLD}, 'dagms')
-        ORDER BY a, b LIMIT 40000) JOIN t AS x ON x.id = a JOIN t AS y ON y.id = b;
+SET_UP = f"""CREATE TABLE near AS SELECT x.obj AS a, y.obj AS b
+        FROM (SELECT * FROM dist_pairs('t', {RADIUS}, {THRESHOLD}, 'dagms') ORDER BY a, b LIMIT 40000)
+        JOIN t AS x ON x.id = a JOIN t AS y ON y.id = b;
     CREATE TABLE boxes AS SELECT id, dist_box(dist_center(obj), json_array(1 + id % 3, 1 + id % 2)) AS obj FROM t"""
 OUTLIERS = f"SELECT sum(prob) FROM (SELECT prob FROM dist_outliers('t', {RADIUS}, 10) LIMIT 2000)"
 JOBS = [

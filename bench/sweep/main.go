@@ -95,7 +95,7 @@ func (j *job) report(path string, data *dataSet) {
 		db.MustExec("SELECT * FROM dist_join('t', 'none', 0, 1)")
 	}
 	cells := []string{"", measure(bySQL, &units), ""}
-	if j.inGo != nil {
+	if j.inGo != nil && cells[1] != tooSlow {
 		cells[0] = measure(func(ctx context.Context) error { return j.inGo(ctx, data) }, &units)
 	}
 	if *shell != "" {
@@ -109,13 +109,15 @@ func printRow(name, inGo, inSQL, inShell string) {
 	fmt.Printf("%-22s %10s %10s %10s\n", name, inGo, inSQL, inShell)
 }
 
+const tooSlow = "too slow"
+
 func measure(work func(context.Context) error, units *float64) string {
 	ctx, cancel := context.WithTimeout(context.Background(), *patience)
 	defer cancel()
 	start := time.Now()
 	switch err := work(ctx); {
 	case ctx.Err() != nil:
-		return "too slow"
+		return tooSlow
 	case err != nil:
 		return "refused"
 	}

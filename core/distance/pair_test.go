@@ -147,3 +147,23 @@ func TestErrors(t *testing.T) {
 		t.Error("mixed dimensions: got no error")
 	}
 }
+
+func TestAQuestionAboutVeryManySamplesAgreesWithItsProbability(t *testing.T) {
+	rng := rand.New(rand.NewPCG(20, 3))
+	a, b := testclouds.Generate(rng, "two-lobed", 2, 5000), testclouds.Generate(rng, "ring", 2, 4000)
+	p, r, inside := pair(t, a.Object(t, true), b.Object(t, true), distance.Auto), 2.0, 0
+	for _, x := range a {
+		for _, y := range b {
+			if testclouds.Squared(x, y) <= r*r {
+				inside++
+			}
+		}
+	}
+	want := float64(inside) / float64(len(a)*len(b))
+	for _, threshold := range []float64{want / 2, want, math.Nextafter(want, 1), (1 + want) / 2} {
+		c, _ := distance.NewCriterion(r, threshold, distance.Auto)
+		if _, ok := c.Test(p, false); ok != (want >= threshold) || p.Within(r) != want {
+			t.Errorf("at %v: got %v and %v, want %v", threshold, ok, p.Within(r), want)
+		}
+	}
+}

@@ -97,3 +97,19 @@ func TestDBSCANOfCrowdsMatchesItsPairs(t *testing.T) {
 		}
 	}
 }
+
+func TestOutliersInACrowd(t *testing.T) {
+	const strayChance = 0.1
+	must := testclouds.Must(t)
+	objects := []object.Object{testclouds.Cloud{{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {99}}.Object(t, true)}
+	for i := range 1500 {
+		objects = append(objects, must(object.Gaussian(must(object.Point(1e-4*float64(i))), 0.1)))
+	}
+	index, _ := search.NewIndex(t.Context(), objects)
+	for batch, err := range mining.OutlierProbs(t.Context(), index, 1, 3) {
+		if err != nil || math.Abs(batch[0].Prob-strayChance) > 1e-3 || batch[1].Prob > 1e-3 {
+			t.Errorf("got %v, %v", batch, err)
+		}
+		break
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/bound"
+	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/law"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/tree"
@@ -53,15 +54,9 @@ func outliers(
 		return func(ctx context.Context, span parallel.Span) (found []Outlier, err error) {
 			n.pair.Context, n.spots.Context = ctx, ctx
 			for row := int32(span.From); int(row) < span.To; row++ {
-				if err := n.gather(row); err != nil {
+				outlier, err := n.judge(row, wantNeighbors, wantProb)
+				if err != nil {
 					return nil, err
-				}
-				outlier := Outlier{Row: row}
-				if wantNeighbors {
-					outlier.Neighbors = n.expected()
-				}
-				if wantProb {
-					outlier.Prob = n.fewer(row)
 				}
 				found = append(found, outlier)
 			}
@@ -96,16 +91,52 @@ type neighbor struct {
 	apart     float64 // the mean squared distance
 }
 
-// gather finds the neighbours by their bounds alone.
-func (n *neighborhood) gather(row int32) (err error) {
+func (n *neighborhood) judge(row int32, wantNeighbors, wantProb bool) (outlier Outlier, err error) {
+	outlier.Row = row
 	n.queries, err = n.index.Queries(n.pair.Context, n.index.Objects()[row], distance.Auto)
 	if err != nil {
-		return err
+		return outlier, err
 	}
 	n.rows = tree.Candidates(n.queries, &n.reach, n.rows[:0])
+	// If a few of a crowd are all but sure to be enough, the rest cannot matter.
+	const crowd = 8 // times as many as those few
+	if few := 64 + 8*min(n.k, len(n.rows)); wantProb && len(n.rows)/crowd > few && n.isCrowded(few) {
+		if err := n.gather(row, len(n.rows)/few); err != nil {
+			return outlier, err
+		}
+		outlier.Prob = n.fewer(row)
+		wantProb = outlier.Prob >= tolerance
+	}
+	if wantNeighbors || wantProb {
+		err = n.gather(row, 1)
+	}
+	if wantNeighbors && err == nil {
+		outlier.Neighbors = n.expected()
+	}
+	if wantProb && err == nil {
+		outlier.Prob = n.fewer(row)
+	}
+	return outlier, err
+}
+
+// isCrowded reports whether the centres of most of a few candidates are within the radius.
+func (n *neighborhood) isCrowded(few int) bool {
+	near := 0
+	for i := range few {
+		q, o := tree.Operands(n.queries, n.rows[i*len(n.rows)/few])
+		if kd.Squared(record.Record(q).Moments().Mean(), record.Record(o).Moments().Mean()) <= n.radius*n.radius {
+			near++
+		}
+	}
+	return near > few/2
+}
+
+// gather finds the neighbours among every so many of the candidates, by their bounds alone.
+func (n *neighborhood) gather(row int32, every int) error {
 	n.room = slices.Grow(n.room[:0], len(n.rows))
 	n.neighbors = n.room
-	for _, other := range n.rows {
+	for i := 0; i < len(n.rows); i += every {
+		other := n.rows[i]
 		q, o := tree.Operands(n.queries, other)
 		if err := n.pair.Set(q, o, distance.Auto); err != nil {
 			return err

@@ -62,7 +62,11 @@ var latticeSteps = func() (steps [moments.MaxDims]float64) {
 }()
 
 // average weights fewerAt over some positions of an object. place sets one, and returns its weight.
-func (n *neighborhood) average(o record.Record, count int, place func(i int, position []float64) float64) (mean float64) {
+func (n *neighborhood) average(
+	o record.Record,
+	count int,
+	place func(i int, position []float64) float64,
+) (mean float64) {
 	if len(n.points) == 0 || n.points[0].Space() != o.Space() {
 		n.points = n.points[:0]
 		for range law.SpotsAtOnce {

@@ -75,7 +75,10 @@ type locality struct {
 }
 
 func (l *locality) sort() {
-	slices.SortFunc(l.contenders, func(a, b *contender) int { return cmp.Or(cmp.Compare(a.approach, b.approach), byRow(a, b)) })
+	slices.SortFunc(
+		l.contenders,
+		func(a, b *contender) int { return cmp.Or(cmp.Compare(a.approach, b.approach), byRow(a, b)) },
+	)
 }
 
 // keep makes some contenders the only ones.

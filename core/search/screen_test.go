@@ -32,10 +32,12 @@ func TestScreenedJoinsEqualTheScan(t *testing.T) {
 		"ties": func() object.Object { return must(object.Point(float64(rng.IntN(9)), float64(rng.IntN(9)))) },
 		"strays in 3-D": func() object.Object {
 			center := testclouds.Normal(rng, 3, 2)
-			return testclouds.Generate(rng, "strays", 3, 30).Map(func(k int, x float64) float64 { return x/3 + center[k] }).Object(t, true)
+			cloud := testclouds.Generate(rng, "strays", 3, 30)
+			return cloud.Map(func(k int, x float64) float64 { return x/3 + center[k] }).Object(t, true)
 		},
 		"the date line": func() object.Object {
-			return must(object.Gaussian(must(object.Geo(60+1e-4*rng.Float64(), 179.9999+2e-4*rng.Float64())), rng.Float64()))
+			place := must(object.Geo(60+1e-4*rng.Float64(), 179.9999+2e-4*rng.Float64()))
+			return must(object.Gaussian(place, rng.Float64()))
 		},
 	} {
 		all := make([]object.Object, objects)
@@ -51,8 +53,8 @@ func TestScreenedJoinsEqualTheScan(t *testing.T) {
 				}
 			}
 			for _, p := range []float64{1e-12, 1e-4, 0.03, 0.3, 0.5, 0.69, 0.9, 0.999, 1} {
-				found := map[[2]int32]bool{}
-				for _, m := range collect(search.Pairs(t.Context(), index, must(distance.NewCriterion(radius, p, method)), false)) {
+				found, near := map[[2]int32]bool{}, must(distance.NewCriterion(radius, p, method))
+				for _, m := range collect(search.Pairs(t.Context(), index, near, false)) {
 					found[[2]int32{max(m.A, m.B), min(m.A, m.B)}] = true
 				}
 				for pair, prob := range probs {

@@ -8,6 +8,7 @@ type Samples struct {
 	Coords  []float64
 	Weights []float64 // one for each sample in the run
 	Stride  int
+	Even    bool // whether every weight is 1
 }
 
 // A Tally sums the product of the weights over the pairs of samples whose squared distance is within
@@ -33,6 +34,9 @@ func tally(a, b *Samples, dims int, limit float64, brackets bool) Tally {
 		bracketPortable(&args)
 	case brackets:
 		bracket(&args)
+	case a.Even && b.Even: // so that the sums are exact
+		countInside(&args)
+		args.outside = float64(len(a.Weights)*len(b.Weights)) - args.inside
 	default:
 		count(&args)
 	}
@@ -52,7 +56,6 @@ type countArgs struct {
 	limit                       float64
 
 	inside, outside, below, above float64
-	part                          float64 // is scratch space
 }
 
 // newCountArgs gives the longer run to the lanes.
@@ -101,6 +104,8 @@ func countPortable(c *countArgs) {
 	c.limit = math.Abs(c.limit) // which may be −0
 	c.eachRow(c.countRow)
 }
+
+func countInsidePortable(c *countArgs) { countPortable(c) }
 
 func bracketPortable(c *countArgs) {
 	c.limit, c.above = math.Abs(c.limit), math.Inf(1)

@@ -116,6 +116,25 @@ func count(args *countArgs) {
 	}
 }
 
+func countInside(args *countArgs) {
+	switch {
+	case chosen == avx2 && args.dims == 2:
+		countInsideIn2AVX2(args)
+	case chosen == avx2 && args.dims == 3:
+		countInsideIn3AVX2(args)
+	case chosen == avx2:
+		countInsideAVX2(args)
+	case chosen == avx512 && args.dims == 2:
+		countInsideIn2AVX512(args)
+	case chosen == avx512 && args.dims == 3:
+		countInsideIn3AVX512(args)
+	case chosen == avx512:
+		countInsideAVX512(args)
+	default:
+		countInsidePortable(args)
+	}
+}
+
 func bracket(args *countArgs) {
 	switch {
 	case chosen == avx2 && args.dims == 2:
@@ -281,6 +300,24 @@ func countIn3AVX512(args *countArgs)
 
 //go:noescape
 func countAVX512(args *countArgs)
+
+//go:noescape
+func countInsideIn2AVX2(args *countArgs)
+
+//go:noescape
+func countInsideIn3AVX2(args *countArgs)
+
+//go:noescape
+func countInsideAVX2(args *countArgs)
+
+//go:noescape
+func countInsideIn2AVX512(args *countArgs)
+
+//go:noescape
+func countInsideIn3AVX512(args *countArgs)
+
+//go:noescape
+func countInsideAVX512(args *countArgs)
 
 //go:noescape
 func bracketIn2AVX2(args *countArgs)

@@ -88,6 +88,19 @@ func count(args *countArgs) {
 	}
 }
 
+func countInside(args *countArgs) {
+	switch {
+	case chosen == neon && args.dims == 2:
+		countInsideIn2NEON(args)
+	case chosen == neon && args.dims == 3:
+		countInsideIn3NEON(args)
+	case chosen == neon:
+		countInsideNEON(args)
+	default:
+		countInsidePortable(args)
+	}
+}
+
 func bracket(args *countArgs) {
 	switch {
 	case chosen == neon && args.dims == 2:
@@ -191,6 +204,15 @@ func countIn3NEON(args *countArgs)
 
 //go:noescape
 func countNEON(args *countArgs)
+
+//go:noescape
+func countInsideIn2NEON(args *countArgs)
+
+//go:noescape
+func countInsideIn3NEON(args *countArgs)
+
+//go:noescape
+func countInsideNEON(args *countArgs)
 
 //go:noescape
 func bracketIn2NEON(args *countArgs)

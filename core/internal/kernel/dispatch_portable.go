@@ -60,6 +60,13 @@ func count(args *countArgs) {
 	}
 }
 
+func countInside(args *countArgs) {
+	switch {
+	default:
+		countInsidePortable(args)
+	}
+}
+
 func bracket(args *countArgs) {
 	switch {
 	default:

@@ -54,10 +54,11 @@ func (g *Gaps) Set(a, b *block.Block) bool {
 func (g *Gaps) used() []gapRow { return g.rows[:g.a.Parts] }
 
 type gapsArgs struct {
-	a, b, rescaled, shift      []float32
-	out                        *[block.Size]gapRow
-	rows, dims, triangle, zero int
-	powers                     [4]float32 // of a's unit in b's
+	a, b, rescaled, shift []float32
+	out                   *[block.Size]gapRow
+	rows, dims, triangle  int
+	zero                  int        //nolint:unused // the assembly starts a count from it
+	powers                [4]float32 // of a's unit in b's
 }
 
 // gapsPortable takes a field at a time, so that its inner loops are short and have no bounds to check.

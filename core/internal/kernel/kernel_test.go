@@ -184,7 +184,10 @@ func randomSamples(rng *rand.Rand, dims, n int) *Samples {
 	for i, x := range coords {
 		coords[i] = math.Round(3*x) / 10 // a grid, for ties
 	}
-	return &Samples{coords, randomWeights(rng, n), stride}
+	if rng.IntN(3) > 0 {
+		return &Samples{coords, slices.Repeat([]float64{1}, n), stride, true}
+	}
+	return &Samples{coords, randomWeights(rng, n), stride, false}
 }
 
 func TestCountsMatchAPlainLoopEvenAtTies(t *testing.T) {
@@ -210,7 +213,13 @@ func TestCountsMatchAPlainLoopEvenAtTies(t *testing.T) {
 						t.Fatalf("%d-D, %d samples: got %v, want %v", dims, n, got, want)
 					}
 				}
-				if got := Bracket(a, b, dims, limit); got.Below != limit || got.Above <= limit || got.Above > want.Above {
+				if got := Bracket(
+					a,
+					b,
+					dims,
+					limit,
+				); got.Below != limit || got.Above <= limit ||
+					got.Above > want.Above {
 					t.Fatalf("%d-D, %d samples: got %v at %v, want %v", dims, n, got, limit, want)
 				}
 				if got := SumDistances(a, b, dims); math.Abs(got-distances) > 1e-12*distances {
@@ -231,7 +240,7 @@ func TestColumnsMatchTheirTwins(t *testing.T) {
 				work := func() []float64 {
 					selected, sums := make([]float64, rows+Spare), make([]PowerSums, dims)
 					columns.Select(selected, weights, normal, 0.1)
-					all := append(selected[:rows], columns.Sum(sums, weights))
+					all := slices.Concat(selected[:rows], []float64{columns.Sum(sums, weights)})
 					for _, sum := range sums {
 						all = append(all, sum.First, sum.Second)
 					}

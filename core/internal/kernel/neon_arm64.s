@@ -3057,7 +3057,9 @@ DATA countNEONConstants<>+0(SB)/8, $0x0000000000000000
 DATA countNEONConstants<>+8(SB)/8, $0x0000000000000000
 DATA countNEONConstants<>+16(SB)/8, $0x3ff0000000000000
 DATA countNEONConstants<>+24(SB)/8, $0x3ff0000000000000
-GLOBL countNEONConstants<>(SB), RODATA|NOPTR, $32
+DATA countNEONConstants<>+32(SB)/8, $0x0000000000000000
+DATA countNEONConstants<>+40(SB)/8, $0x3ff0000000000000
+GLOBL countNEONConstants<>(SB), RODATA|NOPTR, $48
 
 TEXT ·countNEON(SB), 0, $4288-8
 	MOVD args+0(FP), R0
@@ -3065,7 +3067,8 @@ TEXT ·countNEON(SB), 0, $4288-8
 	ADD $80, RSP, R2
 	AND $-64, R2
 	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
 	MOVD countArgs_bWeights+8(R0), R3
 	MOVD countArgs_b+0(R0), R4
 	MOVD countArgs_bWeights+0(R0), R5
@@ -3073,100 +3076,100 @@ TEXT ·countNEON(SB), 0, $4288-8
 	SUBS $0, R6
 	BLE label2
 label1:
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R1), F3
 	CMP $0, R3
 	BLE label3
-	FMOVD 0(R5), F1
+	FMOVD 0(R5), F3
 	CMP $1, R3
 	BLE label3
-	FMOVQ 0(R5), F1
+	FMOVQ 0(R5), F3
 label3:
-	FMOVQ F1, 0(R2)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 0(R2)
+	FMOVQ 0(R1), F3
 	CMP $2, R3
 	BLE label4
-	FMOVD 16(R5), F1
+	FMOVD 16(R5), F3
 	CMP $3, R3
 	BLE label4
-	FMOVQ 16(R5), F1
+	FMOVQ 16(R5), F3
 label4:
-	FMOVQ F1, 16(R2)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 16(R2)
+	FMOVQ 0(R1), F3
 	CMP $4, R3
 	BLE label5
-	FMOVD 32(R5), F1
+	FMOVD 32(R5), F3
 	CMP $5, R3
 	BLE label5
-	FMOVQ 32(R5), F1
+	FMOVQ 32(R5), F3
 label5:
-	FMOVQ F1, 32(R2)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 32(R2)
+	FMOVQ 0(R1), F3
 	CMP $6, R3
 	BLE label6
-	FMOVD 48(R5), F1
+	FMOVD 48(R5), F3
 	CMP $7, R3
 	BLE label6
-	FMOVQ 48(R5), F1
+	FMOVQ 48(R5), F3
 label6:
-	FMOVQ F1, 48(R2)
+	FMOVQ F3, 48(R2)
 	MOVD R4, R7
 	MOVD R2, R8
 	MOVD countArgs_dims+0(R0), R9
 	SUBS $0, R9
 	BLE label8
 label7:
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R1), F3
 	CMP $0, R3
 	BLE label9
-	FMOVD 0(R7), F1
+	FMOVD 0(R7), F3
 	CMP $1, R3
 	BLE label9
-	FMOVQ 0(R7), F1
+	FMOVQ 0(R7), F3
 label9:
-	FMOVQ F1, 64(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 64(R8)
+	FMOVQ 0(R1), F3
 	CMP $2, R3
 	BLE label10
-	FMOVD 16(R7), F1
+	FMOVD 16(R7), F3
 	CMP $3, R3
 	BLE label10
-	FMOVQ 16(R7), F1
+	FMOVQ 16(R7), F3
 label10:
-	FMOVQ F1, 80(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 80(R8)
+	FMOVQ 0(R1), F3
 	CMP $4, R3
 	BLE label11
-	FMOVD 32(R7), F1
+	FMOVD 32(R7), F3
 	CMP $5, R3
 	BLE label11
-	FMOVQ 32(R7), F1
+	FMOVQ 32(R7), F3
 label11:
-	FMOVQ F1, 96(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 96(R8)
+	FMOVQ 0(R1), F3
 	CMP $6, R3
 	BLE label12
-	FMOVD 48(R7), F1
+	FMOVD 48(R7), F3
 	CMP $7, R3
 	BLE label12
-	FMOVQ 48(R7), F1
+	FMOVQ 48(R7), F3
 label12:
-	FMOVQ F1, 112(R8)
+	FMOVQ F3, 112(R8)
 	MOVD countArgs_bStride+0(R0), R10
 	ADD R10<<3, R7
 	ADD $64, R8
 	SUBS $1, R9
 	BGT label7
 label8:
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
 	FMOVQ 0(R1), F4
 	FMOVQ 0(R1), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 0(R1), F7
 	FMOVQ 0(R1), F8
-	FMOVD countArgs_limit+0(R0), F9
-	VDUP V9.D[0], V9.D2
+	FMOVQ 0(R1), F9
+	FMOVQ 0(R1), F10
+	FMOVD countArgs_limit+0(R0), F11
+	VDUP V11.D[0], V11.D2
 	MOVD countArgs_a+0(R0), R7
 	MOVD countArgs_aWeights+0(R0), R8
 	MOVD countArgs_aStrideBytes+0(R0), R9
@@ -3174,10 +3177,10 @@ label8:
 	SUBS $0, R10
 	BLE label14
 label13:
-	FMOVQ 0(R1), F10
-	FMOVQ 0(R1), F11
 	FMOVQ 0(R1), F12
 	FMOVQ 0(R1), F13
+	FMOVQ 0(R1), F14
+	FMOVQ 0(R1), F15
 	MOVD R7, R11
 	MOVD R2, R12
 	MOVD countArgs_dims+0(R0), R13
@@ -3185,95 +3188,91 @@ label13:
 	BLE label16
 label15:
 	ADD $64, R12
-	FMOVD 0(R11), F14
-	VDUP V14.D[0], V14.D2
-	FMOVQ 0(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd54a // fadd v10, v10, v15
-	FMOVQ 16(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd56b // fadd v11, v11, v15
-	FMOVQ 32(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd58c // fadd v12, v12, v15
-	FMOVQ 48(R12), F15
-	WORD $0x4eefd5ce // fsub v14, v14, v15
-	WORD $0x6e6eddce // fmul v14, v14, v14
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	FMOVD 0(R11), F16
+	VDUP V16.D[0], V16.D2
+	FMOVQ 0(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d58c // fadd v12, v12, v17
+	FMOVQ 16(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ad // fadd v13, v13, v17
+	FMOVQ 32(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ce // fadd v14, v14, v17
+	FMOVQ 48(R12), F17
+	WORD $0x4ef1d610 // fsub v16, v16, v17
+	WORD $0x6e70de10 // fmul v16, v16, v16
+	WORD $0x4e70d5ef // fadd v15, v15, v16
 	ADD R9<<0, R11
 	SUBS $1, R13
 	BGT label15
 label16:
-	FMOVD 0(R8), F14
-	VDUP V14.D[0], V14.D2
-	WORD $0x6e6ae52a // fcmge v10, v9, v10
-	WORD $0x4e2e1d4a // and v10, v10, v14
-	WORD $0x4e60cd41 // fmla v1, v10, v0
-	WORD $0x4eead5ca // fsub v10, v14, v10
-	WORD $0x4e60cd45 // fmla v5, v10, v0
-	WORD $0x6e6be52a // fcmge v10, v9, v11
-	WORD $0x4e2e1d4a // and v10, v10, v14
-	WORD $0x4e60cd42 // fmla v2, v10, v0
-	WORD $0x4eead5ca // fsub v10, v14, v10
-	WORD $0x4e60cd46 // fmla v6, v10, v0
-	WORD $0x6e6ce52a // fcmge v10, v9, v12
-	WORD $0x4e2e1d4a // and v10, v10, v14
-	WORD $0x4e60cd43 // fmla v3, v10, v0
-	WORD $0x4eead5ca // fsub v10, v14, v10
-	WORD $0x4e60cd47 // fmla v7, v10, v0
-	WORD $0x6e6de52a // fcmge v10, v9, v13
-	WORD $0x4e2e1d4a // and v10, v10, v14
-	WORD $0x4e60cd44 // fmla v4, v10, v0
-	WORD $0x4eead5ca // fsub v10, v14, v10
-	WORD $0x4e60cd48 // fmla v8, v10, v0
+	FMOVD 0(R8), F16
+	VDUP V16.D[0], V16.D2
+	WORD $0x6e6ce56c // fcmge v12, v11, v12
+	WORD $0x4e301d8c // and v12, v12, v16
+	WORD $0x4e61cd83 // fmla v3, v12, v1
+	WORD $0x4eecd60c // fsub v12, v16, v12
+	WORD $0x4e61cd87 // fmla v7, v12, v1
+	WORD $0x6e6de56c // fcmge v12, v11, v13
+	WORD $0x4e301d8c // and v12, v12, v16
+	WORD $0x4e61cd84 // fmla v4, v12, v1
+	WORD $0x4eecd60c // fsub v12, v16, v12
+	WORD $0x4e61cd88 // fmla v8, v12, v1
+	WORD $0x6e6ee56c // fcmge v12, v11, v14
+	WORD $0x4e301d8c // and v12, v12, v16
+	WORD $0x4e61cd85 // fmla v5, v12, v1
+	WORD $0x4eecd60c // fsub v12, v16, v12
+	WORD $0x4e61cd89 // fmla v9, v12, v1
+	WORD $0x6e6fe56c // fcmge v12, v11, v15
+	WORD $0x4e301d8c // and v12, v12, v16
+	WORD $0x4e61cd86 // fmla v6, v12, v1
+	WORD $0x4eecd60c // fsub v12, v16, v12
+	WORD $0x4e61cd8a // fmla v10, v12, v1
 	ADD $8, R7
 	ADD $8, R8
 	SUBS $1, R10
 	BGT label13
 label14:
-	FMOVQ 0(R2), F9
-	WORD $0x6e69dc21 // fmul v1, v1, v9
-	FMOVQ 16(R2), F9
-	WORD $0x6e69dc42 // fmul v2, v2, v9
-	FMOVQ 32(R2), F9
-	WORD $0x6e69dc63 // fmul v3, v3, v9
-	FMOVQ 48(R2), F9
-	WORD $0x6e69dc84 // fmul v4, v4, v9
-	WORD $0x4e62d421 // fadd v1, v1, v2
-	WORD $0x4e63d421 // fadd v1, v1, v3
-	WORD $0x4e64d421 // fadd v1, v1, v4
-	WORD $0x6e61d421 // faddp v1, v1, v1
-	FMOVD F1, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F1
-	VDUP V1.D[0], V1.D2
-	FMOVD countArgs_inside+0(R0), F2
-	VDUP V2.D[0], V2.D2
-	WORD $0x4e62d421 // fadd v1, v1, v2
-	WORD $0x6e61f421 // fmaxp v1, v1, v1
-	FMOVD F1, countArgs_inside+0(R0)
-	FMOVQ 0(R2), F1
-	WORD $0x6e61dca5 // fmul v5, v5, v1
-	FMOVQ 16(R2), F1
-	WORD $0x6e61dcc6 // fmul v6, v6, v1
-	FMOVQ 32(R2), F1
-	WORD $0x6e61dce7 // fmul v7, v7, v1
-	FMOVQ 48(R2), F1
-	WORD $0x6e61dd08 // fmul v8, v8, v1
-	WORD $0x4e66d4a1 // fadd v1, v5, v6
-	WORD $0x4e67d421 // fadd v1, v1, v7
-	WORD $0x4e68d421 // fadd v1, v1, v8
-	WORD $0x6e61d421 // faddp v1, v1, v1
-	FMOVD F1, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F1
-	VDUP V1.D[0], V1.D2
-	FMOVD countArgs_outside+0(R0), F2
-	VDUP V2.D[0], V2.D2
-	WORD $0x4e62d421 // fadd v1, v1, v2
-	WORD $0x6e61f421 // fmaxp v1, v1, v1
-	FMOVD F1, countArgs_outside+0(R0)
+	FMOVQ 0(R2), F11
+	WORD $0x6e6bdc63 // fmul v3, v3, v11
+	FMOVQ 16(R2), F11
+	WORD $0x6e6bdc84 // fmul v4, v4, v11
+	FMOVQ 32(R2), F11
+	WORD $0x6e6bdca5 // fmul v5, v5, v11
+	FMOVQ 48(R2), F11
+	WORD $0x6e6bdcc6 // fmul v6, v6, v11
+	FMOVD countArgs_inside+0(R0), F11
+	VDUP V11.D[0], V11.D2
+	WORD $0x6e62e40c // fcmge v12, v0, v2
+	WORD $0x4e2b1d8b // and v11, v12, v11
+	WORD $0x4e6bd463 // fadd v3, v3, v11
+	WORD $0x4e64d463 // fadd v3, v3, v4
+	WORD $0x4e65d463 // fadd v3, v3, v5
+	WORD $0x4e66d463 // fadd v3, v3, v6
+	WORD $0x6e63d463 // faddp v3, v3, v3
+	FMOVD F3, countArgs_inside+0(R0)
+	FMOVQ 0(R2), F3
+	WORD $0x6e63dce7 // fmul v7, v7, v3
+	FMOVQ 16(R2), F3
+	WORD $0x6e63dd08 // fmul v8, v8, v3
+	FMOVQ 32(R2), F3
+	WORD $0x6e63dd29 // fmul v9, v9, v3
+	FMOVQ 48(R2), F3
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	FMOVD countArgs_outside+0(R0), F3
+	VDUP V3.D[0], V3.D2
+	WORD $0x6e62e404 // fcmge v4, v0, v2
+	WORD $0x4e231c83 // and v3, v4, v3
+	WORD $0x4e63d4e7 // fadd v7, v7, v3
+	WORD $0x4e68d4e3 // fadd v3, v7, v8
+	WORD $0x4e69d463 // fadd v3, v3, v9
+	WORD $0x4e6ad463 // fadd v3, v3, v10
+	WORD $0x6e63d463 // faddp v3, v3, v3
+	FMOVD F3, countArgs_outside+0(R0)
 	ADD $-8, R3
 	ADD $64, R4
 	ADD $64, R5
@@ -3286,7 +3285,9 @@ DATA countIn2NEONConstants<>+0(SB)/8, $0x0000000000000000
 DATA countIn2NEONConstants<>+8(SB)/8, $0x0000000000000000
 DATA countIn2NEONConstants<>+16(SB)/8, $0x3ff0000000000000
 DATA countIn2NEONConstants<>+24(SB)/8, $0x3ff0000000000000
-GLOBL countIn2NEONConstants<>(SB), RODATA|NOPTR, $32
+DATA countIn2NEONConstants<>+32(SB)/8, $0x0000000000000000
+DATA countIn2NEONConstants<>+40(SB)/8, $0x3ff0000000000000
+GLOBL countIn2NEONConstants<>(SB), RODATA|NOPTR, $48
 
 TEXT ·countIn2NEON(SB), 0, $4288-8
 	MOVD args+0(FP), R0
@@ -3294,7 +3295,8 @@ TEXT ·countIn2NEON(SB), 0, $4288-8
 	ADD $80, RSP, R2
 	AND $-64, R2
 	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
 	MOVD countArgs_bWeights+8(R0), R3
 	MOVD countArgs_b+0(R0), R4
 	MOVD countArgs_bWeights+0(R0), R5
@@ -3302,130 +3304,130 @@ TEXT ·countIn2NEON(SB), 0, $4288-8
 	SUBS $0, R6
 	BLE label2
 label1:
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R1), F3
 	CMP $0, R3
 	BLE label3
-	FMOVD 0(R5), F1
+	FMOVD 0(R5), F3
 	CMP $1, R3
 	BLE label3
-	FMOVQ 0(R5), F1
+	FMOVQ 0(R5), F3
 label3:
-	FMOVQ F1, 0(R2)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 0(R2)
+	FMOVQ 0(R1), F3
 	CMP $2, R3
 	BLE label4
-	FMOVD 16(R5), F1
+	FMOVD 16(R5), F3
 	CMP $3, R3
 	BLE label4
-	FMOVQ 16(R5), F1
+	FMOVQ 16(R5), F3
 label4:
-	FMOVQ F1, 16(R2)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 16(R2)
+	FMOVQ 0(R1), F3
 	CMP $4, R3
 	BLE label5
-	FMOVD 32(R5), F1
+	FMOVD 32(R5), F3
 	CMP $5, R3
 	BLE label5
-	FMOVQ 32(R5), F1
+	FMOVQ 32(R5), F3
 label5:
-	FMOVQ F1, 32(R2)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 32(R2)
+	FMOVQ 0(R1), F3
 	CMP $6, R3
 	BLE label6
-	FMOVD 48(R5), F1
+	FMOVD 48(R5), F3
 	CMP $7, R3
 	BLE label6
-	FMOVQ 48(R5), F1
+	FMOVQ 48(R5), F3
 label6:
-	FMOVQ F1, 48(R2)
+	FMOVQ F3, 48(R2)
 	MOVD R4, R7
 	MOVD R2, R8
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R1), F3
 	CMP $0, R3
 	BLE label7
-	FMOVD 0(R7), F1
+	FMOVD 0(R7), F3
 	CMP $1, R3
 	BLE label7
-	FMOVQ 0(R7), F1
+	FMOVQ 0(R7), F3
 label7:
-	FMOVQ F1, 64(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 64(R8)
+	FMOVQ 0(R1), F3
 	CMP $2, R3
 	BLE label8
-	FMOVD 16(R7), F1
+	FMOVD 16(R7), F3
 	CMP $3, R3
 	BLE label8
-	FMOVQ 16(R7), F1
+	FMOVQ 16(R7), F3
 label8:
-	FMOVQ F1, 80(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 80(R8)
+	FMOVQ 0(R1), F3
 	CMP $4, R3
 	BLE label9
-	FMOVD 32(R7), F1
+	FMOVD 32(R7), F3
 	CMP $5, R3
 	BLE label9
-	FMOVQ 32(R7), F1
+	FMOVQ 32(R7), F3
 label9:
-	FMOVQ F1, 96(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 96(R8)
+	FMOVQ 0(R1), F3
 	CMP $6, R3
 	BLE label10
-	FMOVD 48(R7), F1
+	FMOVD 48(R7), F3
 	CMP $7, R3
 	BLE label10
-	FMOVQ 48(R7), F1
+	FMOVQ 48(R7), F3
 label10:
-	FMOVQ F1, 112(R8)
+	FMOVQ F3, 112(R8)
 	MOVD countArgs_bStride+0(R0), R9
 	ADD R9<<3, R7
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R1), F3
 	CMP $0, R3
 	BLE label11
-	FMOVD 0(R7), F1
+	FMOVD 0(R7), F3
 	CMP $1, R3
 	BLE label11
-	FMOVQ 0(R7), F1
+	FMOVQ 0(R7), F3
 label11:
-	FMOVQ F1, 128(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 128(R8)
+	FMOVQ 0(R1), F3
 	CMP $2, R3
 	BLE label12
-	FMOVD 16(R7), F1
+	FMOVD 16(R7), F3
 	CMP $3, R3
 	BLE label12
-	FMOVQ 16(R7), F1
+	FMOVQ 16(R7), F3
 label12:
-	FMOVQ F1, 144(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 144(R8)
+	FMOVQ 0(R1), F3
 	CMP $4, R3
 	BLE label13
-	FMOVD 32(R7), F1
+	FMOVD 32(R7), F3
 	CMP $5, R3
 	BLE label13
-	FMOVQ 32(R7), F1
+	FMOVQ 32(R7), F3
 label13:
-	FMOVQ F1, 160(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 160(R8)
+	FMOVQ 0(R1), F3
 	CMP $6, R3
 	BLE label14
-	FMOVD 48(R7), F1
+	FMOVD 48(R7), F3
 	CMP $7, R3
 	BLE label14
-	FMOVQ 48(R7), F1
+	FMOVQ 48(R7), F3
 label14:
-	FMOVQ F1, 176(R8)
+	FMOVQ F3, 176(R8)
 	MOVD countArgs_bStride+0(R0), R8
 	ADD R8<<3, R7
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
 	FMOVQ 0(R1), F4
 	FMOVQ 0(R1), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 0(R1), F7
 	FMOVQ 0(R1), F8
-	FMOVD countArgs_limit+0(R0), F9
-	VDUP V9.D[0], V9.D2
+	FMOVQ 0(R1), F9
+	FMOVQ 0(R1), F10
+	FMOVD countArgs_limit+0(R0), F11
+	VDUP V11.D[0], V11.D2
 	MOVD countArgs_a+0(R0), R7
 	MOVD countArgs_aWeights+0(R0), R8
 	MOVD countArgs_aStrideBytes+0(R0), R9
@@ -3435,107 +3437,103 @@ label14:
 label15:
 	MOVD R7, R11
 	MOVD R2, R12
-	FMOVD 0(R11), F10
-	VDUP V10.D[0], V10.D2
-	FMOVQ 64(R12), F11
-	WORD $0x4eebd54b // fsub v11, v10, v11
-	WORD $0x6e6bdd6b // fmul v11, v11, v11
-	FMOVQ 80(R12), F12
-	WORD $0x4eecd54c // fsub v12, v10, v12
-	WORD $0x6e6cdd8c // fmul v12, v12, v12
-	FMOVQ 96(R12), F13
-	WORD $0x4eedd54d // fsub v13, v10, v13
+	FMOVD 0(R11), F12
+	VDUP V12.D[0], V12.D2
+	FMOVQ 64(R12), F13
+	WORD $0x4eedd58d // fsub v13, v12, v13
 	WORD $0x6e6dddad // fmul v13, v13, v13
-	FMOVQ 112(R12), F14
-	WORD $0x4eeed54a // fsub v10, v10, v14
-	WORD $0x6e6add4a // fmul v10, v10, v10
-	ADD R9<<0, R11
-	FMOVD 0(R11), F14
-	VDUP V14.D[0], V14.D2
-	FMOVQ 128(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd56b // fadd v11, v11, v15
-	FMOVQ 144(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd58c // fadd v12, v12, v15
-	FMOVQ 160(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd5ad // fadd v13, v13, v15
-	FMOVQ 176(R12), F15
-	WORD $0x4eefd5ce // fsub v14, v14, v15
+	FMOVQ 80(R12), F14
+	WORD $0x4eeed58e // fsub v14, v12, v14
 	WORD $0x6e6eddce // fmul v14, v14, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
+	FMOVQ 96(R12), F15
+	WORD $0x4eefd58f // fsub v15, v12, v15
+	WORD $0x6e6fddef // fmul v15, v15, v15
+	FMOVQ 112(R12), F16
+	WORD $0x4ef0d58c // fsub v12, v12, v16
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
 	ADD R9<<0, R11
-	FMOVD 0(R8), F14
-	VDUP V14.D[0], V14.D2
-	WORD $0x6e6be52b // fcmge v11, v9, v11
-	WORD $0x4e2e1d6b // and v11, v11, v14
-	WORD $0x4e60cd61 // fmla v1, v11, v0
-	WORD $0x4eebd5cb // fsub v11, v14, v11
-	WORD $0x4e60cd65 // fmla v5, v11, v0
-	WORD $0x6e6ce52b // fcmge v11, v9, v12
-	WORD $0x4e2e1d6b // and v11, v11, v14
-	WORD $0x4e60cd62 // fmla v2, v11, v0
-	WORD $0x4eebd5cb // fsub v11, v14, v11
-	WORD $0x4e60cd66 // fmla v6, v11, v0
-	WORD $0x6e6de52b // fcmge v11, v9, v13
-	WORD $0x4e2e1d6b // and v11, v11, v14
-	WORD $0x4e60cd63 // fmla v3, v11, v0
-	WORD $0x4eebd5cb // fsub v11, v14, v11
-	WORD $0x4e60cd67 // fmla v7, v11, v0
-	WORD $0x6e6ae52a // fcmge v10, v9, v10
-	WORD $0x4e2e1d4a // and v10, v10, v14
-	WORD $0x4e60cd44 // fmla v4, v10, v0
-	WORD $0x4eead5ca // fsub v10, v14, v10
-	WORD $0x4e60cd48 // fmla v8, v10, v0
+	FMOVD 0(R11), F16
+	VDUP V16.D[0], V16.D2
+	FMOVQ 128(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ad // fadd v13, v13, v17
+	FMOVQ 144(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ce // fadd v14, v14, v17
+	FMOVQ 160(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ef // fadd v15, v15, v17
+	FMOVQ 176(R12), F17
+	WORD $0x4ef1d610 // fsub v16, v16, v17
+	WORD $0x6e70de10 // fmul v16, v16, v16
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	ADD R9<<0, R11
+	FMOVD 0(R8), F16
+	VDUP V16.D[0], V16.D2
+	WORD $0x6e6de56d // fcmge v13, v11, v13
+	WORD $0x4e301dad // and v13, v13, v16
+	WORD $0x4e61cda3 // fmla v3, v13, v1
+	WORD $0x4eedd60d // fsub v13, v16, v13
+	WORD $0x4e61cda7 // fmla v7, v13, v1
+	WORD $0x6e6ee56d // fcmge v13, v11, v14
+	WORD $0x4e301dad // and v13, v13, v16
+	WORD $0x4e61cda4 // fmla v4, v13, v1
+	WORD $0x4eedd60d // fsub v13, v16, v13
+	WORD $0x4e61cda8 // fmla v8, v13, v1
+	WORD $0x6e6fe56d // fcmge v13, v11, v15
+	WORD $0x4e301dad // and v13, v13, v16
+	WORD $0x4e61cda5 // fmla v5, v13, v1
+	WORD $0x4eedd60d // fsub v13, v16, v13
+	WORD $0x4e61cda9 // fmla v9, v13, v1
+	WORD $0x6e6ce56c // fcmge v12, v11, v12
+	WORD $0x4e301d8c // and v12, v12, v16
+	WORD $0x4e61cd86 // fmla v6, v12, v1
+	WORD $0x4eecd60c // fsub v12, v16, v12
+	WORD $0x4e61cd8a // fmla v10, v12, v1
 	ADD $8, R7
 	ADD $8, R8
 	SUBS $1, R10
 	BGT label15
 label16:
-	FMOVQ 0(R2), F9
-	WORD $0x6e69dc21 // fmul v1, v1, v9
-	FMOVQ 16(R2), F9
-	WORD $0x6e69dc42 // fmul v2, v2, v9
-	FMOVQ 32(R2), F9
-	WORD $0x6e69dc63 // fmul v3, v3, v9
-	FMOVQ 48(R2), F9
-	WORD $0x6e69dc84 // fmul v4, v4, v9
-	WORD $0x4e62d421 // fadd v1, v1, v2
-	WORD $0x4e63d421 // fadd v1, v1, v3
-	WORD $0x4e64d421 // fadd v1, v1, v4
-	WORD $0x6e61d421 // faddp v1, v1, v1
-	FMOVD F1, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F1
-	VDUP V1.D[0], V1.D2
-	FMOVD countArgs_inside+0(R0), F2
-	VDUP V2.D[0], V2.D2
-	WORD $0x4e62d421 // fadd v1, v1, v2
-	WORD $0x6e61f421 // fmaxp v1, v1, v1
-	FMOVD F1, countArgs_inside+0(R0)
-	FMOVQ 0(R2), F1
-	WORD $0x6e61dca5 // fmul v5, v5, v1
-	FMOVQ 16(R2), F1
-	WORD $0x6e61dcc6 // fmul v6, v6, v1
-	FMOVQ 32(R2), F1
-	WORD $0x6e61dce7 // fmul v7, v7, v1
-	FMOVQ 48(R2), F1
-	WORD $0x6e61dd08 // fmul v8, v8, v1
-	WORD $0x4e66d4a1 // fadd v1, v5, v6
-	WORD $0x4e67d421 // fadd v1, v1, v7
-	WORD $0x4e68d421 // fadd v1, v1, v8
-	WORD $0x6e61d421 // faddp v1, v1, v1
-	FMOVD F1, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F1
-	VDUP V1.D[0], V1.D2
-	FMOVD countArgs_outside+0(R0), F2
-	VDUP V2.D[0], V2.D2
-	WORD $0x4e62d421 // fadd v1, v1, v2
-	WORD $0x6e61f421 // fmaxp v1, v1, v1
-	FMOVD F1, countArgs_outside+0(R0)
+	FMOVQ 0(R2), F11
+	WORD $0x6e6bdc63 // fmul v3, v3, v11
+	FMOVQ 16(R2), F11
+	WORD $0x6e6bdc84 // fmul v4, v4, v11
+	FMOVQ 32(R2), F11
+	WORD $0x6e6bdca5 // fmul v5, v5, v11
+	FMOVQ 48(R2), F11
+	WORD $0x6e6bdcc6 // fmul v6, v6, v11
+	FMOVD countArgs_inside+0(R0), F11
+	VDUP V11.D[0], V11.D2
+	WORD $0x6e62e40c // fcmge v12, v0, v2
+	WORD $0x4e2b1d8b // and v11, v12, v11
+	WORD $0x4e6bd463 // fadd v3, v3, v11
+	WORD $0x4e64d463 // fadd v3, v3, v4
+	WORD $0x4e65d463 // fadd v3, v3, v5
+	WORD $0x4e66d463 // fadd v3, v3, v6
+	WORD $0x6e63d463 // faddp v3, v3, v3
+	FMOVD F3, countArgs_inside+0(R0)
+	FMOVQ 0(R2), F3
+	WORD $0x6e63dce7 // fmul v7, v7, v3
+	FMOVQ 16(R2), F3
+	WORD $0x6e63dd08 // fmul v8, v8, v3
+	FMOVQ 32(R2), F3
+	WORD $0x6e63dd29 // fmul v9, v9, v3
+	FMOVQ 48(R2), F3
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	FMOVD countArgs_outside+0(R0), F3
+	VDUP V3.D[0], V3.D2
+	WORD $0x6e62e404 // fcmge v4, v0, v2
+	WORD $0x4e231c83 // and v3, v4, v3
+	WORD $0x4e63d4e7 // fadd v7, v7, v3
+	WORD $0x4e68d4e3 // fadd v3, v7, v8
+	WORD $0x4e69d463 // fadd v3, v3, v9
+	WORD $0x4e6ad463 // fadd v3, v3, v10
+	WORD $0x6e63d463 // faddp v3, v3, v3
+	FMOVD F3, countArgs_outside+0(R0)
 	ADD $-8, R3
 	ADD $64, R4
 	ADD $64, R5
@@ -3548,7 +3546,9 @@ DATA countIn3NEONConstants<>+0(SB)/8, $0x0000000000000000
 DATA countIn3NEONConstants<>+8(SB)/8, $0x0000000000000000
 DATA countIn3NEONConstants<>+16(SB)/8, $0x3ff0000000000000
 DATA countIn3NEONConstants<>+24(SB)/8, $0x3ff0000000000000
-GLOBL countIn3NEONConstants<>(SB), RODATA|NOPTR, $32
+DATA countIn3NEONConstants<>+32(SB)/8, $0x0000000000000000
+DATA countIn3NEONConstants<>+40(SB)/8, $0x3ff0000000000000
+GLOBL countIn3NEONConstants<>(SB), RODATA|NOPTR, $48
 
 TEXT ·countIn3NEON(SB), 0, $4288-8
 	MOVD args+0(FP), R0
@@ -3556,7 +3556,8 @@ TEXT ·countIn3NEON(SB), 0, $4288-8
 	ADD $80, RSP, R2
 	AND $-64, R2
 	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
 	MOVD countArgs_bWeights+8(R0), R3
 	MOVD countArgs_b+0(R0), R4
 	MOVD countArgs_bWeights+0(R0), R5
@@ -3564,168 +3565,168 @@ TEXT ·countIn3NEON(SB), 0, $4288-8
 	SUBS $0, R6
 	BLE label2
 label1:
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R1), F3
 	CMP $0, R3
 	BLE label3
-	FMOVD 0(R5), F1
+	FMOVD 0(R5), F3
 	CMP $1, R3
 	BLE label3
-	FMOVQ 0(R5), F1
+	FMOVQ 0(R5), F3
 label3:
-	FMOVQ F1, 0(R2)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 0(R2)
+	FMOVQ 0(R1), F3
 	CMP $2, R3
 	BLE label4
-	FMOVD 16(R5), F1
+	FMOVD 16(R5), F3
 	CMP $3, R3
 	BLE label4
-	FMOVQ 16(R5), F1
+	FMOVQ 16(R5), F3
 label4:
-	FMOVQ F1, 16(R2)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 16(R2)
+	FMOVQ 0(R1), F3
 	CMP $4, R3
 	BLE label5
-	FMOVD 32(R5), F1
+	FMOVD 32(R5), F3
 	CMP $5, R3
 	BLE label5
-	FMOVQ 32(R5), F1
+	FMOVQ 32(R5), F3
 label5:
-	FMOVQ F1, 32(R2)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 32(R2)
+	FMOVQ 0(R1), F3
 	CMP $6, R3
 	BLE label6
-	FMOVD 48(R5), F1
+	FMOVD 48(R5), F3
 	CMP $7, R3
 	BLE label6
-	FMOVQ 48(R5), F1
+	FMOVQ 48(R5), F3
 label6:
-	FMOVQ F1, 48(R2)
+	FMOVQ F3, 48(R2)
 	MOVD R4, R7
 	MOVD R2, R8
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R1), F3
 	CMP $0, R3
 	BLE label7
-	FMOVD 0(R7), F1
+	FMOVD 0(R7), F3
 	CMP $1, R3
 	BLE label7
-	FMOVQ 0(R7), F1
+	FMOVQ 0(R7), F3
 label7:
-	FMOVQ F1, 64(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 64(R8)
+	FMOVQ 0(R1), F3
 	CMP $2, R3
 	BLE label8
-	FMOVD 16(R7), F1
+	FMOVD 16(R7), F3
 	CMP $3, R3
 	BLE label8
-	FMOVQ 16(R7), F1
+	FMOVQ 16(R7), F3
 label8:
-	FMOVQ F1, 80(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 80(R8)
+	FMOVQ 0(R1), F3
 	CMP $4, R3
 	BLE label9
-	FMOVD 32(R7), F1
+	FMOVD 32(R7), F3
 	CMP $5, R3
 	BLE label9
-	FMOVQ 32(R7), F1
+	FMOVQ 32(R7), F3
 label9:
-	FMOVQ F1, 96(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 96(R8)
+	FMOVQ 0(R1), F3
 	CMP $6, R3
 	BLE label10
-	FMOVD 48(R7), F1
+	FMOVD 48(R7), F3
 	CMP $7, R3
 	BLE label10
-	FMOVQ 48(R7), F1
+	FMOVQ 48(R7), F3
 label10:
-	FMOVQ F1, 112(R8)
+	FMOVQ F3, 112(R8)
 	MOVD countArgs_bStride+0(R0), R9
 	ADD R9<<3, R7
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R1), F3
 	CMP $0, R3
 	BLE label11
-	FMOVD 0(R7), F1
+	FMOVD 0(R7), F3
 	CMP $1, R3
 	BLE label11
-	FMOVQ 0(R7), F1
+	FMOVQ 0(R7), F3
 label11:
-	FMOVQ F1, 128(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 128(R8)
+	FMOVQ 0(R1), F3
 	CMP $2, R3
 	BLE label12
-	FMOVD 16(R7), F1
+	FMOVD 16(R7), F3
 	CMP $3, R3
 	BLE label12
-	FMOVQ 16(R7), F1
+	FMOVQ 16(R7), F3
 label12:
-	FMOVQ F1, 144(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 144(R8)
+	FMOVQ 0(R1), F3
 	CMP $4, R3
 	BLE label13
-	FMOVD 32(R7), F1
+	FMOVD 32(R7), F3
 	CMP $5, R3
 	BLE label13
-	FMOVQ 32(R7), F1
+	FMOVQ 32(R7), F3
 label13:
-	FMOVQ F1, 160(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 160(R8)
+	FMOVQ 0(R1), F3
 	CMP $6, R3
 	BLE label14
-	FMOVD 48(R7), F1
+	FMOVD 48(R7), F3
 	CMP $7, R3
 	BLE label14
-	FMOVQ 48(R7), F1
+	FMOVQ 48(R7), F3
 label14:
-	FMOVQ F1, 176(R8)
+	FMOVQ F3, 176(R8)
 	MOVD countArgs_bStride+0(R0), R9
 	ADD R9<<3, R7
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R1), F3
 	CMP $0, R3
 	BLE label15
-	FMOVD 0(R7), F1
+	FMOVD 0(R7), F3
 	CMP $1, R3
 	BLE label15
-	FMOVQ 0(R7), F1
+	FMOVQ 0(R7), F3
 label15:
-	FMOVQ F1, 192(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 192(R8)
+	FMOVQ 0(R1), F3
 	CMP $2, R3
 	BLE label16
-	FMOVD 16(R7), F1
+	FMOVD 16(R7), F3
 	CMP $3, R3
 	BLE label16
-	FMOVQ 16(R7), F1
+	FMOVQ 16(R7), F3
 label16:
-	FMOVQ F1, 208(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 208(R8)
+	FMOVQ 0(R1), F3
 	CMP $4, R3
 	BLE label17
-	FMOVD 32(R7), F1
+	FMOVD 32(R7), F3
 	CMP $5, R3
 	BLE label17
-	FMOVQ 32(R7), F1
+	FMOVQ 32(R7), F3
 label17:
-	FMOVQ F1, 224(R8)
-	FMOVQ 0(R1), F1
+	FMOVQ F3, 224(R8)
+	FMOVQ 0(R1), F3
 	CMP $6, R3
 	BLE label18
-	FMOVD 48(R7), F1
+	FMOVD 48(R7), F3
 	CMP $7, R3
 	BLE label18
-	FMOVQ 48(R7), F1
+	FMOVQ 48(R7), F3
 label18:
-	FMOVQ F1, 240(R8)
+	FMOVQ F3, 240(R8)
 	MOVD countArgs_bStride+0(R0), R8
 	ADD R8<<3, R7
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
 	FMOVQ 0(R1), F4
 	FMOVQ 0(R1), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 0(R1), F7
 	FMOVQ 0(R1), F8
-	FMOVD countArgs_limit+0(R0), F9
-	VDUP V9.D[0], V9.D2
+	FMOVQ 0(R1), F9
+	FMOVQ 0(R1), F10
+	FMOVD countArgs_limit+0(R0), F11
+	VDUP V11.D[0], V11.D2
 	MOVD countArgs_a+0(R0), R7
 	MOVD countArgs_aWeights+0(R0), R8
 	MOVD countArgs_aStrideBytes+0(R0), R9
@@ -3735,126 +3736,830 @@ label18:
 label19:
 	MOVD R7, R11
 	MOVD R2, R12
-	FMOVD 0(R11), F10
-	VDUP V10.D[0], V10.D2
-	FMOVQ 64(R12), F11
-	WORD $0x4eebd54b // fsub v11, v10, v11
-	WORD $0x6e6bdd6b // fmul v11, v11, v11
-	FMOVQ 80(R12), F12
-	WORD $0x4eecd54c // fsub v12, v10, v12
-	WORD $0x6e6cdd8c // fmul v12, v12, v12
-	FMOVQ 96(R12), F13
-	WORD $0x4eedd54d // fsub v13, v10, v13
+	FMOVD 0(R11), F12
+	VDUP V12.D[0], V12.D2
+	FMOVQ 64(R12), F13
+	WORD $0x4eedd58d // fsub v13, v12, v13
 	WORD $0x6e6dddad // fmul v13, v13, v13
-	FMOVQ 112(R12), F14
-	WORD $0x4eeed54a // fsub v10, v10, v14
-	WORD $0x6e6add4a // fmul v10, v10, v10
-	ADD R9<<0, R11
-	FMOVD 0(R11), F14
-	VDUP V14.D[0], V14.D2
-	FMOVQ 128(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd56b // fadd v11, v11, v15
-	FMOVQ 144(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd58c // fadd v12, v12, v15
-	FMOVQ 160(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd5ad // fadd v13, v13, v15
-	FMOVQ 176(R12), F15
-	WORD $0x4eefd5ce // fsub v14, v14, v15
+	FMOVQ 80(R12), F14
+	WORD $0x4eeed58e // fsub v14, v12, v14
 	WORD $0x6e6eddce // fmul v14, v14, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
+	FMOVQ 96(R12), F15
+	WORD $0x4eefd58f // fsub v15, v12, v15
+	WORD $0x6e6fddef // fmul v15, v15, v15
+	FMOVQ 112(R12), F16
+	WORD $0x4ef0d58c // fsub v12, v12, v16
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
 	ADD R9<<0, R11
-	FMOVD 0(R11), F14
-	VDUP V14.D[0], V14.D2
-	FMOVQ 192(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd56b // fadd v11, v11, v15
-	FMOVQ 208(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd58c // fadd v12, v12, v15
-	FMOVQ 224(R12), F15
-	WORD $0x4eefd5cf // fsub v15, v14, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	WORD $0x4e6fd5ad // fadd v13, v13, v15
-	FMOVQ 240(R12), F15
-	WORD $0x4eefd5ce // fsub v14, v14, v15
-	WORD $0x6e6eddce // fmul v14, v14, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
+	FMOVD 0(R11), F16
+	VDUP V16.D[0], V16.D2
+	FMOVQ 128(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ad // fadd v13, v13, v17
+	FMOVQ 144(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ce // fadd v14, v14, v17
+	FMOVQ 160(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ef // fadd v15, v15, v17
+	FMOVQ 176(R12), F17
+	WORD $0x4ef1d610 // fsub v16, v16, v17
+	WORD $0x6e70de10 // fmul v16, v16, v16
+	WORD $0x4e70d58c // fadd v12, v12, v16
 	ADD R9<<0, R11
-	FMOVD 0(R8), F14
-	VDUP V14.D[0], V14.D2
-	WORD $0x6e6be52b // fcmge v11, v9, v11
-	WORD $0x4e2e1d6b // and v11, v11, v14
-	WORD $0x4e60cd61 // fmla v1, v11, v0
-	WORD $0x4eebd5cb // fsub v11, v14, v11
-	WORD $0x4e60cd65 // fmla v5, v11, v0
-	WORD $0x6e6ce52b // fcmge v11, v9, v12
-	WORD $0x4e2e1d6b // and v11, v11, v14
-	WORD $0x4e60cd62 // fmla v2, v11, v0
-	WORD $0x4eebd5cb // fsub v11, v14, v11
-	WORD $0x4e60cd66 // fmla v6, v11, v0
-	WORD $0x6e6de52b // fcmge v11, v9, v13
-	WORD $0x4e2e1d6b // and v11, v11, v14
-	WORD $0x4e60cd63 // fmla v3, v11, v0
-	WORD $0x4eebd5cb // fsub v11, v14, v11
-	WORD $0x4e60cd67 // fmla v7, v11, v0
-	WORD $0x6e6ae52a // fcmge v10, v9, v10
-	WORD $0x4e2e1d4a // and v10, v10, v14
-	WORD $0x4e60cd44 // fmla v4, v10, v0
-	WORD $0x4eead5ca // fsub v10, v14, v10
-	WORD $0x4e60cd48 // fmla v8, v10, v0
+	FMOVD 0(R11), F16
+	VDUP V16.D[0], V16.D2
+	FMOVQ 192(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ad // fadd v13, v13, v17
+	FMOVQ 208(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ce // fadd v14, v14, v17
+	FMOVQ 224(R12), F17
+	WORD $0x4ef1d611 // fsub v17, v16, v17
+	WORD $0x6e71de31 // fmul v17, v17, v17
+	WORD $0x4e71d5ef // fadd v15, v15, v17
+	FMOVQ 240(R12), F17
+	WORD $0x4ef1d610 // fsub v16, v16, v17
+	WORD $0x6e70de10 // fmul v16, v16, v16
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	ADD R9<<0, R11
+	FMOVD 0(R8), F16
+	VDUP V16.D[0], V16.D2
+	WORD $0x6e6de56d // fcmge v13, v11, v13
+	WORD $0x4e301dad // and v13, v13, v16
+	WORD $0x4e61cda3 // fmla v3, v13, v1
+	WORD $0x4eedd60d // fsub v13, v16, v13
+	WORD $0x4e61cda7 // fmla v7, v13, v1
+	WORD $0x6e6ee56d // fcmge v13, v11, v14
+	WORD $0x4e301dad // and v13, v13, v16
+	WORD $0x4e61cda4 // fmla v4, v13, v1
+	WORD $0x4eedd60d // fsub v13, v16, v13
+	WORD $0x4e61cda8 // fmla v8, v13, v1
+	WORD $0x6e6fe56d // fcmge v13, v11, v15
+	WORD $0x4e301dad // and v13, v13, v16
+	WORD $0x4e61cda5 // fmla v5, v13, v1
+	WORD $0x4eedd60d // fsub v13, v16, v13
+	WORD $0x4e61cda9 // fmla v9, v13, v1
+	WORD $0x6e6ce56c // fcmge v12, v11, v12
+	WORD $0x4e301d8c // and v12, v12, v16
+	WORD $0x4e61cd86 // fmla v6, v12, v1
+	WORD $0x4eecd60c // fsub v12, v16, v12
+	WORD $0x4e61cd8a // fmla v10, v12, v1
 	ADD $8, R7
 	ADD $8, R8
 	SUBS $1, R10
 	BGT label19
 label20:
-	FMOVQ 0(R2), F9
-	WORD $0x6e69dc21 // fmul v1, v1, v9
-	FMOVQ 16(R2), F9
-	WORD $0x6e69dc42 // fmul v2, v2, v9
-	FMOVQ 32(R2), F9
-	WORD $0x6e69dc63 // fmul v3, v3, v9
-	FMOVQ 48(R2), F9
-	WORD $0x6e69dc84 // fmul v4, v4, v9
-	WORD $0x4e62d421 // fadd v1, v1, v2
-	WORD $0x4e63d421 // fadd v1, v1, v3
-	WORD $0x4e64d421 // fadd v1, v1, v4
-	WORD $0x6e61d421 // faddp v1, v1, v1
-	FMOVD F1, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F1
-	VDUP V1.D[0], V1.D2
-	FMOVD countArgs_inside+0(R0), F2
-	VDUP V2.D[0], V2.D2
-	WORD $0x4e62d421 // fadd v1, v1, v2
-	WORD $0x6e61f421 // fmaxp v1, v1, v1
-	FMOVD F1, countArgs_inside+0(R0)
-	FMOVQ 0(R2), F1
-	WORD $0x6e61dca5 // fmul v5, v5, v1
-	FMOVQ 16(R2), F1
-	WORD $0x6e61dcc6 // fmul v6, v6, v1
-	FMOVQ 32(R2), F1
-	WORD $0x6e61dce7 // fmul v7, v7, v1
-	FMOVQ 48(R2), F1
-	WORD $0x6e61dd08 // fmul v8, v8, v1
-	WORD $0x4e66d4a1 // fadd v1, v5, v6
-	WORD $0x4e67d421 // fadd v1, v1, v7
-	WORD $0x4e68d421 // fadd v1, v1, v8
-	WORD $0x6e61d421 // faddp v1, v1, v1
-	FMOVD F1, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F1
-	VDUP V1.D[0], V1.D2
-	FMOVD countArgs_outside+0(R0), F2
-	VDUP V2.D[0], V2.D2
-	WORD $0x4e62d421 // fadd v1, v1, v2
-	WORD $0x6e61f421 // fmaxp v1, v1, v1
-	FMOVD F1, countArgs_outside+0(R0)
+	FMOVQ 0(R2), F11
+	WORD $0x6e6bdc63 // fmul v3, v3, v11
+	FMOVQ 16(R2), F11
+	WORD $0x6e6bdc84 // fmul v4, v4, v11
+	FMOVQ 32(R2), F11
+	WORD $0x6e6bdca5 // fmul v5, v5, v11
+	FMOVQ 48(R2), F11
+	WORD $0x6e6bdcc6 // fmul v6, v6, v11
+	FMOVD countArgs_inside+0(R0), F11
+	VDUP V11.D[0], V11.D2
+	WORD $0x6e62e40c // fcmge v12, v0, v2
+	WORD $0x4e2b1d8b // and v11, v12, v11
+	WORD $0x4e6bd463 // fadd v3, v3, v11
+	WORD $0x4e64d463 // fadd v3, v3, v4
+	WORD $0x4e65d463 // fadd v3, v3, v5
+	WORD $0x4e66d463 // fadd v3, v3, v6
+	WORD $0x6e63d463 // faddp v3, v3, v3
+	FMOVD F3, countArgs_inside+0(R0)
+	FMOVQ 0(R2), F3
+	WORD $0x6e63dce7 // fmul v7, v7, v3
+	FMOVQ 16(R2), F3
+	WORD $0x6e63dd08 // fmul v8, v8, v3
+	FMOVQ 32(R2), F3
+	WORD $0x6e63dd29 // fmul v9, v9, v3
+	FMOVQ 48(R2), F3
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	FMOVD countArgs_outside+0(R0), F3
+	VDUP V3.D[0], V3.D2
+	WORD $0x6e62e404 // fcmge v4, v0, v2
+	WORD $0x4e231c83 // and v3, v4, v3
+	WORD $0x4e63d4e7 // fadd v7, v7, v3
+	WORD $0x4e68d4e3 // fadd v3, v7, v8
+	WORD $0x4e69d463 // fadd v3, v3, v9
+	WORD $0x4e6ad463 // fadd v3, v3, v10
+	WORD $0x6e63d463 // faddp v3, v3, v3
+	FMOVD F3, countArgs_outside+0(R0)
+	ADD $-8, R3
+	ADD $64, R4
+	ADD $64, R5
+	SUBS $8, R6
+	BGT label1
+label2:
+	RET
+
+DATA countInsideNEONConstants<>+0(SB)/8, $0x0000000000000000
+DATA countInsideNEONConstants<>+8(SB)/8, $0x0000000000000000
+DATA countInsideNEONConstants<>+16(SB)/8, $0x0000000000000000
+DATA countInsideNEONConstants<>+24(SB)/8, $0x3ff0000000000000
+GLOBL countInsideNEONConstants<>(SB), RODATA|NOPTR, $32
+
+TEXT ·countInsideNEON(SB), 0, $4288-8
+	MOVD args+0(FP), R0
+	MOVD $countInsideNEONConstants<>(SB), R1
+	ADD $80, RSP, R2
+	AND $-64, R2
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD countArgs_bWeights+8(R0), R3
+	MOVD countArgs_b+0(R0), R4
+	MOVD countArgs_bWeights+0(R0), R5
+	MOVD R3, R6
+	SUBS $0, R6
+	BLE label2
+label1:
+	FMOVQ 0(R1), F2
+	CMP $0, R3
+	BLE label3
+	FMOVD 0(R5), F2
+	CMP $1, R3
+	BLE label3
+	FMOVQ 0(R5), F2
+label3:
+	FMOVQ F2, 0(R2)
+	FMOVQ 0(R1), F2
+	CMP $2, R3
+	BLE label4
+	FMOVD 16(R5), F2
+	CMP $3, R3
+	BLE label4
+	FMOVQ 16(R5), F2
+label4:
+	FMOVQ F2, 16(R2)
+	FMOVQ 0(R1), F2
+	CMP $4, R3
+	BLE label5
+	FMOVD 32(R5), F2
+	CMP $5, R3
+	BLE label5
+	FMOVQ 32(R5), F2
+label5:
+	FMOVQ F2, 32(R2)
+	FMOVQ 0(R1), F2
+	CMP $6, R3
+	BLE label6
+	FMOVD 48(R5), F2
+	CMP $7, R3
+	BLE label6
+	FMOVQ 48(R5), F2
+label6:
+	FMOVQ F2, 48(R2)
+	MOVD R4, R7
+	MOVD R2, R8
+	MOVD countArgs_dims+0(R0), R9
+	SUBS $0, R9
+	BLE label8
+label7:
+	FMOVQ 0(R1), F2
+	CMP $0, R3
+	BLE label9
+	FMOVD 0(R7), F2
+	CMP $1, R3
+	BLE label9
+	FMOVQ 0(R7), F2
+label9:
+	FMOVQ F2, 64(R8)
+	FMOVQ 0(R1), F2
+	CMP $2, R3
+	BLE label10
+	FMOVD 16(R7), F2
+	CMP $3, R3
+	BLE label10
+	FMOVQ 16(R7), F2
+label10:
+	FMOVQ F2, 80(R8)
+	FMOVQ 0(R1), F2
+	CMP $4, R3
+	BLE label11
+	FMOVD 32(R7), F2
+	CMP $5, R3
+	BLE label11
+	FMOVQ 32(R7), F2
+label11:
+	FMOVQ F2, 96(R8)
+	FMOVQ 0(R1), F2
+	CMP $6, R3
+	BLE label12
+	FMOVD 48(R7), F2
+	CMP $7, R3
+	BLE label12
+	FMOVQ 48(R7), F2
+label12:
+	FMOVQ F2, 112(R8)
+	MOVD countArgs_bStride+0(R0), R10
+	ADD R10<<3, R7
+	ADD $64, R8
+	SUBS $1, R9
+	BGT label7
+label8:
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F5
+	FMOVD countArgs_limit+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	MOVD countArgs_a+0(R0), R7
+	MOVD countArgs_aWeights+0(R0), R8
+	MOVD countArgs_aStrideBytes+0(R0), R9
+	MOVD countArgs_aWeights+8(R0), R10
+	SUBS $0, R10
+	BLE label14
+label13:
+	FMOVQ 0(R1), F7
+	FMOVQ 0(R1), F8
+	FMOVQ 0(R1), F9
+	FMOVQ 0(R1), F10
+	MOVD R7, R11
+	MOVD R2, R12
+	MOVD countArgs_dims+0(R0), R13
+	SUBS $0, R13
+	BLE label16
+label15:
+	ADD $64, R12
+	FMOVD 0(R11), F11
+	VDUP V11.D[0], V11.D2
+	FMOVQ 0(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd4e7 // fadd v7, v7, v12
+	FMOVQ 16(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	FMOVQ 32(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	FMOVQ 48(R12), F12
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd54a // fadd v10, v10, v11
+	ADD R9<<0, R11
+	SUBS $1, R13
+	BGT label15
+label16:
+	FMOVD 0(R8), F11
+	VDUP V11.D[0], V11.D2
+	WORD $0x6e67e4c7 // fcmge v7, v6, v7
+	WORD $0x4e2b1ce7 // and v7, v7, v11
+	WORD $0x4e67d442 // fadd v2, v2, v7
+	WORD $0x6e68e4c7 // fcmge v7, v6, v8
+	WORD $0x4e2b1ce7 // and v7, v7, v11
+	WORD $0x4e67d463 // fadd v3, v3, v7
+	WORD $0x6e69e4c7 // fcmge v7, v6, v9
+	WORD $0x4e2b1ce7 // and v7, v7, v11
+	WORD $0x4e67d484 // fadd v4, v4, v7
+	WORD $0x6e6ae4c7 // fcmge v7, v6, v10
+	WORD $0x4e2b1ce7 // and v7, v7, v11
+	WORD $0x4e67d4a5 // fadd v5, v5, v7
+	ADD $8, R7
+	ADD $8, R8
+	SUBS $1, R10
+	BGT label13
+label14:
+	FMOVQ 0(R2), F6
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	FMOVQ 16(R2), F6
+	WORD $0x6e66dc63 // fmul v3, v3, v6
+	FMOVQ 32(R2), F6
+	WORD $0x6e66dc84 // fmul v4, v4, v6
+	FMOVQ 48(R2), F6
+	WORD $0x6e66dca5 // fmul v5, v5, v6
+	FMOVD countArgs_inside+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x6e61e407 // fcmge v7, v0, v1
+	WORD $0x4e261ce6 // and v6, v7, v6
+	WORD $0x4e66d442 // fadd v2, v2, v6
+	WORD $0x4e63d442 // fadd v2, v2, v3
+	WORD $0x4e64d442 // fadd v2, v2, v4
+	WORD $0x4e65d442 // fadd v2, v2, v5
+	WORD $0x6e62d442 // faddp v2, v2, v2
+	FMOVD F2, countArgs_inside+0(R0)
+	ADD $-8, R3
+	ADD $64, R4
+	ADD $64, R5
+	SUBS $8, R6
+	BGT label1
+label2:
+	RET
+
+DATA countInsideIn2NEONConstants<>+0(SB)/8, $0x0000000000000000
+DATA countInsideIn2NEONConstants<>+8(SB)/8, $0x0000000000000000
+DATA countInsideIn2NEONConstants<>+16(SB)/8, $0x0000000000000000
+DATA countInsideIn2NEONConstants<>+24(SB)/8, $0x3ff0000000000000
+GLOBL countInsideIn2NEONConstants<>(SB), RODATA|NOPTR, $32
+
+TEXT ·countInsideIn2NEON(SB), 0, $4288-8
+	MOVD args+0(FP), R0
+	MOVD $countInsideIn2NEONConstants<>(SB), R1
+	ADD $80, RSP, R2
+	AND $-64, R2
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD countArgs_bWeights+8(R0), R3
+	MOVD countArgs_b+0(R0), R4
+	MOVD countArgs_bWeights+0(R0), R5
+	MOVD R3, R6
+	SUBS $0, R6
+	BLE label2
+label1:
+	FMOVQ 0(R1), F2
+	CMP $0, R3
+	BLE label3
+	FMOVD 0(R5), F2
+	CMP $1, R3
+	BLE label3
+	FMOVQ 0(R5), F2
+label3:
+	FMOVQ F2, 0(R2)
+	FMOVQ 0(R1), F2
+	CMP $2, R3
+	BLE label4
+	FMOVD 16(R5), F2
+	CMP $3, R3
+	BLE label4
+	FMOVQ 16(R5), F2
+label4:
+	FMOVQ F2, 16(R2)
+	FMOVQ 0(R1), F2
+	CMP $4, R3
+	BLE label5
+	FMOVD 32(R5), F2
+	CMP $5, R3
+	BLE label5
+	FMOVQ 32(R5), F2
+label5:
+	FMOVQ F2, 32(R2)
+	FMOVQ 0(R1), F2
+	CMP $6, R3
+	BLE label6
+	FMOVD 48(R5), F2
+	CMP $7, R3
+	BLE label6
+	FMOVQ 48(R5), F2
+label6:
+	FMOVQ F2, 48(R2)
+	MOVD R4, R7
+	MOVD R2, R8
+	FMOVQ 0(R1), F2
+	CMP $0, R3
+	BLE label7
+	FMOVD 0(R7), F2
+	CMP $1, R3
+	BLE label7
+	FMOVQ 0(R7), F2
+label7:
+	FMOVQ F2, 64(R8)
+	FMOVQ 0(R1), F2
+	CMP $2, R3
+	BLE label8
+	FMOVD 16(R7), F2
+	CMP $3, R3
+	BLE label8
+	FMOVQ 16(R7), F2
+label8:
+	FMOVQ F2, 80(R8)
+	FMOVQ 0(R1), F2
+	CMP $4, R3
+	BLE label9
+	FMOVD 32(R7), F2
+	CMP $5, R3
+	BLE label9
+	FMOVQ 32(R7), F2
+label9:
+	FMOVQ F2, 96(R8)
+	FMOVQ 0(R1), F2
+	CMP $6, R3
+	BLE label10
+	FMOVD 48(R7), F2
+	CMP $7, R3
+	BLE label10
+	FMOVQ 48(R7), F2
+label10:
+	FMOVQ F2, 112(R8)
+	MOVD countArgs_bStride+0(R0), R9
+	ADD R9<<3, R7
+	FMOVQ 0(R1), F2
+	CMP $0, R3
+	BLE label11
+	FMOVD 0(R7), F2
+	CMP $1, R3
+	BLE label11
+	FMOVQ 0(R7), F2
+label11:
+	FMOVQ F2, 128(R8)
+	FMOVQ 0(R1), F2
+	CMP $2, R3
+	BLE label12
+	FMOVD 16(R7), F2
+	CMP $3, R3
+	BLE label12
+	FMOVQ 16(R7), F2
+label12:
+	FMOVQ F2, 144(R8)
+	FMOVQ 0(R1), F2
+	CMP $4, R3
+	BLE label13
+	FMOVD 32(R7), F2
+	CMP $5, R3
+	BLE label13
+	FMOVQ 32(R7), F2
+label13:
+	FMOVQ F2, 160(R8)
+	FMOVQ 0(R1), F2
+	CMP $6, R3
+	BLE label14
+	FMOVD 48(R7), F2
+	CMP $7, R3
+	BLE label14
+	FMOVQ 48(R7), F2
+label14:
+	FMOVQ F2, 176(R8)
+	MOVD countArgs_bStride+0(R0), R8
+	ADD R8<<3, R7
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F5
+	FMOVD countArgs_limit+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	MOVD countArgs_a+0(R0), R7
+	MOVD countArgs_aWeights+0(R0), R8
+	MOVD countArgs_aStrideBytes+0(R0), R9
+	MOVD countArgs_aWeights+8(R0), R10
+	SUBS $0, R10
+	BLE label16
+label15:
+	MOVD R7, R11
+	MOVD R2, R12
+	FMOVD 0(R11), F7
+	VDUP V7.D[0], V7.D2
+	FMOVQ 64(R12), F8
+	WORD $0x4ee8d4e8 // fsub v8, v7, v8
+	WORD $0x6e68dd08 // fmul v8, v8, v8
+	FMOVQ 80(R12), F9
+	WORD $0x4ee9d4e9 // fsub v9, v7, v9
+	WORD $0x6e69dd29 // fmul v9, v9, v9
+	FMOVQ 96(R12), F10
+	WORD $0x4eead4ea // fsub v10, v7, v10
+	WORD $0x6e6add4a // fmul v10, v10, v10
+	FMOVQ 112(R12), F11
+	WORD $0x4eebd4e7 // fsub v7, v7, v11
+	WORD $0x6e67dce7 // fmul v7, v7, v7
+	ADD R9<<0, R11
+	FMOVD 0(R11), F11
+	VDUP V11.D[0], V11.D2
+	FMOVQ 128(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	FMOVQ 144(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	FMOVQ 160(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	FMOVQ 176(R12), F12
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd4e7 // fadd v7, v7, v11
+	ADD R9<<0, R11
+	FMOVD 0(R8), F11
+	VDUP V11.D[0], V11.D2
+	WORD $0x6e68e4c8 // fcmge v8, v6, v8
+	WORD $0x4e2b1d08 // and v8, v8, v11
+	WORD $0x4e68d442 // fadd v2, v2, v8
+	WORD $0x6e69e4c8 // fcmge v8, v6, v9
+	WORD $0x4e2b1d08 // and v8, v8, v11
+	WORD $0x4e68d463 // fadd v3, v3, v8
+	WORD $0x6e6ae4c8 // fcmge v8, v6, v10
+	WORD $0x4e2b1d08 // and v8, v8, v11
+	WORD $0x4e68d484 // fadd v4, v4, v8
+	WORD $0x6e67e4c7 // fcmge v7, v6, v7
+	WORD $0x4e2b1ce7 // and v7, v7, v11
+	WORD $0x4e67d4a5 // fadd v5, v5, v7
+	ADD $8, R7
+	ADD $8, R8
+	SUBS $1, R10
+	BGT label15
+label16:
+	FMOVQ 0(R2), F6
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	FMOVQ 16(R2), F6
+	WORD $0x6e66dc63 // fmul v3, v3, v6
+	FMOVQ 32(R2), F6
+	WORD $0x6e66dc84 // fmul v4, v4, v6
+	FMOVQ 48(R2), F6
+	WORD $0x6e66dca5 // fmul v5, v5, v6
+	FMOVD countArgs_inside+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x6e61e407 // fcmge v7, v0, v1
+	WORD $0x4e261ce6 // and v6, v7, v6
+	WORD $0x4e66d442 // fadd v2, v2, v6
+	WORD $0x4e63d442 // fadd v2, v2, v3
+	WORD $0x4e64d442 // fadd v2, v2, v4
+	WORD $0x4e65d442 // fadd v2, v2, v5
+	WORD $0x6e62d442 // faddp v2, v2, v2
+	FMOVD F2, countArgs_inside+0(R0)
+	ADD $-8, R3
+	ADD $64, R4
+	ADD $64, R5
+	SUBS $8, R6
+	BGT label1
+label2:
+	RET
+
+DATA countInsideIn3NEONConstants<>+0(SB)/8, $0x0000000000000000
+DATA countInsideIn3NEONConstants<>+8(SB)/8, $0x0000000000000000
+DATA countInsideIn3NEONConstants<>+16(SB)/8, $0x0000000000000000
+DATA countInsideIn3NEONConstants<>+24(SB)/8, $0x3ff0000000000000
+GLOBL countInsideIn3NEONConstants<>(SB), RODATA|NOPTR, $32
+
+TEXT ·countInsideIn3NEON(SB), 0, $4288-8
+	MOVD args+0(FP), R0
+	MOVD $countInsideIn3NEONConstants<>(SB), R1
+	ADD $80, RSP, R2
+	AND $-64, R2
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD countArgs_bWeights+8(R0), R3
+	MOVD countArgs_b+0(R0), R4
+	MOVD countArgs_bWeights+0(R0), R5
+	MOVD R3, R6
+	SUBS $0, R6
+	BLE label2
+label1:
+	FMOVQ 0(R1), F2
+	CMP $0, R3
+	BLE label3
+	FMOVD 0(R5), F2
+	CMP $1, R3
+	BLE label3
+	FMOVQ 0(R5), F2
+label3:
+	FMOVQ F2, 0(R2)
+	FMOVQ 0(R1), F2
+	CMP $2, R3
+	BLE label4
+	FMOVD 16(R5), F2
+	CMP $3, R3
+	BLE label4
+	FMOVQ 16(R5), F2
+label4:
+	FMOVQ F2, 16(R2)
+	FMOVQ 0(R1), F2
+	CMP $4, R3
+	BLE label5
+	FMOVD 32(R5), F2
+	CMP $5, R3
+	BLE label5
+	FMOVQ 32(R5), F2
+label5:
+	FMOVQ F2, 32(R2)
+	FMOVQ 0(R1), F2
+	CMP $6, R3
+	BLE label6
+	FMOVD 48(R5), F2
+	CMP $7, R3
+	BLE label6
+	FMOVQ 48(R5), F2
+label6:
+	FMOVQ F2, 48(R2)
+	MOVD R4, R7
+	MOVD R2, R8
+	FMOVQ 0(R1), F2
+	CMP $0, R3
+	BLE label7
+	FMOVD 0(R7), F2
+	CMP $1, R3
+	BLE label7
+	FMOVQ 0(R7), F2
+label7:
+	FMOVQ F2, 64(R8)
+	FMOVQ 0(R1), F2
+	CMP $2, R3
+	BLE label8
+	FMOVD 16(R7), F2
+	CMP $3, R3
+	BLE label8
+	FMOVQ 16(R7), F2
+label8:
+	FMOVQ F2, 80(R8)
+	FMOVQ 0(R1), F2
+	CMP $4, R3
+	BLE label9
+	FMOVD 32(R7), F2
+	CMP $5, R3
+	BLE label9
+	FMOVQ 32(R7), F2
+label9:
+	FMOVQ F2, 96(R8)
+	FMOVQ 0(R1), F2
+	CMP $6, R3
+	BLE label10
+	FMOVD 48(R7), F2
+	CMP $7, R3
+	BLE label10
+	FMOVQ 48(R7), F2
+label10:
+	FMOVQ F2, 112(R8)
+	MOVD countArgs_bStride+0(R0), R9
+	ADD R9<<3, R7
+	FMOVQ 0(R1), F2
+	CMP $0, R3
+	BLE label11
+	FMOVD 0(R7), F2
+	CMP $1, R3
+	BLE label11
+	FMOVQ 0(R7), F2
+label11:
+	FMOVQ F2, 128(R8)
+	FMOVQ 0(R1), F2
+	CMP $2, R3
+	BLE label12
+	FMOVD 16(R7), F2
+	CMP $3, R3
+	BLE label12
+	FMOVQ 16(R7), F2
+label12:
+	FMOVQ F2, 144(R8)
+	FMOVQ 0(R1), F2
+	CMP $4, R3
+	BLE label13
+	FMOVD 32(R7), F2
+	CMP $5, R3
+	BLE label13
+	FMOVQ 32(R7), F2
+label13:
+	FMOVQ F2, 160(R8)
+	FMOVQ 0(R1), F2
+	CMP $6, R3
+	BLE label14
+	FMOVD 48(R7), F2
+	CMP $7, R3
+	BLE label14
+	FMOVQ 48(R7), F2
+label14:
+	FMOVQ F2, 176(R8)
+	MOVD countArgs_bStride+0(R0), R9
+	ADD R9<<3, R7
+	FMOVQ 0(R1), F2
+	CMP $0, R3
+	BLE label15
+	FMOVD 0(R7), F2
+	CMP $1, R3
+	BLE label15
+	FMOVQ 0(R7), F2
+label15:
+	FMOVQ F2, 192(R8)
+	FMOVQ 0(R1), F2
+	CMP $2, R3
+	BLE label16
+	FMOVD 16(R7), F2
+	CMP $3, R3
+	BLE label16
+	FMOVQ 16(R7), F2
+label16:
+	FMOVQ F2, 208(R8)
+	FMOVQ 0(R1), F2
+	CMP $4, R3
+	BLE label17
+	FMOVD 32(R7), F2
+	CMP $5, R3
+	BLE label17
+	FMOVQ 32(R7), F2
+label17:
+	FMOVQ F2, 224(R8)
+	FMOVQ 0(R1), F2
+	CMP $6, R3
+	BLE label18
+	FMOVD 48(R7), F2
+	CMP $7, R3
+	BLE label18
+	FMOVQ 48(R7), F2
+label18:
+	FMOVQ F2, 240(R8)
+	MOVD countArgs_bStride+0(R0), R8
+	ADD R8<<3, R7
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F5
+	FMOVD countArgs_limit+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	MOVD countArgs_a+0(R0), R7
+	MOVD countArgs_aWeights+0(R0), R8
+	MOVD countArgs_aStrideBytes+0(R0), R9
+	MOVD countArgs_aWeights+8(R0), R10
+	SUBS $0, R10
+	BLE label20
+label19:
+	MOVD R7, R11
+	MOVD R2, R12
+	FMOVD 0(R11), F7
+	VDUP V7.D[0], V7.D2
+	FMOVQ 64(R12), F8
+	WORD $0x4ee8d4e8 // fsub v8, v7, v8
+	WORD $0x6e68dd08 // fmul v8, v8, v8
+	FMOVQ 80(R12), F9
+	WORD $0x4ee9d4e9 // fsub v9, v7, v9
+	WORD $0x6e69dd29 // fmul v9, v9, v9
+	FMOVQ 96(R12), F10
+	WORD $0x4eead4ea // fsub v10, v7, v10
+	WORD $0x6e6add4a // fmul v10, v10, v10
+	FMOVQ 112(R12), F11
+	WORD $0x4eebd4e7 // fsub v7, v7, v11
+	WORD $0x6e67dce7 // fmul v7, v7, v7
+	ADD R9<<0, R11
+	FMOVD 0(R11), F11
+	VDUP V11.D[0], V11.D2
+	FMOVQ 128(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	FMOVQ 144(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	FMOVQ 160(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	FMOVQ 176(R12), F12
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd4e7 // fadd v7, v7, v11
+	ADD R9<<0, R11
+	FMOVD 0(R11), F11
+	VDUP V11.D[0], V11.D2
+	FMOVQ 192(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	FMOVQ 208(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	FMOVQ 224(R12), F12
+	WORD $0x4eecd56c // fsub v12, v11, v12
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	FMOVQ 240(R12), F12
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd4e7 // fadd v7, v7, v11
+	ADD R9<<0, R11
+	FMOVD 0(R8), F11
+	VDUP V11.D[0], V11.D2
+	WORD $0x6e68e4c8 // fcmge v8, v6, v8
+	WORD $0x4e2b1d08 // and v8, v8, v11
+	WORD $0x4e68d442 // fadd v2, v2, v8
+	WORD $0x6e69e4c8 // fcmge v8, v6, v9
+	WORD $0x4e2b1d08 // and v8, v8, v11
+	WORD $0x4e68d463 // fadd v3, v3, v8
+	WORD $0x6e6ae4c8 // fcmge v8, v6, v10
+	WORD $0x4e2b1d08 // and v8, v8, v11
+	WORD $0x4e68d484 // fadd v4, v4, v8
+	WORD $0x6e67e4c7 // fcmge v7, v6, v7
+	WORD $0x4e2b1ce7 // and v7, v7, v11
+	WORD $0x4e67d4a5 // fadd v5, v5, v7
+	ADD $8, R7
+	ADD $8, R8
+	SUBS $1, R10
+	BGT label19
+label20:
+	FMOVQ 0(R2), F6
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	FMOVQ 16(R2), F6
+	WORD $0x6e66dc63 // fmul v3, v3, v6
+	FMOVQ 32(R2), F6
+	WORD $0x6e66dc84 // fmul v4, v4, v6
+	FMOVQ 48(R2), F6
+	WORD $0x6e66dca5 // fmul v5, v5, v6
+	FMOVD countArgs_inside+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x6e61e407 // fcmge v7, v0, v1
+	WORD $0x4e261ce6 // and v6, v7, v6
+	WORD $0x4e66d442 // fadd v2, v2, v6
+	WORD $0x4e63d442 // fadd v2, v2, v3
+	WORD $0x4e64d442 // fadd v2, v2, v4
+	WORD $0x4e65d442 // fadd v2, v2, v5
+	WORD $0x6e62d442 // faddp v2, v2, v2
+	FMOVD F2, countArgs_inside+0(R0)
 	ADD $-8, R3
 	ADD $64, R4
 	ADD $64, R5
@@ -3869,7 +4574,9 @@ DATA bracketNEONConstants<>+16(SB)/8, $0x7ff0000000000000
 DATA bracketNEONConstants<>+24(SB)/8, $0x7ff0000000000000
 DATA bracketNEONConstants<>+32(SB)/8, $0x3ff0000000000000
 DATA bracketNEONConstants<>+40(SB)/8, $0x3ff0000000000000
-GLOBL bracketNEONConstants<>(SB), RODATA|NOPTR, $48
+DATA bracketNEONConstants<>+48(SB)/8, $0x0000000000000000
+DATA bracketNEONConstants<>+56(SB)/8, $0x3ff0000000000000
+GLOBL bracketNEONConstants<>(SB), RODATA|NOPTR, $64
 
 TEXT ·bracketNEON(SB), 0, $4288-8
 	MOVD args+0(FP), R0
@@ -3877,10 +4584,11 @@ TEXT ·bracketNEON(SB), 0, $4288-8
 	ADD $80, RSP, R2
 	AND $-64, R2
 	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F0
-	FMOVQ 32(R1), F1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
 	MOVD countArgs_bWeights+8(R0), R3
 	MOVD countArgs_b+0(R0), R4
 	MOVD countArgs_bWeights+0(R0), R5
@@ -3888,100 +4596,100 @@ TEXT ·bracketNEON(SB), 0, $4288-8
 	SUBS $0, R6
 	BLE label2
 label1:
-	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F6
 	CMP $0, R3
 	BLE label3
-	FMOVD 0(R5), F4
+	FMOVD 0(R5), F6
 	CMP $1, R3
 	BLE label3
-	FMOVQ 0(R5), F4
+	FMOVQ 0(R5), F6
 label3:
-	FMOVQ F4, 0(R2)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 0(R2)
+	FMOVQ 0(R1), F6
 	CMP $2, R3
 	BLE label4
-	FMOVD 16(R5), F4
+	FMOVD 16(R5), F6
 	CMP $3, R3
 	BLE label4
-	FMOVQ 16(R5), F4
+	FMOVQ 16(R5), F6
 label4:
-	FMOVQ F4, 16(R2)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 16(R2)
+	FMOVQ 0(R1), F6
 	CMP $4, R3
 	BLE label5
-	FMOVD 32(R5), F4
+	FMOVD 32(R5), F6
 	CMP $5, R3
 	BLE label5
-	FMOVQ 32(R5), F4
+	FMOVQ 32(R5), F6
 label5:
-	FMOVQ F4, 32(R2)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 32(R2)
+	FMOVQ 0(R1), F6
 	CMP $6, R3
 	BLE label6
-	FMOVD 48(R5), F4
+	FMOVD 48(R5), F6
 	CMP $7, R3
 	BLE label6
-	FMOVQ 48(R5), F4
+	FMOVQ 48(R5), F6
 label6:
-	FMOVQ F4, 48(R2)
+	FMOVQ F6, 48(R2)
 	MOVD R4, R7
 	MOVD R2, R8
 	MOVD countArgs_dims+0(R0), R9
 	SUBS $0, R9
 	BLE label8
 label7:
-	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F6
 	CMP $0, R3
 	BLE label9
-	FMOVD 0(R7), F4
+	FMOVD 0(R7), F6
 	CMP $1, R3
 	BLE label9
-	FMOVQ 0(R7), F4
+	FMOVQ 0(R7), F6
 label9:
-	FMOVQ F4, 64(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 64(R8)
+	FMOVQ 0(R1), F6
 	CMP $2, R3
 	BLE label10
-	FMOVD 16(R7), F4
+	FMOVD 16(R7), F6
 	CMP $3, R3
 	BLE label10
-	FMOVQ 16(R7), F4
+	FMOVQ 16(R7), F6
 label10:
-	FMOVQ F4, 80(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 80(R8)
+	FMOVQ 0(R1), F6
 	CMP $4, R3
 	BLE label11
-	FMOVD 32(R7), F4
+	FMOVD 32(R7), F6
 	CMP $5, R3
 	BLE label11
-	FMOVQ 32(R7), F4
+	FMOVQ 32(R7), F6
 label11:
-	FMOVQ F4, 96(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 96(R8)
+	FMOVQ 0(R1), F6
 	CMP $6, R3
 	BLE label12
-	FMOVD 48(R7), F4
+	FMOVD 48(R7), F6
 	CMP $7, R3
 	BLE label12
-	FMOVQ 48(R7), F4
+	FMOVQ 48(R7), F6
 label12:
-	FMOVQ F4, 112(R8)
+	FMOVQ F6, 112(R8)
 	MOVD countArgs_bStride+0(R0), R10
 	ADD R10<<3, R7
 	ADD $64, R8
 	SUBS $1, R9
 	BGT label7
 label8:
-	FMOVQ 0(R1), F4
-	FMOVQ 0(R1), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 0(R1), F7
 	FMOVQ 0(R1), F8
 	FMOVQ 0(R1), F9
 	FMOVQ 0(R1), F10
 	FMOVQ 0(R1), F11
-	FMOVD countArgs_limit+0(R0), F12
-	VDUP V12.D[0], V12.D2
+	FMOVQ 0(R1), F12
+	FMOVQ 0(R1), F13
+	FMOVD countArgs_limit+0(R0), F14
+	VDUP V14.D[0], V14.D2
 	MOVD countArgs_a+0(R0), R7
 	MOVD countArgs_aWeights+0(R0), R8
 	MOVD countArgs_aStrideBytes+0(R0), R9
@@ -3989,10 +4697,10 @@ label8:
 	SUBS $0, R10
 	BLE label14
 label13:
-	FMOVQ 0(R1), F13
-	FMOVQ 0(R1), F14
 	FMOVQ 0(R1), F15
 	FMOVQ 0(R1), F16
+	FMOVQ 0(R1), F17
+	FMOVQ 0(R1), F18
 	MOVD R7, R11
 	MOVD R2, R12
 	MOVD countArgs_dims+0(R0), R13
@@ -4000,128 +4708,124 @@ label13:
 	BLE label16
 label15:
 	ADD $64, R12
-	FMOVD 0(R11), F17
-	VDUP V17.D[0], V17.D2
-	FMOVQ 0(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d5ad // fadd v13, v13, v18
-	FMOVQ 16(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	FMOVQ 32(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	FMOVQ 48(R12), F18
-	WORD $0x4ef2d631 // fsub v17, v17, v18
-	WORD $0x6e71de31 // fmul v17, v17, v17
-	WORD $0x4e71d610 // fadd v16, v16, v17
+	FMOVD 0(R11), F19
+	VDUP V19.D[0], V19.D2
+	FMOVQ 0(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d5ef // fadd v15, v15, v20
+	FMOVQ 16(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	FMOVQ 32(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	FMOVQ 48(R12), F20
+	WORD $0x4ef4d673 // fsub v19, v19, v20
+	WORD $0x6e73de73 // fmul v19, v19, v19
+	WORD $0x4e73d652 // fadd v18, v18, v19
 	ADD R9<<0, R11
 	SUBS $1, R13
 	BGT label15
 label16:
-	FMOVD 0(R8), F17
-	VDUP V17.D[0], V17.D2
-	WORD $0x6e6de592 // fcmge v18, v12, v13
-	WORD $0x4e311e52 // and v18, v18, v17
-	WORD $0x4e61ce44 // fmla v4, v18, v1
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x4e61ce48 // fmla v8, v18, v1
-	WORD $0x6e6de592 // fcmge v18, v12, v13
-	WORD $0x4e2d1e52 // and v18, v18, v13
-	WORD $0x4e72f442 // fmax v2, v2, v18
-	WORD $0x6e6de592 // fcmge v18, v12, v13
-	WORD $0x6e6d1c12 // bsl v18, v0, v13
-	WORD $0x4ef2f463 // fmin v3, v3, v18
-	WORD $0x6e6ee58d // fcmge v13, v12, v14
-	WORD $0x4e311dad // and v13, v13, v17
-	WORD $0x4e61cda5 // fmla v5, v13, v1
-	WORD $0x4eedd62d // fsub v13, v17, v13
-	WORD $0x4e61cda9 // fmla v9, v13, v1
-	WORD $0x6e6ee58d // fcmge v13, v12, v14
-	WORD $0x4e2e1dad // and v13, v13, v14
-	WORD $0x4e6df442 // fmax v2, v2, v13
-	WORD $0x6e6ee58d // fcmge v13, v12, v14
-	WORD $0x6e6e1c0d // bsl v13, v0, v14
-	WORD $0x4eedf463 // fmin v3, v3, v13
-	WORD $0x6e6fe58d // fcmge v13, v12, v15
-	WORD $0x4e311dad // and v13, v13, v17
-	WORD $0x4e61cda6 // fmla v6, v13, v1
-	WORD $0x4eedd62d // fsub v13, v17, v13
-	WORD $0x4e61cdaa // fmla v10, v13, v1
-	WORD $0x6e6fe58d // fcmge v13, v12, v15
-	WORD $0x4e2f1dad // and v13, v13, v15
-	WORD $0x4e6df442 // fmax v2, v2, v13
-	WORD $0x6e6fe58d // fcmge v13, v12, v15
-	WORD $0x6e6f1c0d // bsl v13, v0, v15
-	WORD $0x4eedf463 // fmin v3, v3, v13
-	WORD $0x6e70e58d // fcmge v13, v12, v16
-	WORD $0x4e311dad // and v13, v13, v17
-	WORD $0x4e61cda7 // fmla v7, v13, v1
-	WORD $0x4eedd62d // fsub v13, v17, v13
-	WORD $0x4e61cdab // fmla v11, v13, v1
-	WORD $0x6e70e58d // fcmge v13, v12, v16
-	WORD $0x4e301dad // and v13, v13, v16
-	WORD $0x4e6df442 // fmax v2, v2, v13
-	WORD $0x6e70e58d // fcmge v13, v12, v16
-	WORD $0x6e701c0d // bsl v13, v0, v16
-	WORD $0x4eedf463 // fmin v3, v3, v13
+	FMOVD 0(R8), F19
+	VDUP V19.D[0], V19.D2
+	WORD $0x6e6fe5d4 // fcmge v20, v14, v15
+	WORD $0x4e331e94 // and v20, v20, v19
+	WORD $0x4e62ce86 // fmla v6, v20, v2
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x4e62ce8a // fmla v10, v20, v2
+	WORD $0x6e6fe5d4 // fcmge v20, v14, v15
+	WORD $0x4e2f1e94 // and v20, v20, v15
+	WORD $0x4e74f484 // fmax v4, v4, v20
+	WORD $0x6e6fe5d4 // fcmge v20, v14, v15
+	WORD $0x6e6f1c34 // bsl v20, v1, v15
+	WORD $0x4ef4f4a5 // fmin v5, v5, v20
+	WORD $0x6e70e5cf // fcmge v15, v14, v16
+	WORD $0x4e331def // and v15, v15, v19
+	WORD $0x4e62cde7 // fmla v7, v15, v2
+	WORD $0x4eefd66f // fsub v15, v19, v15
+	WORD $0x4e62cdeb // fmla v11, v15, v2
+	WORD $0x6e70e5cf // fcmge v15, v14, v16
+	WORD $0x4e301def // and v15, v15, v16
+	WORD $0x4e6ff484 // fmax v4, v4, v15
+	WORD $0x6e70e5cf // fcmge v15, v14, v16
+	WORD $0x6e701c2f // bsl v15, v1, v16
+	WORD $0x4eeff4a5 // fmin v5, v5, v15
+	WORD $0x6e71e5cf // fcmge v15, v14, v17
+	WORD $0x4e331def // and v15, v15, v19
+	WORD $0x4e62cde8 // fmla v8, v15, v2
+	WORD $0x4eefd66f // fsub v15, v19, v15
+	WORD $0x4e62cdec // fmla v12, v15, v2
+	WORD $0x6e71e5cf // fcmge v15, v14, v17
+	WORD $0x4e311def // and v15, v15, v17
+	WORD $0x4e6ff484 // fmax v4, v4, v15
+	WORD $0x6e71e5cf // fcmge v15, v14, v17
+	WORD $0x6e711c2f // bsl v15, v1, v17
+	WORD $0x4eeff4a5 // fmin v5, v5, v15
+	WORD $0x6e72e5cf // fcmge v15, v14, v18
+	WORD $0x4e331def // and v15, v15, v19
+	WORD $0x4e62cde9 // fmla v9, v15, v2
+	WORD $0x4eefd66f // fsub v15, v19, v15
+	WORD $0x4e62cded // fmla v13, v15, v2
+	WORD $0x6e72e5cf // fcmge v15, v14, v18
+	WORD $0x4e321def // and v15, v15, v18
+	WORD $0x4e6ff484 // fmax v4, v4, v15
+	WORD $0x6e72e5cf // fcmge v15, v14, v18
+	WORD $0x6e721c2f // bsl v15, v1, v18
+	WORD $0x4eeff4a5 // fmin v5, v5, v15
 	ADD $8, R7
 	ADD $8, R8
 	SUBS $1, R10
 	BGT label13
 label14:
-	FMOVQ 0(R2), F12
-	WORD $0x6e6cdc84 // fmul v4, v4, v12
-	FMOVQ 16(R2), F12
-	WORD $0x6e6cdca5 // fmul v5, v5, v12
-	FMOVQ 32(R2), F12
-	WORD $0x6e6cdcc6 // fmul v6, v6, v12
-	FMOVQ 48(R2), F12
-	WORD $0x6e6cdce7 // fmul v7, v7, v12
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	WORD $0x4e66d484 // fadd v4, v4, v6
-	WORD $0x4e67d484 // fadd v4, v4, v7
-	WORD $0x6e64d484 // faddp v4, v4, v4
-	FMOVD F4, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F4
-	VDUP V4.D[0], V4.D2
-	FMOVD countArgs_inside+0(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	WORD $0x6e64f484 // fmaxp v4, v4, v4
-	FMOVD F4, countArgs_inside+0(R0)
-	FMOVQ 0(R2), F4
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	FMOVQ 16(R2), F4
-	WORD $0x6e64dd29 // fmul v9, v9, v4
-	FMOVQ 32(R2), F4
-	WORD $0x6e64dd4a // fmul v10, v10, v4
-	FMOVQ 48(R2), F4
-	WORD $0x6e64dd6b // fmul v11, v11, v4
-	WORD $0x4e69d504 // fadd v4, v8, v9
-	WORD $0x4e6ad484 // fadd v4, v4, v10
-	WORD $0x4e6bd484 // fadd v4, v4, v11
-	WORD $0x6e64d484 // faddp v4, v4, v4
-	FMOVD F4, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F4
-	VDUP V4.D[0], V4.D2
-	FMOVD countArgs_outside+0(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	WORD $0x6e64f484 // fmaxp v4, v4, v4
-	FMOVD F4, countArgs_outside+0(R0)
+	FMOVQ 0(R2), F14
+	WORD $0x6e6edcc6 // fmul v6, v6, v14
+	FMOVQ 16(R2), F14
+	WORD $0x6e6edce7 // fmul v7, v7, v14
+	FMOVQ 32(R2), F14
+	WORD $0x6e6edd08 // fmul v8, v8, v14
+	FMOVQ 48(R2), F14
+	WORD $0x6e6edd29 // fmul v9, v9, v14
+	FMOVD countArgs_inside+0(R0), F14
+	VDUP V14.D[0], V14.D2
+	WORD $0x6e63e40f // fcmge v15, v0, v3
+	WORD $0x4e2e1dee // and v14, v15, v14
+	WORD $0x4e6ed4c6 // fadd v6, v6, v14
+	WORD $0x4e67d4c6 // fadd v6, v6, v7
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	WORD $0x4e69d4c6 // fadd v6, v6, v9
+	WORD $0x6e66d4c6 // faddp v6, v6, v6
+	FMOVD F6, countArgs_inside+0(R0)
+	FMOVQ 0(R2), F6
+	WORD $0x6e66dd4a // fmul v10, v10, v6
+	FMOVQ 16(R2), F6
+	WORD $0x6e66dd6b // fmul v11, v11, v6
+	FMOVQ 32(R2), F6
+	WORD $0x6e66dd8c // fmul v12, v12, v6
+	FMOVQ 48(R2), F6
+	WORD $0x6e66ddad // fmul v13, v13, v6
+	FMOVD countArgs_outside+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x6e63e407 // fcmge v7, v0, v3
+	WORD $0x4e261ce6 // and v6, v7, v6
+	WORD $0x4e66d54a // fadd v10, v10, v6
+	WORD $0x4e6bd546 // fadd v6, v10, v11
+	WORD $0x4e6cd4c6 // fadd v6, v6, v12
+	WORD $0x4e6dd4c6 // fadd v6, v6, v13
+	WORD $0x6e66d4c6 // faddp v6, v6, v6
+	FMOVD F6, countArgs_outside+0(R0)
 	ADD $-8, R3
 	ADD $64, R4
 	ADD $64, R5
 	SUBS $8, R6
 	BGT label1
 label2:
-	WORD $0x6e62f440 // fmaxp v0, v2, v2
+	WORD $0x6e64f480 // fmaxp v0, v4, v4
 	FMOVD F0, countArgs_below+0(R0)
-	WORD $0x6ee3f460 // fminp v0, v3, v3
+	WORD $0x6ee5f4a0 // fminp v0, v5, v5
 	FMOVD F0, countArgs_above+0(R0)
 	RET
 
@@ -4131,7 +4835,9 @@ DATA bracketIn2NEONConstants<>+16(SB)/8, $0x7ff0000000000000
 DATA bracketIn2NEONConstants<>+24(SB)/8, $0x7ff0000000000000
 DATA bracketIn2NEONConstants<>+32(SB)/8, $0x3ff0000000000000
 DATA bracketIn2NEONConstants<>+40(SB)/8, $0x3ff0000000000000
-GLOBL bracketIn2NEONConstants<>(SB), RODATA|NOPTR, $48
+DATA bracketIn2NEONConstants<>+48(SB)/8, $0x0000000000000000
+DATA bracketIn2NEONConstants<>+56(SB)/8, $0x3ff0000000000000
+GLOBL bracketIn2NEONConstants<>(SB), RODATA|NOPTR, $64
 
 TEXT ·bracketIn2NEON(SB), 0, $4288-8
 	MOVD args+0(FP), R0
@@ -4139,10 +4845,11 @@ TEXT ·bracketIn2NEON(SB), 0, $4288-8
 	ADD $80, RSP, R2
 	AND $-64, R2
 	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F0
-	FMOVQ 32(R1), F1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
 	MOVD countArgs_bWeights+8(R0), R3
 	MOVD countArgs_b+0(R0), R4
 	MOVD countArgs_bWeights+0(R0), R5
@@ -4150,130 +4857,130 @@ TEXT ·bracketIn2NEON(SB), 0, $4288-8
 	SUBS $0, R6
 	BLE label2
 label1:
-	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F6
 	CMP $0, R3
 	BLE label3
-	FMOVD 0(R5), F4
+	FMOVD 0(R5), F6
 	CMP $1, R3
 	BLE label3
-	FMOVQ 0(R5), F4
+	FMOVQ 0(R5), F6
 label3:
-	FMOVQ F4, 0(R2)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 0(R2)
+	FMOVQ 0(R1), F6
 	CMP $2, R3
 	BLE label4
-	FMOVD 16(R5), F4
+	FMOVD 16(R5), F6
 	CMP $3, R3
 	BLE label4
-	FMOVQ 16(R5), F4
+	FMOVQ 16(R5), F6
 label4:
-	FMOVQ F4, 16(R2)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 16(R2)
+	FMOVQ 0(R1), F6
 	CMP $4, R3
 	BLE label5
-	FMOVD 32(R5), F4
+	FMOVD 32(R5), F6
 	CMP $5, R3
 	BLE label5
-	FMOVQ 32(R5), F4
+	FMOVQ 32(R5), F6
 label5:
-	FMOVQ F4, 32(R2)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 32(R2)
+	FMOVQ 0(R1), F6
 	CMP $6, R3
 	BLE label6
-	FMOVD 48(R5), F4
+	FMOVD 48(R5), F6
 	CMP $7, R3
 	BLE label6
-	FMOVQ 48(R5), F4
+	FMOVQ 48(R5), F6
 label6:
-	FMOVQ F4, 48(R2)
+	FMOVQ F6, 48(R2)
 	MOVD R4, R7
 	MOVD R2, R8
-	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F6
 	CMP $0, R3
 	BLE label7
-	FMOVD 0(R7), F4
+	FMOVD 0(R7), F6
 	CMP $1, R3
 	BLE label7
-	FMOVQ 0(R7), F4
+	FMOVQ 0(R7), F6
 label7:
-	FMOVQ F4, 64(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 64(R8)
+	FMOVQ 0(R1), F6
 	CMP $2, R3
 	BLE label8
-	FMOVD 16(R7), F4
+	FMOVD 16(R7), F6
 	CMP $3, R3
 	BLE label8
-	FMOVQ 16(R7), F4
+	FMOVQ 16(R7), F6
 label8:
-	FMOVQ F4, 80(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 80(R8)
+	FMOVQ 0(R1), F6
 	CMP $4, R3
 	BLE label9
-	FMOVD 32(R7), F4
+	FMOVD 32(R7), F6
 	CMP $5, R3
 	BLE label9
-	FMOVQ 32(R7), F4
+	FMOVQ 32(R7), F6
 label9:
-	FMOVQ F4, 96(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 96(R8)
+	FMOVQ 0(R1), F6
 	CMP $6, R3
 	BLE label10
-	FMOVD 48(R7), F4
+	FMOVD 48(R7), F6
 	CMP $7, R3
 	BLE label10
-	FMOVQ 48(R7), F4
+	FMOVQ 48(R7), F6
 label10:
-	FMOVQ F4, 112(R8)
+	FMOVQ F6, 112(R8)
 	MOVD countArgs_bStride+0(R0), R9
 	ADD R9<<3, R7
-	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F6
 	CMP $0, R3
 	BLE label11
-	FMOVD 0(R7), F4
+	FMOVD 0(R7), F6
 	CMP $1, R3
 	BLE label11
-	FMOVQ 0(R7), F4
+	FMOVQ 0(R7), F6
 label11:
-	FMOVQ F4, 128(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 128(R8)
+	FMOVQ 0(R1), F6
 	CMP $2, R3
 	BLE label12
-	FMOVD 16(R7), F4
+	FMOVD 16(R7), F6
 	CMP $3, R3
 	BLE label12
-	FMOVQ 16(R7), F4
+	FMOVQ 16(R7), F6
 label12:
-	FMOVQ F4, 144(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 144(R8)
+	FMOVQ 0(R1), F6
 	CMP $4, R3
 	BLE label13
-	FMOVD 32(R7), F4
+	FMOVD 32(R7), F6
 	CMP $5, R3
 	BLE label13
-	FMOVQ 32(R7), F4
+	FMOVQ 32(R7), F6
 label13:
-	FMOVQ F4, 160(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 160(R8)
+	FMOVQ 0(R1), F6
 	CMP $6, R3
 	BLE label14
-	FMOVD 48(R7), F4
+	FMOVD 48(R7), F6
 	CMP $7, R3
 	BLE label14
-	FMOVQ 48(R7), F4
+	FMOVQ 48(R7), F6
 label14:
-	FMOVQ F4, 176(R8)
+	FMOVQ F6, 176(R8)
 	MOVD countArgs_bStride+0(R0), R8
 	ADD R8<<3, R7
-	FMOVQ 0(R1), F4
-	FMOVQ 0(R1), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 0(R1), F7
 	FMOVQ 0(R1), F8
 	FMOVQ 0(R1), F9
 	FMOVQ 0(R1), F10
 	FMOVQ 0(R1), F11
-	FMOVD countArgs_limit+0(R0), F12
-	VDUP V12.D[0], V12.D2
+	FMOVQ 0(R1), F12
+	FMOVQ 0(R1), F13
+	FMOVD countArgs_limit+0(R0), F14
+	VDUP V14.D[0], V14.D2
 	MOVD countArgs_a+0(R0), R7
 	MOVD countArgs_aWeights+0(R0), R8
 	MOVD countArgs_aStrideBytes+0(R0), R9
@@ -4283,140 +4990,136 @@ label14:
 label15:
 	MOVD R7, R11
 	MOVD R2, R12
-	FMOVD 0(R11), F13
-	VDUP V13.D[0], V13.D2
-	FMOVQ 64(R12), F14
-	WORD $0x4eeed5ae // fsub v14, v13, v14
-	WORD $0x6e6eddce // fmul v14, v14, v14
-	FMOVQ 80(R12), F15
-	WORD $0x4eefd5af // fsub v15, v13, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	FMOVQ 96(R12), F16
-	WORD $0x4ef0d5b0 // fsub v16, v13, v16
+	FMOVD 0(R11), F15
+	VDUP V15.D[0], V15.D2
+	FMOVQ 64(R12), F16
+	WORD $0x4ef0d5f0 // fsub v16, v15, v16
 	WORD $0x6e70de10 // fmul v16, v16, v16
-	FMOVQ 112(R12), F17
-	WORD $0x4ef1d5ad // fsub v13, v13, v17
-	WORD $0x6e6dddad // fmul v13, v13, v13
-	ADD R9<<0, R11
-	FMOVD 0(R11), F17
-	VDUP V17.D[0], V17.D2
-	FMOVQ 128(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	FMOVQ 144(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	FMOVQ 160(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	FMOVQ 176(R12), F18
-	WORD $0x4ef2d631 // fsub v17, v17, v18
+	FMOVQ 80(R12), F17
+	WORD $0x4ef1d5f1 // fsub v17, v15, v17
 	WORD $0x6e71de31 // fmul v17, v17, v17
-	WORD $0x4e71d5ad // fadd v13, v13, v17
+	FMOVQ 96(R12), F18
+	WORD $0x4ef2d5f2 // fsub v18, v15, v18
+	WORD $0x6e72de52 // fmul v18, v18, v18
+	FMOVQ 112(R12), F19
+	WORD $0x4ef3d5ef // fsub v15, v15, v19
+	WORD $0x6e6fddef // fmul v15, v15, v15
 	ADD R9<<0, R11
-	FMOVD 0(R8), F17
-	VDUP V17.D[0], V17.D2
-	WORD $0x6e6ee592 // fcmge v18, v12, v14
-	WORD $0x4e311e52 // and v18, v18, v17
-	WORD $0x4e61ce44 // fmla v4, v18, v1
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x4e61ce48 // fmla v8, v18, v1
-	WORD $0x6e6ee592 // fcmge v18, v12, v14
-	WORD $0x4e2e1e52 // and v18, v18, v14
-	WORD $0x4e72f442 // fmax v2, v2, v18
-	WORD $0x6e6ee592 // fcmge v18, v12, v14
-	WORD $0x6e6e1c12 // bsl v18, v0, v14
-	WORD $0x4ef2f463 // fmin v3, v3, v18
-	WORD $0x6e6fe58e // fcmge v14, v12, v15
-	WORD $0x4e311dce // and v14, v14, v17
-	WORD $0x4e61cdc5 // fmla v5, v14, v1
-	WORD $0x4eeed62e // fsub v14, v17, v14
-	WORD $0x4e61cdc9 // fmla v9, v14, v1
-	WORD $0x6e6fe58e // fcmge v14, v12, v15
-	WORD $0x4e2f1dce // and v14, v14, v15
-	WORD $0x4e6ef442 // fmax v2, v2, v14
-	WORD $0x6e6fe58e // fcmge v14, v12, v15
-	WORD $0x6e6f1c0e // bsl v14, v0, v15
-	WORD $0x4eeef463 // fmin v3, v3, v14
-	WORD $0x6e70e58e // fcmge v14, v12, v16
-	WORD $0x4e311dce // and v14, v14, v17
-	WORD $0x4e61cdc6 // fmla v6, v14, v1
-	WORD $0x4eeed62e // fsub v14, v17, v14
-	WORD $0x4e61cdca // fmla v10, v14, v1
-	WORD $0x6e70e58e // fcmge v14, v12, v16
-	WORD $0x4e301dce // and v14, v14, v16
-	WORD $0x4e6ef442 // fmax v2, v2, v14
-	WORD $0x6e70e58e // fcmge v14, v12, v16
-	WORD $0x6e701c0e // bsl v14, v0, v16
-	WORD $0x4eeef463 // fmin v3, v3, v14
-	WORD $0x6e6de58e // fcmge v14, v12, v13
-	WORD $0x4e311dce // and v14, v14, v17
-	WORD $0x4e61cdc7 // fmla v7, v14, v1
-	WORD $0x4eeed62e // fsub v14, v17, v14
-	WORD $0x4e61cdcb // fmla v11, v14, v1
-	WORD $0x6e6de58e // fcmge v14, v12, v13
-	WORD $0x4e2d1dce // and v14, v14, v13
-	WORD $0x4e6ef442 // fmax v2, v2, v14
-	WORD $0x6e6de58e // fcmge v14, v12, v13
-	WORD $0x6e6d1c0e // bsl v14, v0, v13
-	WORD $0x4eeef463 // fmin v3, v3, v14
+	FMOVD 0(R11), F19
+	VDUP V19.D[0], V19.D2
+	FMOVQ 128(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	FMOVQ 144(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	FMOVQ 160(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	FMOVQ 176(R12), F20
+	WORD $0x4ef4d673 // fsub v19, v19, v20
+	WORD $0x6e73de73 // fmul v19, v19, v19
+	WORD $0x4e73d5ef // fadd v15, v15, v19
+	ADD R9<<0, R11
+	FMOVD 0(R8), F19
+	VDUP V19.D[0], V19.D2
+	WORD $0x6e70e5d4 // fcmge v20, v14, v16
+	WORD $0x4e331e94 // and v20, v20, v19
+	WORD $0x4e62ce86 // fmla v6, v20, v2
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x4e62ce8a // fmla v10, v20, v2
+	WORD $0x6e70e5d4 // fcmge v20, v14, v16
+	WORD $0x4e301e94 // and v20, v20, v16
+	WORD $0x4e74f484 // fmax v4, v4, v20
+	WORD $0x6e70e5d4 // fcmge v20, v14, v16
+	WORD $0x6e701c34 // bsl v20, v1, v16
+	WORD $0x4ef4f4a5 // fmin v5, v5, v20
+	WORD $0x6e71e5d0 // fcmge v16, v14, v17
+	WORD $0x4e331e10 // and v16, v16, v19
+	WORD $0x4e62ce07 // fmla v7, v16, v2
+	WORD $0x4ef0d670 // fsub v16, v19, v16
+	WORD $0x4e62ce0b // fmla v11, v16, v2
+	WORD $0x6e71e5d0 // fcmge v16, v14, v17
+	WORD $0x4e311e10 // and v16, v16, v17
+	WORD $0x4e70f484 // fmax v4, v4, v16
+	WORD $0x6e71e5d0 // fcmge v16, v14, v17
+	WORD $0x6e711c30 // bsl v16, v1, v17
+	WORD $0x4ef0f4a5 // fmin v5, v5, v16
+	WORD $0x6e72e5d0 // fcmge v16, v14, v18
+	WORD $0x4e331e10 // and v16, v16, v19
+	WORD $0x4e62ce08 // fmla v8, v16, v2
+	WORD $0x4ef0d670 // fsub v16, v19, v16
+	WORD $0x4e62ce0c // fmla v12, v16, v2
+	WORD $0x6e72e5d0 // fcmge v16, v14, v18
+	WORD $0x4e321e10 // and v16, v16, v18
+	WORD $0x4e70f484 // fmax v4, v4, v16
+	WORD $0x6e72e5d0 // fcmge v16, v14, v18
+	WORD $0x6e721c30 // bsl v16, v1, v18
+	WORD $0x4ef0f4a5 // fmin v5, v5, v16
+	WORD $0x6e6fe5d0 // fcmge v16, v14, v15
+	WORD $0x4e331e10 // and v16, v16, v19
+	WORD $0x4e62ce09 // fmla v9, v16, v2
+	WORD $0x4ef0d670 // fsub v16, v19, v16
+	WORD $0x4e62ce0d // fmla v13, v16, v2
+	WORD $0x6e6fe5d0 // fcmge v16, v14, v15
+	WORD $0x4e2f1e10 // and v16, v16, v15
+	WORD $0x4e70f484 // fmax v4, v4, v16
+	WORD $0x6e6fe5d0 // fcmge v16, v14, v15
+	WORD $0x6e6f1c30 // bsl v16, v1, v15
+	WORD $0x4ef0f4a5 // fmin v5, v5, v16
 	ADD $8, R7
 	ADD $8, R8
 	SUBS $1, R10
 	BGT label15
 label16:
-	FMOVQ 0(R2), F12
-	WORD $0x6e6cdc84 // fmul v4, v4, v12
-	FMOVQ 16(R2), F12
-	WORD $0x6e6cdca5 // fmul v5, v5, v12
-	FMOVQ 32(R2), F12
-	WORD $0x6e6cdcc6 // fmul v6, v6, v12
-	FMOVQ 48(R2), F12
-	WORD $0x6e6cdce7 // fmul v7, v7, v12
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	WORD $0x4e66d484 // fadd v4, v4, v6
-	WORD $0x4e67d484 // fadd v4, v4, v7
-	WORD $0x6e64d484 // faddp v4, v4, v4
-	FMOVD F4, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F4
-	VDUP V4.D[0], V4.D2
-	FMOVD countArgs_inside+0(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	WORD $0x6e64f484 // fmaxp v4, v4, v4
-	FMOVD F4, countArgs_inside+0(R0)
-	FMOVQ 0(R2), F4
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	FMOVQ 16(R2), F4
-	WORD $0x6e64dd29 // fmul v9, v9, v4
-	FMOVQ 32(R2), F4
-	WORD $0x6e64dd4a // fmul v10, v10, v4
-	FMOVQ 48(R2), F4
-	WORD $0x6e64dd6b // fmul v11, v11, v4
-	WORD $0x4e69d504 // fadd v4, v8, v9
-	WORD $0x4e6ad484 // fadd v4, v4, v10
-	WORD $0x4e6bd484 // fadd v4, v4, v11
-	WORD $0x6e64d484 // faddp v4, v4, v4
-	FMOVD F4, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F4
-	VDUP V4.D[0], V4.D2
-	FMOVD countArgs_outside+0(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	WORD $0x6e64f484 // fmaxp v4, v4, v4
-	FMOVD F4, countArgs_outside+0(R0)
+	FMOVQ 0(R2), F14
+	WORD $0x6e6edcc6 // fmul v6, v6, v14
+	FMOVQ 16(R2), F14
+	WORD $0x6e6edce7 // fmul v7, v7, v14
+	FMOVQ 32(R2), F14
+	WORD $0x6e6edd08 // fmul v8, v8, v14
+	FMOVQ 48(R2), F14
+	WORD $0x6e6edd29 // fmul v9, v9, v14
+	FMOVD countArgs_inside+0(R0), F14
+	VDUP V14.D[0], V14.D2
+	WORD $0x6e63e40f // fcmge v15, v0, v3
+	WORD $0x4e2e1dee // and v14, v15, v14
+	WORD $0x4e6ed4c6 // fadd v6, v6, v14
+	WORD $0x4e67d4c6 // fadd v6, v6, v7
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	WORD $0x4e69d4c6 // fadd v6, v6, v9
+	WORD $0x6e66d4c6 // faddp v6, v6, v6
+	FMOVD F6, countArgs_inside+0(R0)
+	FMOVQ 0(R2), F6
+	WORD $0x6e66dd4a // fmul v10, v10, v6
+	FMOVQ 16(R2), F6
+	WORD $0x6e66dd6b // fmul v11, v11, v6
+	FMOVQ 32(R2), F6
+	WORD $0x6e66dd8c // fmul v12, v12, v6
+	FMOVQ 48(R2), F6
+	WORD $0x6e66ddad // fmul v13, v13, v6
+	FMOVD countArgs_outside+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x6e63e407 // fcmge v7, v0, v3
+	WORD $0x4e261ce6 // and v6, v7, v6
+	WORD $0x4e66d54a // fadd v10, v10, v6
+	WORD $0x4e6bd546 // fadd v6, v10, v11
+	WORD $0x4e6cd4c6 // fadd v6, v6, v12
+	WORD $0x4e6dd4c6 // fadd v6, v6, v13
+	WORD $0x6e66d4c6 // faddp v6, v6, v6
+	FMOVD F6, countArgs_outside+0(R0)
 	ADD $-8, R3
 	ADD $64, R4
 	ADD $64, R5
 	SUBS $8, R6
 	BGT label1
 label2:
-	WORD $0x6e62f440 // fmaxp v0, v2, v2
+	WORD $0x6e64f480 // fmaxp v0, v4, v4
 	FMOVD F0, countArgs_below+0(R0)
-	WORD $0x6ee3f460 // fminp v0, v3, v3
+	WORD $0x6ee5f4a0 // fminp v0, v5, v5
 	FMOVD F0, countArgs_above+0(R0)
 	RET
 
@@ -4426,7 +5129,9 @@ DATA bracketIn3NEONConstants<>+16(SB)/8, $0x7ff0000000000000
 DATA bracketIn3NEONConstants<>+24(SB)/8, $0x7ff0000000000000
 DATA bracketIn3NEONConstants<>+32(SB)/8, $0x3ff0000000000000
 DATA bracketIn3NEONConstants<>+40(SB)/8, $0x3ff0000000000000
-GLOBL bracketIn3NEONConstants<>(SB), RODATA|NOPTR, $48
+DATA bracketIn3NEONConstants<>+48(SB)/8, $0x0000000000000000
+DATA bracketIn3NEONConstants<>+56(SB)/8, $0x3ff0000000000000
+GLOBL bracketIn3NEONConstants<>(SB), RODATA|NOPTR, $64
 
 TEXT ·bracketIn3NEON(SB), 0, $4288-8
 	MOVD args+0(FP), R0
@@ -4434,10 +5139,11 @@ TEXT ·bracketIn3NEON(SB), 0, $4288-8
 	ADD $80, RSP, R2
 	AND $-64, R2
 	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F0
-	FMOVQ 32(R1), F1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
 	MOVD countArgs_bWeights+8(R0), R3
 	MOVD countArgs_b+0(R0), R4
 	MOVD countArgs_bWeights+0(R0), R5
@@ -4445,168 +5151,168 @@ TEXT ·bracketIn3NEON(SB), 0, $4288-8
 	SUBS $0, R6
 	BLE label2
 label1:
-	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F6
 	CMP $0, R3
 	BLE label3
-	FMOVD 0(R5), F4
+	FMOVD 0(R5), F6
 	CMP $1, R3
 	BLE label3
-	FMOVQ 0(R5), F4
+	FMOVQ 0(R5), F6
 label3:
-	FMOVQ F4, 0(R2)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 0(R2)
+	FMOVQ 0(R1), F6
 	CMP $2, R3
 	BLE label4
-	FMOVD 16(R5), F4
+	FMOVD 16(R5), F6
 	CMP $3, R3
 	BLE label4
-	FMOVQ 16(R5), F4
+	FMOVQ 16(R5), F6
 label4:
-	FMOVQ F4, 16(R2)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 16(R2)
+	FMOVQ 0(R1), F6
 	CMP $4, R3
 	BLE label5
-	FMOVD 32(R5), F4
+	FMOVD 32(R5), F6
 	CMP $5, R3
 	BLE label5
-	FMOVQ 32(R5), F4
+	FMOVQ 32(R5), F6
 label5:
-	FMOVQ F4, 32(R2)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 32(R2)
+	FMOVQ 0(R1), F6
 	CMP $6, R3
 	BLE label6
-	FMOVD 48(R5), F4
+	FMOVD 48(R5), F6
 	CMP $7, R3
 	BLE label6
-	FMOVQ 48(R5), F4
+	FMOVQ 48(R5), F6
 label6:
-	FMOVQ F4, 48(R2)
+	FMOVQ F6, 48(R2)
 	MOVD R4, R7
 	MOVD R2, R8
-	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F6
 	CMP $0, R3
 	BLE label7
-	FMOVD 0(R7), F4
+	FMOVD 0(R7), F6
 	CMP $1, R3
 	BLE label7
-	FMOVQ 0(R7), F4
+	FMOVQ 0(R7), F6
 label7:
-	FMOVQ F4, 64(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 64(R8)
+	FMOVQ 0(R1), F6
 	CMP $2, R3
 	BLE label8
-	FMOVD 16(R7), F4
+	FMOVD 16(R7), F6
 	CMP $3, R3
 	BLE label8
-	FMOVQ 16(R7), F4
+	FMOVQ 16(R7), F6
 label8:
-	FMOVQ F4, 80(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 80(R8)
+	FMOVQ 0(R1), F6
 	CMP $4, R3
 	BLE label9
-	FMOVD 32(R7), F4
+	FMOVD 32(R7), F6
 	CMP $5, R3
 	BLE label9
-	FMOVQ 32(R7), F4
+	FMOVQ 32(R7), F6
 label9:
-	FMOVQ F4, 96(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 96(R8)
+	FMOVQ 0(R1), F6
 	CMP $6, R3
 	BLE label10
-	FMOVD 48(R7), F4
+	FMOVD 48(R7), F6
 	CMP $7, R3
 	BLE label10
-	FMOVQ 48(R7), F4
+	FMOVQ 48(R7), F6
 label10:
-	FMOVQ F4, 112(R8)
+	FMOVQ F6, 112(R8)
 	MOVD countArgs_bStride+0(R0), R9
 	ADD R9<<3, R7
-	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F6
 	CMP $0, R3
 	BLE label11
-	FMOVD 0(R7), F4
+	FMOVD 0(R7), F6
 	CMP $1, R3
 	BLE label11
-	FMOVQ 0(R7), F4
+	FMOVQ 0(R7), F6
 label11:
-	FMOVQ F4, 128(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 128(R8)
+	FMOVQ 0(R1), F6
 	CMP $2, R3
 	BLE label12
-	FMOVD 16(R7), F4
+	FMOVD 16(R7), F6
 	CMP $3, R3
 	BLE label12
-	FMOVQ 16(R7), F4
+	FMOVQ 16(R7), F6
 label12:
-	FMOVQ F4, 144(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 144(R8)
+	FMOVQ 0(R1), F6
 	CMP $4, R3
 	BLE label13
-	FMOVD 32(R7), F4
+	FMOVD 32(R7), F6
 	CMP $5, R3
 	BLE label13
-	FMOVQ 32(R7), F4
+	FMOVQ 32(R7), F6
 label13:
-	FMOVQ F4, 160(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 160(R8)
+	FMOVQ 0(R1), F6
 	CMP $6, R3
 	BLE label14
-	FMOVD 48(R7), F4
+	FMOVD 48(R7), F6
 	CMP $7, R3
 	BLE label14
-	FMOVQ 48(R7), F4
+	FMOVQ 48(R7), F6
 label14:
-	FMOVQ F4, 176(R8)
+	FMOVQ F6, 176(R8)
 	MOVD countArgs_bStride+0(R0), R9
 	ADD R9<<3, R7
-	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F6
 	CMP $0, R3
 	BLE label15
-	FMOVD 0(R7), F4
+	FMOVD 0(R7), F6
 	CMP $1, R3
 	BLE label15
-	FMOVQ 0(R7), F4
+	FMOVQ 0(R7), F6
 label15:
-	FMOVQ F4, 192(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 192(R8)
+	FMOVQ 0(R1), F6
 	CMP $2, R3
 	BLE label16
-	FMOVD 16(R7), F4
+	FMOVD 16(R7), F6
 	CMP $3, R3
 	BLE label16
-	FMOVQ 16(R7), F4
+	FMOVQ 16(R7), F6
 label16:
-	FMOVQ F4, 208(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 208(R8)
+	FMOVQ 0(R1), F6
 	CMP $4, R3
 	BLE label17
-	FMOVD 32(R7), F4
+	FMOVD 32(R7), F6
 	CMP $5, R3
 	BLE label17
-	FMOVQ 32(R7), F4
+	FMOVQ 32(R7), F6
 label17:
-	FMOVQ F4, 224(R8)
-	FMOVQ 0(R1), F4
+	FMOVQ F6, 224(R8)
+	FMOVQ 0(R1), F6
 	CMP $6, R3
 	BLE label18
-	FMOVD 48(R7), F4
+	FMOVD 48(R7), F6
 	CMP $7, R3
 	BLE label18
-	FMOVQ 48(R7), F4
+	FMOVQ 48(R7), F6
 label18:
-	FMOVQ F4, 240(R8)
+	FMOVQ F6, 240(R8)
 	MOVD countArgs_bStride+0(R0), R8
 	ADD R8<<3, R7
-	FMOVQ 0(R1), F4
-	FMOVQ 0(R1), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 0(R1), F7
 	FMOVQ 0(R1), F8
 	FMOVQ 0(R1), F9
 	FMOVQ 0(R1), F10
 	FMOVQ 0(R1), F11
-	FMOVD countArgs_limit+0(R0), F12
-	VDUP V12.D[0], V12.D2
+	FMOVQ 0(R1), F12
+	FMOVQ 0(R1), F13
+	FMOVD countArgs_limit+0(R0), F14
+	VDUP V14.D[0], V14.D2
 	MOVD countArgs_a+0(R0), R7
 	MOVD countArgs_aWeights+0(R0), R8
 	MOVD countArgs_aStrideBytes+0(R0), R9
@@ -4616,165 +5322,163 @@ label18:
 label19:
 	MOVD R7, R11
 	MOVD R2, R12
-	FMOVD 0(R11), F13
-	VDUP V13.D[0], V13.D2
-	FMOVQ 64(R12), F14
-	WORD $0x4eeed5ae // fsub v14, v13, v14
-	WORD $0x6e6eddce // fmul v14, v14, v14
-	FMOVQ 80(R12), F15
-	WORD $0x4eefd5af // fsub v15, v13, v15
-	WORD $0x6e6fddef // fmul v15, v15, v15
-	FMOVQ 96(R12), F16
-	WORD $0x4ef0d5b0 // fsub v16, v13, v16
+	FMOVD 0(R11), F15
+	VDUP V15.D[0], V15.D2
+	FMOVQ 64(R12), F16
+	WORD $0x4ef0d5f0 // fsub v16, v15, v16
 	WORD $0x6e70de10 // fmul v16, v16, v16
-	FMOVQ 112(R12), F17
-	WORD $0x4ef1d5ad // fsub v13, v13, v17
-	WORD $0x6e6dddad // fmul v13, v13, v13
-	ADD R9<<0, R11
-	FMOVD 0(R11), F17
-	VDUP V17.D[0], V17.D2
-	FMOVQ 128(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	FMOVQ 144(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	FMOVQ 160(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	FMOVQ 176(R12), F18
-	WORD $0x4ef2d631 // fsub v17, v17, v18
+	FMOVQ 80(R12), F17
+	WORD $0x4ef1d5f1 // fsub v17, v15, v17
 	WORD $0x6e71de31 // fmul v17, v17, v17
-	WORD $0x4e71d5ad // fadd v13, v13, v17
+	FMOVQ 96(R12), F18
+	WORD $0x4ef2d5f2 // fsub v18, v15, v18
+	WORD $0x6e72de52 // fmul v18, v18, v18
+	FMOVQ 112(R12), F19
+	WORD $0x4ef3d5ef // fsub v15, v15, v19
+	WORD $0x6e6fddef // fmul v15, v15, v15
 	ADD R9<<0, R11
-	FMOVD 0(R11), F17
-	VDUP V17.D[0], V17.D2
-	FMOVQ 192(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	FMOVQ 208(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	FMOVQ 224(R12), F18
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x6e72de52 // fmul v18, v18, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	FMOVQ 240(R12), F18
-	WORD $0x4ef2d631 // fsub v17, v17, v18
-	WORD $0x6e71de31 // fmul v17, v17, v17
-	WORD $0x4e71d5ad // fadd v13, v13, v17
+	FMOVD 0(R11), F19
+	VDUP V19.D[0], V19.D2
+	FMOVQ 128(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	FMOVQ 144(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	FMOVQ 160(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	FMOVQ 176(R12), F20
+	WORD $0x4ef4d673 // fsub v19, v19, v20
+	WORD $0x6e73de73 // fmul v19, v19, v19
+	WORD $0x4e73d5ef // fadd v15, v15, v19
 	ADD R9<<0, R11
-	FMOVD 0(R8), F17
-	VDUP V17.D[0], V17.D2
-	WORD $0x6e6ee592 // fcmge v18, v12, v14
-	WORD $0x4e311e52 // and v18, v18, v17
-	WORD $0x4e61ce44 // fmla v4, v18, v1
-	WORD $0x4ef2d632 // fsub v18, v17, v18
-	WORD $0x4e61ce48 // fmla v8, v18, v1
-	WORD $0x6e6ee592 // fcmge v18, v12, v14
-	WORD $0x4e2e1e52 // and v18, v18, v14
-	WORD $0x4e72f442 // fmax v2, v2, v18
-	WORD $0x6e6ee592 // fcmge v18, v12, v14
-	WORD $0x6e6e1c12 // bsl v18, v0, v14
-	WORD $0x4ef2f463 // fmin v3, v3, v18
-	WORD $0x6e6fe58e // fcmge v14, v12, v15
-	WORD $0x4e311dce // and v14, v14, v17
-	WORD $0x4e61cdc5 // fmla v5, v14, v1
-	WORD $0x4eeed62e // fsub v14, v17, v14
-	WORD $0x4e61cdc9 // fmla v9, v14, v1
-	WORD $0x6e6fe58e // fcmge v14, v12, v15
-	WORD $0x4e2f1dce // and v14, v14, v15
-	WORD $0x4e6ef442 // fmax v2, v2, v14
-	WORD $0x6e6fe58e // fcmge v14, v12, v15
-	WORD $0x6e6f1c0e // bsl v14, v0, v15
-	WORD $0x4eeef463 // fmin v3, v3, v14
-	WORD $0x6e70e58e // fcmge v14, v12, v16
-	WORD $0x4e311dce // and v14, v14, v17
-	WORD $0x4e61cdc6 // fmla v6, v14, v1
-	WORD $0x4eeed62e // fsub v14, v17, v14
-	WORD $0x4e61cdca // fmla v10, v14, v1
-	WORD $0x6e70e58e // fcmge v14, v12, v16
-	WORD $0x4e301dce // and v14, v14, v16
-	WORD $0x4e6ef442 // fmax v2, v2, v14
-	WORD $0x6e70e58e // fcmge v14, v12, v16
-	WORD $0x6e701c0e // bsl v14, v0, v16
-	WORD $0x4eeef463 // fmin v3, v3, v14
-	WORD $0x6e6de58e // fcmge v14, v12, v13
-	WORD $0x4e311dce // and v14, v14, v17
-	WORD $0x4e61cdc7 // fmla v7, v14, v1
-	WORD $0x4eeed62e // fsub v14, v17, v14
-	WORD $0x4e61cdcb // fmla v11, v14, v1
-	WORD $0x6e6de58e // fcmge v14, v12, v13
-	WORD $0x4e2d1dce // and v14, v14, v13
-	WORD $0x4e6ef442 // fmax v2, v2, v14
-	WORD $0x6e6de58e // fcmge v14, v12, v13
-	WORD $0x6e6d1c0e // bsl v14, v0, v13
-	WORD $0x4eeef463 // fmin v3, v3, v14
+	FMOVD 0(R11), F19
+	VDUP V19.D[0], V19.D2
+	FMOVQ 192(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	FMOVQ 208(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	FMOVQ 224(R12), F20
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x6e74de94 // fmul v20, v20, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	FMOVQ 240(R12), F20
+	WORD $0x4ef4d673 // fsub v19, v19, v20
+	WORD $0x6e73de73 // fmul v19, v19, v19
+	WORD $0x4e73d5ef // fadd v15, v15, v19
+	ADD R9<<0, R11
+	FMOVD 0(R8), F19
+	VDUP V19.D[0], V19.D2
+	WORD $0x6e70e5d4 // fcmge v20, v14, v16
+	WORD $0x4e331e94 // and v20, v20, v19
+	WORD $0x4e62ce86 // fmla v6, v20, v2
+	WORD $0x4ef4d674 // fsub v20, v19, v20
+	WORD $0x4e62ce8a // fmla v10, v20, v2
+	WORD $0x6e70e5d4 // fcmge v20, v14, v16
+	WORD $0x4e301e94 // and v20, v20, v16
+	WORD $0x4e74f484 // fmax v4, v4, v20
+	WORD $0x6e70e5d4 // fcmge v20, v14, v16
+	WORD $0x6e701c34 // bsl v20, v1, v16
+	WORD $0x4ef4f4a5 // fmin v5, v5, v20
+	WORD $0x6e71e5d0 // fcmge v16, v14, v17
+	WORD $0x4e331e10 // and v16, v16, v19
+	WORD $0x4e62ce07 // fmla v7, v16, v2
+	WORD $0x4ef0d670 // fsub v16, v19, v16
+	WORD $0x4e62ce0b // fmla v11, v16, v2
+	WORD $0x6e71e5d0 // fcmge v16, v14, v17
+	WORD $0x4e311e10 // and v16, v16, v17
+	WORD $0x4e70f484 // fmax v4, v4, v16
+	WORD $0x6e71e5d0 // fcmge v16, v14, v17
+	WORD $0x6e711c30 // bsl v16, v1, v17
+	WORD $0x4ef0f4a5 // fmin v5, v5, v16
+	WORD $0x6e72e5d0 // fcmge v16, v14, v18
+	WORD $0x4e331e10 // and v16, v16, v19
+	WORD $0x4e62ce08 // fmla v8, v16, v2
+	WORD $0x4ef0d670 // fsub v16, v19, v16
+	WORD $0x4e62ce0c // fmla v12, v16, v2
+	WORD $0x6e72e5d0 // fcmge v16, v14, v18
+	WORD $0x4e321e10 // and v16, v16, v18
+	WORD $0x4e70f484 // fmax v4, v4, v16
+	WORD $0x6e72e5d0 // fcmge v16, v14, v18
+	WORD $0x6e721c30 // bsl v16, v1, v18
+	WORD $0x4ef0f4a5 // fmin v5, v5, v16
+	WORD $0x6e6fe5d0 // fcmge v16, v14, v15
+	WORD $0x4e331e10 // and v16, v16, v19
+	WORD $0x4e62ce09 // fmla v9, v16, v2
+	WORD $0x4ef0d670 // fsub v16, v19, v16
+	WORD $0x4e62ce0d // fmla v13, v16, v2
+	WORD $0x6e6fe5d0 // fcmge v16, v14, v15
+	WORD $0x4e2f1e10 // and v16, v16, v15
+	WORD $0x4e70f484 // fmax v4, v4, v16
+	WORD $0x6e6fe5d0 // fcmge v16, v14, v15
+	WORD $0x6e6f1c30 // bsl v16, v1, v15
+	WORD $0x4ef0f4a5 // fmin v5, v5, v16
 	ADD $8, R7
 	ADD $8, R8
 	SUBS $1, R10
 	BGT label19
 label20:
-	FMOVQ 0(R2), F12
-	WORD $0x6e6cdc84 // fmul v4, v4, v12
-	FMOVQ 16(R2), F12
-	WORD $0x6e6cdca5 // fmul v5, v5, v12
-	FMOVQ 32(R2), F12
-	WORD $0x6e6cdcc6 // fmul v6, v6, v12
-	FMOVQ 48(R2), F12
-	WORD $0x6e6cdce7 // fmul v7, v7, v12
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	WORD $0x4e66d484 // fadd v4, v4, v6
-	WORD $0x4e67d484 // fadd v4, v4, v7
-	WORD $0x6e64d484 // faddp v4, v4, v4
-	FMOVD F4, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F4
-	VDUP V4.D[0], V4.D2
-	FMOVD countArgs_inside+0(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	WORD $0x6e64f484 // fmaxp v4, v4, v4
-	FMOVD F4, countArgs_inside+0(R0)
-	FMOVQ 0(R2), F4
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	FMOVQ 16(R2), F4
-	WORD $0x6e64dd29 // fmul v9, v9, v4
-	FMOVQ 32(R2), F4
-	WORD $0x6e64dd4a // fmul v10, v10, v4
-	FMOVQ 48(R2), F4
-	WORD $0x6e64dd6b // fmul v11, v11, v4
-	WORD $0x4e69d504 // fadd v4, v8, v9
-	WORD $0x4e6ad484 // fadd v4, v4, v10
-	WORD $0x4e6bd484 // fadd v4, v4, v11
-	WORD $0x6e64d484 // faddp v4, v4, v4
-	FMOVD F4, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F4
-	VDUP V4.D[0], V4.D2
-	FMOVD countArgs_outside+0(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	WORD $0x6e64f484 // fmaxp v4, v4, v4
-	FMOVD F4, countArgs_outside+0(R0)
+	FMOVQ 0(R2), F14
+	WORD $0x6e6edcc6 // fmul v6, v6, v14
+	FMOVQ 16(R2), F14
+	WORD $0x6e6edce7 // fmul v7, v7, v14
+	FMOVQ 32(R2), F14
+	WORD $0x6e6edd08 // fmul v8, v8, v14
+	FMOVQ 48(R2), F14
+	WORD $0x6e6edd29 // fmul v9, v9, v14
+	FMOVD countArgs_inside+0(R0), F14
+	VDUP V14.D[0], V14.D2
+	WORD $0x6e63e40f // fcmge v15, v0, v3
+	WORD $0x4e2e1dee // and v14, v15, v14
+	WORD $0x4e6ed4c6 // fadd v6, v6, v14
+	WORD $0x4e67d4c6 // fadd v6, v6, v7
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	WORD $0x4e69d4c6 // fadd v6, v6, v9
+	WORD $0x6e66d4c6 // faddp v6, v6, v6
+	FMOVD F6, countArgs_inside+0(R0)
+	FMOVQ 0(R2), F6
+	WORD $0x6e66dd4a // fmul v10, v10, v6
+	FMOVQ 16(R2), F6
+	WORD $0x6e66dd6b // fmul v11, v11, v6
+	FMOVQ 32(R2), F6
+	WORD $0x6e66dd8c // fmul v12, v12, v6
+	FMOVQ 48(R2), F6
+	WORD $0x6e66ddad // fmul v13, v13, v6
+	FMOVD countArgs_outside+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x6e63e407 // fcmge v7, v0, v3
+	WORD $0x4e261ce6 // and v6, v7, v6
+	WORD $0x4e66d54a // fadd v10, v10, v6
+	WORD $0x4e6bd546 // fadd v6, v10, v11
+	WORD $0x4e6cd4c6 // fadd v6, v6, v12
+	WORD $0x4e6dd4c6 // fadd v6, v6, v13
+	WORD $0x6e66d4c6 // faddp v6, v6, v6
+	FMOVD F6, countArgs_outside+0(R0)
 	ADD $-8, R3
 	ADD $64, R4
 	ADD $64, R5
 	SUBS $8, R6
 	BGT label1
 label2:
-	WORD $0x6e62f440 // fmaxp v0, v2, v2
+	WORD $0x6e64f480 // fmaxp v0, v4, v4
 	FMOVD F0, countArgs_below+0(R0)
-	WORD $0x6ee3f460 // fminp v0, v3, v3
+	WORD $0x6ee5f4a0 // fminp v0, v5, v5
 	FMOVD F0, countArgs_above+0(R0)
 	RET
 
 DATA sumDistancesNEONConstants<>+0(SB)/8, $0x0000000000000000
 DATA sumDistancesNEONConstants<>+8(SB)/8, $0x0000000000000000
-GLOBL sumDistancesNEONConstants<>(SB), RODATA|NOPTR, $16
+DATA sumDistancesNEONConstants<>+16(SB)/8, $0x0000000000000000
+DATA sumDistancesNEONConstants<>+24(SB)/8, $0x3ff0000000000000
+GLOBL sumDistancesNEONConstants<>(SB), RODATA|NOPTR, $32
 
 TEXT ·sumDistancesNEON(SB), 0, $4288-8
 	MOVD args+0(FP), R0
@@ -4782,6 +5486,7 @@ TEXT ·sumDistancesNEON(SB), 0, $4288-8
 	ADD $80, RSP, R2
 	AND $-64, R2
 	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
 	MOVD countArgs_bWeights+8(R0), R3
 	MOVD countArgs_b+0(R0), R4
 	MOVD countArgs_bWeights+0(R0), R5
@@ -4789,94 +5494,94 @@ TEXT ·sumDistancesNEON(SB), 0, $4288-8
 	SUBS $0, R6
 	BLE label2
 label1:
-	FMOVQ 0(R1), F0
+	FMOVQ 0(R1), F2
 	CMP $0, R3
 	BLE label3
-	FMOVD 0(R5), F0
+	FMOVD 0(R5), F2
 	CMP $1, R3
 	BLE label3
-	FMOVQ 0(R5), F0
+	FMOVQ 0(R5), F2
 label3:
-	FMOVQ F0, 0(R2)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 0(R2)
+	FMOVQ 0(R1), F2
 	CMP $2, R3
 	BLE label4
-	FMOVD 16(R5), F0
+	FMOVD 16(R5), F2
 	CMP $3, R3
 	BLE label4
-	FMOVQ 16(R5), F0
+	FMOVQ 16(R5), F2
 label4:
-	FMOVQ F0, 16(R2)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 16(R2)
+	FMOVQ 0(R1), F2
 	CMP $4, R3
 	BLE label5
-	FMOVD 32(R5), F0
+	FMOVD 32(R5), F2
 	CMP $5, R3
 	BLE label5
-	FMOVQ 32(R5), F0
+	FMOVQ 32(R5), F2
 label5:
-	FMOVQ F0, 32(R2)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 32(R2)
+	FMOVQ 0(R1), F2
 	CMP $6, R3
 	BLE label6
-	FMOVD 48(R5), F0
+	FMOVD 48(R5), F2
 	CMP $7, R3
 	BLE label6
-	FMOVQ 48(R5), F0
+	FMOVQ 48(R5), F2
 label6:
-	FMOVQ F0, 48(R2)
+	FMOVQ F2, 48(R2)
 	MOVD R4, R7
 	MOVD R2, R8
 	MOVD countArgs_dims+0(R0), R9
 	SUBS $0, R9
 	BLE label8
 label7:
-	FMOVQ 0(R1), F0
+	FMOVQ 0(R1), F2
 	CMP $0, R3
 	BLE label9
-	FMOVD 0(R7), F0
+	FMOVD 0(R7), F2
 	CMP $1, R3
 	BLE label9
-	FMOVQ 0(R7), F0
+	FMOVQ 0(R7), F2
 label9:
-	FMOVQ F0, 64(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 64(R8)
+	FMOVQ 0(R1), F2
 	CMP $2, R3
 	BLE label10
-	FMOVD 16(R7), F0
+	FMOVD 16(R7), F2
 	CMP $3, R3
 	BLE label10
-	FMOVQ 16(R7), F0
+	FMOVQ 16(R7), F2
 label10:
-	FMOVQ F0, 80(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 80(R8)
+	FMOVQ 0(R1), F2
 	CMP $4, R3
 	BLE label11
-	FMOVD 32(R7), F0
+	FMOVD 32(R7), F2
 	CMP $5, R3
 	BLE label11
-	FMOVQ 32(R7), F0
+	FMOVQ 32(R7), F2
 label11:
-	FMOVQ F0, 96(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 96(R8)
+	FMOVQ 0(R1), F2
 	CMP $6, R3
 	BLE label12
-	FMOVD 48(R7), F0
+	FMOVD 48(R7), F2
 	CMP $7, R3
 	BLE label12
-	FMOVQ 48(R7), F0
+	FMOVQ 48(R7), F2
 label12:
-	FMOVQ F0, 112(R8)
+	FMOVQ F2, 112(R8)
 	MOVD countArgs_bStride+0(R0), R10
 	ADD R10<<3, R7
 	ADD $64, R8
 	SUBS $1, R9
 	BGT label7
 label8:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R1), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F5
 	MOVD countArgs_a+0(R0), R7
 	MOVD countArgs_aWeights+0(R0), R8
 	MOVD countArgs_aStrideBytes+0(R0), R9
@@ -4884,10 +5589,10 @@ label8:
 	SUBS $0, R10
 	BLE label14
 label13:
-	FMOVQ 0(R1), F4
-	FMOVQ 0(R1), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 0(R1), F7
+	FMOVQ 0(R1), F8
+	FMOVQ 0(R1), F9
 	MOVD R7, R11
 	MOVD R2, R12
 	MOVD countArgs_dims+0(R0), R13
@@ -4895,63 +5600,61 @@ label13:
 	BLE label16
 label15:
 	ADD $64, R12
-	FMOVD 0(R11), F8
-	VDUP V8.D[0], V8.D2
-	FMOVQ 0(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d484 // fadd v4, v4, v9
-	FMOVQ 16(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4a5 // fadd v5, v5, v9
-	FMOVQ 32(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4c6 // fadd v6, v6, v9
-	FMOVQ 48(R12), F9
-	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x6e68dd08 // fmul v8, v8, v8
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	FMOVD 0(R11), F10
+	VDUP V10.D[0], V10.D2
+	FMOVQ 0(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd4c6 // fadd v6, v6, v11
+	FMOVQ 16(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd4e7 // fadd v7, v7, v11
+	FMOVQ 32(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd508 // fadd v8, v8, v11
+	FMOVQ 48(R12), F11
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x6e6add4a // fmul v10, v10, v10
+	WORD $0x4e6ad529 // fadd v9, v9, v10
 	ADD R9<<0, R11
 	SUBS $1, R13
 	BGT label15
 label16:
-	FMOVD 0(R8), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x6ee1f884 // fsqrt v4, v4
-	WORD $0x4e64cd00 // fmla v0, v8, v4
-	WORD $0x6ee1f8a4 // fsqrt v4, v5
-	WORD $0x4e64cd01 // fmla v1, v8, v4
-	WORD $0x6ee1f8c4 // fsqrt v4, v6
-	WORD $0x4e64cd02 // fmla v2, v8, v4
-	WORD $0x6ee1f8e4 // fsqrt v4, v7
-	WORD $0x4e64cd03 // fmla v3, v8, v4
+	FMOVD 0(R8), F10
+	VDUP V10.D[0], V10.D2
+	WORD $0x6ee1f8c6 // fsqrt v6, v6
+	WORD $0x4e66cd42 // fmla v2, v10, v6
+	WORD $0x6ee1f8e6 // fsqrt v6, v7
+	WORD $0x4e66cd43 // fmla v3, v10, v6
+	WORD $0x6ee1f906 // fsqrt v6, v8
+	WORD $0x4e66cd44 // fmla v4, v10, v6
+	WORD $0x6ee1f926 // fsqrt v6, v9
+	WORD $0x4e66cd45 // fmla v5, v10, v6
 	ADD $8, R7
 	ADD $8, R8
 	SUBS $1, R10
 	BGT label13
 label14:
-	FMOVQ 0(R2), F4
-	WORD $0x6e64dc00 // fmul v0, v0, v4
-	FMOVQ 16(R2), F4
-	WORD $0x6e64dc21 // fmul v1, v1, v4
-	FMOVQ 32(R2), F4
-	WORD $0x6e64dc42 // fmul v2, v2, v4
-	FMOVQ 48(R2), F4
-	WORD $0x6e64dc63 // fmul v3, v3, v4
-	WORD $0x4e61d400 // fadd v0, v0, v1
-	WORD $0x4e62d400 // fadd v0, v0, v2
-	WORD $0x4e63d400 // fadd v0, v0, v3
-	WORD $0x6e60d400 // faddp v0, v0, v0
-	FMOVD F0, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD countArgs_inside+0(R0), F1
-	VDUP V1.D[0], V1.D2
-	WORD $0x4e61d400 // fadd v0, v0, v1
-	WORD $0x6e60f400 // fmaxp v0, v0, v0
-	FMOVD F0, countArgs_inside+0(R0)
+	FMOVQ 0(R2), F6
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	FMOVQ 16(R2), F6
+	WORD $0x6e66dc63 // fmul v3, v3, v6
+	FMOVQ 32(R2), F6
+	WORD $0x6e66dc84 // fmul v4, v4, v6
+	FMOVQ 48(R2), F6
+	WORD $0x6e66dca5 // fmul v5, v5, v6
+	FMOVD countArgs_inside+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x6e61e407 // fcmge v7, v0, v1
+	WORD $0x4e261ce6 // and v6, v7, v6
+	WORD $0x4e66d442 // fadd v2, v2, v6
+	WORD $0x4e63d442 // fadd v2, v2, v3
+	WORD $0x4e64d442 // fadd v2, v2, v4
+	WORD $0x4e65d442 // fadd v2, v2, v5
+	WORD $0x6e62d442 // faddp v2, v2, v2
+	FMOVD F2, countArgs_inside+0(R0)
 	ADD $-8, R3
 	ADD $64, R4
 	ADD $64, R5
@@ -4962,7 +5665,9 @@ label2:
 
 DATA sumDistancesIn2NEONConstants<>+0(SB)/8, $0x0000000000000000
 DATA sumDistancesIn2NEONConstants<>+8(SB)/8, $0x0000000000000000
-GLOBL sumDistancesIn2NEONConstants<>(SB), RODATA|NOPTR, $16
+DATA sumDistancesIn2NEONConstants<>+16(SB)/8, $0x0000000000000000
+DATA sumDistancesIn2NEONConstants<>+24(SB)/8, $0x3ff0000000000000
+GLOBL sumDistancesIn2NEONConstants<>(SB), RODATA|NOPTR, $32
 
 TEXT ·sumDistancesIn2NEON(SB), 0, $4288-8
 	MOVD args+0(FP), R0
@@ -4970,6 +5675,7 @@ TEXT ·sumDistancesIn2NEON(SB), 0, $4288-8
 	ADD $80, RSP, R2
 	AND $-64, R2
 	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
 	MOVD countArgs_bWeights+8(R0), R3
 	MOVD countArgs_b+0(R0), R4
 	MOVD countArgs_bWeights+0(R0), R5
@@ -4977,124 +5683,124 @@ TEXT ·sumDistancesIn2NEON(SB), 0, $4288-8
 	SUBS $0, R6
 	BLE label2
 label1:
-	FMOVQ 0(R1), F0
+	FMOVQ 0(R1), F2
 	CMP $0, R3
 	BLE label3
-	FMOVD 0(R5), F0
+	FMOVD 0(R5), F2
 	CMP $1, R3
 	BLE label3
-	FMOVQ 0(R5), F0
+	FMOVQ 0(R5), F2
 label3:
-	FMOVQ F0, 0(R2)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 0(R2)
+	FMOVQ 0(R1), F2
 	CMP $2, R3
 	BLE label4
-	FMOVD 16(R5), F0
+	FMOVD 16(R5), F2
 	CMP $3, R3
 	BLE label4
-	FMOVQ 16(R5), F0
+	FMOVQ 16(R5), F2
 label4:
-	FMOVQ F0, 16(R2)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 16(R2)
+	FMOVQ 0(R1), F2
 	CMP $4, R3
 	BLE label5
-	FMOVD 32(R5), F0
+	FMOVD 32(R5), F2
 	CMP $5, R3
 	BLE label5
-	FMOVQ 32(R5), F0
+	FMOVQ 32(R5), F2
 label5:
-	FMOVQ F0, 32(R2)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 32(R2)
+	FMOVQ 0(R1), F2
 	CMP $6, R3
 	BLE label6
-	FMOVD 48(R5), F0
+	FMOVD 48(R5), F2
 	CMP $7, R3
 	BLE label6
-	FMOVQ 48(R5), F0
+	FMOVQ 48(R5), F2
 label6:
-	FMOVQ F0, 48(R2)
+	FMOVQ F2, 48(R2)
 	MOVD R4, R7
 	MOVD R2, R8
-	FMOVQ 0(R1), F0
+	FMOVQ 0(R1), F2
 	CMP $0, R3
 	BLE label7
-	FMOVD 0(R7), F0
+	FMOVD 0(R7), F2
 	CMP $1, R3
 	BLE label7
-	FMOVQ 0(R7), F0
+	FMOVQ 0(R7), F2
 label7:
-	FMOVQ F0, 64(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 64(R8)
+	FMOVQ 0(R1), F2
 	CMP $2, R3
 	BLE label8
-	FMOVD 16(R7), F0
+	FMOVD 16(R7), F2
 	CMP $3, R3
 	BLE label8
-	FMOVQ 16(R7), F0
+	FMOVQ 16(R7), F2
 label8:
-	FMOVQ F0, 80(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 80(R8)
+	FMOVQ 0(R1), F2
 	CMP $4, R3
 	BLE label9
-	FMOVD 32(R7), F0
+	FMOVD 32(R7), F2
 	CMP $5, R3
 	BLE label9
-	FMOVQ 32(R7), F0
+	FMOVQ 32(R7), F2
 label9:
-	FMOVQ F0, 96(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 96(R8)
+	FMOVQ 0(R1), F2
 	CMP $6, R3
 	BLE label10
-	FMOVD 48(R7), F0
+	FMOVD 48(R7), F2
 	CMP $7, R3
 	BLE label10
-	FMOVQ 48(R7), F0
+	FMOVQ 48(R7), F2
 label10:
-	FMOVQ F0, 112(R8)
+	FMOVQ F2, 112(R8)
 	MOVD countArgs_bStride+0(R0), R9
 	ADD R9<<3, R7
-	FMOVQ 0(R1), F0
+	FMOVQ 0(R1), F2
 	CMP $0, R3
 	BLE label11
-	FMOVD 0(R7), F0
+	FMOVD 0(R7), F2
 	CMP $1, R3
 	BLE label11
-	FMOVQ 0(R7), F0
+	FMOVQ 0(R7), F2
 label11:
-	FMOVQ F0, 128(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 128(R8)
+	FMOVQ 0(R1), F2
 	CMP $2, R3
 	BLE label12
-	FMOVD 16(R7), F0
+	FMOVD 16(R7), F2
 	CMP $3, R3
 	BLE label12
-	FMOVQ 16(R7), F0
+	FMOVQ 16(R7), F2
 label12:
-	FMOVQ F0, 144(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 144(R8)
+	FMOVQ 0(R1), F2
 	CMP $4, R3
 	BLE label13
-	FMOVD 32(R7), F0
+	FMOVD 32(R7), F2
 	CMP $5, R3
 	BLE label13
-	FMOVQ 32(R7), F0
+	FMOVQ 32(R7), F2
 label13:
-	FMOVQ F0, 160(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 160(R8)
+	FMOVQ 0(R1), F2
 	CMP $6, R3
 	BLE label14
-	FMOVD 48(R7), F0
+	FMOVD 48(R7), F2
 	CMP $7, R3
 	BLE label14
-	FMOVQ 48(R7), F0
+	FMOVQ 48(R7), F2
 label14:
-	FMOVQ F0, 176(R8)
+	FMOVQ F2, 176(R8)
 	MOVD countArgs_bStride+0(R0), R8
 	ADD R8<<3, R7
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R1), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F5
 	MOVD countArgs_a+0(R0), R7
 	MOVD countArgs_aWeights+0(R0), R8
 	MOVD countArgs_aStrideBytes+0(R0), R9
@@ -5104,75 +5810,73 @@ label14:
 label15:
 	MOVD R7, R11
 	MOVD R2, R12
-	FMOVD 0(R11), F4
-	VDUP V4.D[0], V4.D2
-	FMOVQ 64(R12), F5
-	WORD $0x4ee5d485 // fsub v5, v4, v5
-	WORD $0x6e65dca5 // fmul v5, v5, v5
-	FMOVQ 80(R12), F6
-	WORD $0x4ee6d486 // fsub v6, v4, v6
-	WORD $0x6e66dcc6 // fmul v6, v6, v6
-	FMOVQ 96(R12), F7
-	WORD $0x4ee7d487 // fsub v7, v4, v7
+	FMOVD 0(R11), F6
+	VDUP V6.D[0], V6.D2
+	FMOVQ 64(R12), F7
+	WORD $0x4ee7d4c7 // fsub v7, v6, v7
 	WORD $0x6e67dce7 // fmul v7, v7, v7
-	FMOVQ 112(R12), F8
-	WORD $0x4ee8d484 // fsub v4, v4, v8
-	WORD $0x6e64dc84 // fmul v4, v4, v4
-	ADD R9<<0, R11
-	FMOVD 0(R11), F8
-	VDUP V8.D[0], V8.D2
-	FMOVQ 128(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4a5 // fadd v5, v5, v9
-	FMOVQ 144(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4c6 // fadd v6, v6, v9
-	FMOVQ 160(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	FMOVQ 176(R12), F9
-	WORD $0x4ee9d508 // fsub v8, v8, v9
+	FMOVQ 80(R12), F8
+	WORD $0x4ee8d4c8 // fsub v8, v6, v8
 	WORD $0x6e68dd08 // fmul v8, v8, v8
-	WORD $0x4e68d484 // fadd v4, v4, v8
+	FMOVQ 96(R12), F9
+	WORD $0x4ee9d4c9 // fsub v9, v6, v9
+	WORD $0x6e69dd29 // fmul v9, v9, v9
+	FMOVQ 112(R12), F10
+	WORD $0x4eead4c6 // fsub v6, v6, v10
+	WORD $0x6e66dcc6 // fmul v6, v6, v6
 	ADD R9<<0, R11
-	FMOVD 0(R8), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x6ee1f8a5 // fsqrt v5, v5
-	WORD $0x4e65cd00 // fmla v0, v8, v5
-	WORD $0x6ee1f8c5 // fsqrt v5, v6
-	WORD $0x4e65cd01 // fmla v1, v8, v5
-	WORD $0x6ee1f8e5 // fsqrt v5, v7
-	WORD $0x4e65cd02 // fmla v2, v8, v5
-	WORD $0x6ee1f884 // fsqrt v4, v4
-	WORD $0x4e64cd03 // fmla v3, v8, v4
+	FMOVD 0(R11), F10
+	VDUP V10.D[0], V10.D2
+	FMOVQ 128(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd4e7 // fadd v7, v7, v11
+	FMOVQ 144(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd508 // fadd v8, v8, v11
+	FMOVQ 160(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd529 // fadd v9, v9, v11
+	FMOVQ 176(R12), F11
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x6e6add4a // fmul v10, v10, v10
+	WORD $0x4e6ad4c6 // fadd v6, v6, v10
+	ADD R9<<0, R11
+	FMOVD 0(R8), F10
+	VDUP V10.D[0], V10.D2
+	WORD $0x6ee1f8e7 // fsqrt v7, v7
+	WORD $0x4e67cd42 // fmla v2, v10, v7
+	WORD $0x6ee1f907 // fsqrt v7, v8
+	WORD $0x4e67cd43 // fmla v3, v10, v7
+	WORD $0x6ee1f927 // fsqrt v7, v9
+	WORD $0x4e67cd44 // fmla v4, v10, v7
+	WORD $0x6ee1f8c6 // fsqrt v6, v6
+	WORD $0x4e66cd45 // fmla v5, v10, v6
 	ADD $8, R7
 	ADD $8, R8
 	SUBS $1, R10
 	BGT label15
 label16:
-	FMOVQ 0(R2), F4
-	WORD $0x6e64dc00 // fmul v0, v0, v4
-	FMOVQ 16(R2), F4
-	WORD $0x6e64dc21 // fmul v1, v1, v4
-	FMOVQ 32(R2), F4
-	WORD $0x6e64dc42 // fmul v2, v2, v4
-	FMOVQ 48(R2), F4
-	WORD $0x6e64dc63 // fmul v3, v3, v4
-	WORD $0x4e61d400 // fadd v0, v0, v1
-	WORD $0x4e62d400 // fadd v0, v0, v2
-	WORD $0x4e63d400 // fadd v0, v0, v3
-	WORD $0x6e60d400 // faddp v0, v0, v0
-	FMOVD F0, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD countArgs_inside+0(R0), F1
-	VDUP V1.D[0], V1.D2
-	WORD $0x4e61d400 // fadd v0, v0, v1
-	WORD $0x6e60f400 // fmaxp v0, v0, v0
-	FMOVD F0, countArgs_inside+0(R0)
+	FMOVQ 0(R2), F6
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	FMOVQ 16(R2), F6
+	WORD $0x6e66dc63 // fmul v3, v3, v6
+	FMOVQ 32(R2), F6
+	WORD $0x6e66dc84 // fmul v4, v4, v6
+	FMOVQ 48(R2), F6
+	WORD $0x6e66dca5 // fmul v5, v5, v6
+	FMOVD countArgs_inside+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x6e61e407 // fcmge v7, v0, v1
+	WORD $0x4e261ce6 // and v6, v7, v6
+	WORD $0x4e66d442 // fadd v2, v2, v6
+	WORD $0x4e63d442 // fadd v2, v2, v3
+	WORD $0x4e64d442 // fadd v2, v2, v4
+	WORD $0x4e65d442 // fadd v2, v2, v5
+	WORD $0x6e62d442 // faddp v2, v2, v2
+	FMOVD F2, countArgs_inside+0(R0)
 	ADD $-8, R3
 	ADD $64, R4
 	ADD $64, R5
@@ -5183,7 +5887,9 @@ label2:
 
 DATA sumDistancesIn3NEONConstants<>+0(SB)/8, $0x0000000000000000
 DATA sumDistancesIn3NEONConstants<>+8(SB)/8, $0x0000000000000000
-GLOBL sumDistancesIn3NEONConstants<>(SB), RODATA|NOPTR, $16
+DATA sumDistancesIn3NEONConstants<>+16(SB)/8, $0x0000000000000000
+DATA sumDistancesIn3NEONConstants<>+24(SB)/8, $0x3ff0000000000000
+GLOBL sumDistancesIn3NEONConstants<>(SB), RODATA|NOPTR, $32
 
 TEXT ·sumDistancesIn3NEON(SB), 0, $4288-8
 	MOVD args+0(FP), R0
@@ -5191,6 +5897,7 @@ TEXT ·sumDistancesIn3NEON(SB), 0, $4288-8
 	ADD $80, RSP, R2
 	AND $-64, R2
 	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
 	MOVD countArgs_bWeights+8(R0), R3
 	MOVD countArgs_b+0(R0), R4
 	MOVD countArgs_bWeights+0(R0), R5
@@ -5198,162 +5905,162 @@ TEXT ·sumDistancesIn3NEON(SB), 0, $4288-8
 	SUBS $0, R6
 	BLE label2
 label1:
-	FMOVQ 0(R1), F0
+	FMOVQ 0(R1), F2
 	CMP $0, R3
 	BLE label3
-	FMOVD 0(R5), F0
+	FMOVD 0(R5), F2
 	CMP $1, R3
 	BLE label3
-	FMOVQ 0(R5), F0
+	FMOVQ 0(R5), F2
 label3:
-	FMOVQ F0, 0(R2)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 0(R2)
+	FMOVQ 0(R1), F2
 	CMP $2, R3
 	BLE label4
-	FMOVD 16(R5), F0
+	FMOVD 16(R5), F2
 	CMP $3, R3
 	BLE label4
-	FMOVQ 16(R5), F0
+	FMOVQ 16(R5), F2
 label4:
-	FMOVQ F0, 16(R2)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 16(R2)
+	FMOVQ 0(R1), F2
 	CMP $4, R3
 	BLE label5
-	FMOVD 32(R5), F0
+	FMOVD 32(R5), F2
 	CMP $5, R3
 	BLE label5
-	FMOVQ 32(R5), F0
+	FMOVQ 32(R5), F2
 label5:
-	FMOVQ F0, 32(R2)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 32(R2)
+	FMOVQ 0(R1), F2
 	CMP $6, R3
 	BLE label6
-	FMOVD 48(R5), F0
+	FMOVD 48(R5), F2
 	CMP $7, R3
 	BLE label6
-	FMOVQ 48(R5), F0
+	FMOVQ 48(R5), F2
 label6:
-	FMOVQ F0, 48(R2)
+	FMOVQ F2, 48(R2)
 	MOVD R4, R7
 	MOVD R2, R8
-	FMOVQ 0(R1), F0
+	FMOVQ 0(R1), F2
 	CMP $0, R3
 	BLE label7
-	FMOVD 0(R7), F0
+	FMOVD 0(R7), F2
 	CMP $1, R3
 	BLE label7
-	FMOVQ 0(R7), F0
+	FMOVQ 0(R7), F2
 label7:
-	FMOVQ F0, 64(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 64(R8)
+	FMOVQ 0(R1), F2
 	CMP $2, R3
 	BLE label8
-	FMOVD 16(R7), F0
+	FMOVD 16(R7), F2
 	CMP $3, R3
 	BLE label8
-	FMOVQ 16(R7), F0
+	FMOVQ 16(R7), F2
 label8:
-	FMOVQ F0, 80(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 80(R8)
+	FMOVQ 0(R1), F2
 	CMP $4, R3
 	BLE label9
-	FMOVD 32(R7), F0
+	FMOVD 32(R7), F2
 	CMP $5, R3
 	BLE label9
-	FMOVQ 32(R7), F0
+	FMOVQ 32(R7), F2
 label9:
-	FMOVQ F0, 96(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 96(R8)
+	FMOVQ 0(R1), F2
 	CMP $6, R3
 	BLE label10
-	FMOVD 48(R7), F0
+	FMOVD 48(R7), F2
 	CMP $7, R3
 	BLE label10
-	FMOVQ 48(R7), F0
+	FMOVQ 48(R7), F2
 label10:
-	FMOVQ F0, 112(R8)
+	FMOVQ F2, 112(R8)
 	MOVD countArgs_bStride+0(R0), R9
 	ADD R9<<3, R7
-	FMOVQ 0(R1), F0
+	FMOVQ 0(R1), F2
 	CMP $0, R3
 	BLE label11
-	FMOVD 0(R7), F0
+	FMOVD 0(R7), F2
 	CMP $1, R3
 	BLE label11
-	FMOVQ 0(R7), F0
+	FMOVQ 0(R7), F2
 label11:
-	FMOVQ F0, 128(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 128(R8)
+	FMOVQ 0(R1), F2
 	CMP $2, R3
 	BLE label12
-	FMOVD 16(R7), F0
+	FMOVD 16(R7), F2
 	CMP $3, R3
 	BLE label12
-	FMOVQ 16(R7), F0
+	FMOVQ 16(R7), F2
 label12:
-	FMOVQ F0, 144(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 144(R8)
+	FMOVQ 0(R1), F2
 	CMP $4, R3
 	BLE label13
-	FMOVD 32(R7), F0
+	FMOVD 32(R7), F2
 	CMP $5, R3
 	BLE label13
-	FMOVQ 32(R7), F0
+	FMOVQ 32(R7), F2
 label13:
-	FMOVQ F0, 160(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 160(R8)
+	FMOVQ 0(R1), F2
 	CMP $6, R3
 	BLE label14
-	FMOVD 48(R7), F0
+	FMOVD 48(R7), F2
 	CMP $7, R3
 	BLE label14
-	FMOVQ 48(R7), F0
+	FMOVQ 48(R7), F2
 label14:
-	FMOVQ F0, 176(R8)
+	FMOVQ F2, 176(R8)
 	MOVD countArgs_bStride+0(R0), R9
 	ADD R9<<3, R7
-	FMOVQ 0(R1), F0
+	FMOVQ 0(R1), F2
 	CMP $0, R3
 	BLE label15
-	FMOVD 0(R7), F0
+	FMOVD 0(R7), F2
 	CMP $1, R3
 	BLE label15
-	FMOVQ 0(R7), F0
+	FMOVQ 0(R7), F2
 label15:
-	FMOVQ F0, 192(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 192(R8)
+	FMOVQ 0(R1), F2
 	CMP $2, R3
 	BLE label16
-	FMOVD 16(R7), F0
+	FMOVD 16(R7), F2
 	CMP $3, R3
 	BLE label16
-	FMOVQ 16(R7), F0
+	FMOVQ 16(R7), F2
 label16:
-	FMOVQ F0, 208(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 208(R8)
+	FMOVQ 0(R1), F2
 	CMP $4, R3
 	BLE label17
-	FMOVD 32(R7), F0
+	FMOVD 32(R7), F2
 	CMP $5, R3
 	BLE label17
-	FMOVQ 32(R7), F0
+	FMOVQ 32(R7), F2
 label17:
-	FMOVQ F0, 224(R8)
-	FMOVQ 0(R1), F0
+	FMOVQ F2, 224(R8)
+	FMOVQ 0(R1), F2
 	CMP $6, R3
 	BLE label18
-	FMOVD 48(R7), F0
+	FMOVD 48(R7), F2
 	CMP $7, R3
 	BLE label18
-	FMOVQ 48(R7), F0
+	FMOVQ 48(R7), F2
 label18:
-	FMOVQ F0, 240(R8)
+	FMOVQ F2, 240(R8)
 	MOVD countArgs_bStride+0(R0), R8
 	ADD R8<<3, R7
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R1), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R1), F5
 	MOVD countArgs_a+0(R0), R7
 	MOVD countArgs_aWeights+0(R0), R8
 	MOVD countArgs_aStrideBytes+0(R0), R9
@@ -5363,94 +6070,92 @@ label18:
 label19:
 	MOVD R7, R11
 	MOVD R2, R12
-	FMOVD 0(R11), F4
-	VDUP V4.D[0], V4.D2
-	FMOVQ 64(R12), F5
-	WORD $0x4ee5d485 // fsub v5, v4, v5
-	WORD $0x6e65dca5 // fmul v5, v5, v5
-	FMOVQ 80(R12), F6
-	WORD $0x4ee6d486 // fsub v6, v4, v6
-	WORD $0x6e66dcc6 // fmul v6, v6, v6
-	FMOVQ 96(R12), F7
-	WORD $0x4ee7d487 // fsub v7, v4, v7
+	FMOVD 0(R11), F6
+	VDUP V6.D[0], V6.D2
+	FMOVQ 64(R12), F7
+	WORD $0x4ee7d4c7 // fsub v7, v6, v7
 	WORD $0x6e67dce7 // fmul v7, v7, v7
-	FMOVQ 112(R12), F8
-	WORD $0x4ee8d484 // fsub v4, v4, v8
-	WORD $0x6e64dc84 // fmul v4, v4, v4
-	ADD R9<<0, R11
-	FMOVD 0(R11), F8
-	VDUP V8.D[0], V8.D2
-	FMOVQ 128(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4a5 // fadd v5, v5, v9
-	FMOVQ 144(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4c6 // fadd v6, v6, v9
-	FMOVQ 160(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	FMOVQ 176(R12), F9
-	WORD $0x4ee9d508 // fsub v8, v8, v9
+	FMOVQ 80(R12), F8
+	WORD $0x4ee8d4c8 // fsub v8, v6, v8
 	WORD $0x6e68dd08 // fmul v8, v8, v8
-	WORD $0x4e68d484 // fadd v4, v4, v8
+	FMOVQ 96(R12), F9
+	WORD $0x4ee9d4c9 // fsub v9, v6, v9
+	WORD $0x6e69dd29 // fmul v9, v9, v9
+	FMOVQ 112(R12), F10
+	WORD $0x4eead4c6 // fsub v6, v6, v10
+	WORD $0x6e66dcc6 // fmul v6, v6, v6
 	ADD R9<<0, R11
-	FMOVD 0(R11), F8
-	VDUP V8.D[0], V8.D2
-	FMOVQ 192(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4a5 // fadd v5, v5, v9
-	FMOVQ 208(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4c6 // fadd v6, v6, v9
-	FMOVQ 224(R12), F9
-	WORD $0x4ee9d509 // fsub v9, v8, v9
-	WORD $0x6e69dd29 // fmul v9, v9, v9
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	FMOVQ 240(R12), F9
-	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x6e68dd08 // fmul v8, v8, v8
-	WORD $0x4e68d484 // fadd v4, v4, v8
+	FMOVD 0(R11), F10
+	VDUP V10.D[0], V10.D2
+	FMOVQ 128(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd4e7 // fadd v7, v7, v11
+	FMOVQ 144(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd508 // fadd v8, v8, v11
+	FMOVQ 160(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd529 // fadd v9, v9, v11
+	FMOVQ 176(R12), F11
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x6e6add4a // fmul v10, v10, v10
+	WORD $0x4e6ad4c6 // fadd v6, v6, v10
 	ADD R9<<0, R11
-	FMOVD 0(R8), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x6ee1f8a5 // fsqrt v5, v5
-	WORD $0x4e65cd00 // fmla v0, v8, v5
-	WORD $0x6ee1f8c5 // fsqrt v5, v6
-	WORD $0x4e65cd01 // fmla v1, v8, v5
-	WORD $0x6ee1f8e5 // fsqrt v5, v7
-	WORD $0x4e65cd02 // fmla v2, v8, v5
-	WORD $0x6ee1f884 // fsqrt v4, v4
-	WORD $0x4e64cd03 // fmla v3, v8, v4
+	FMOVD 0(R11), F10
+	VDUP V10.D[0], V10.D2
+	FMOVQ 192(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd4e7 // fadd v7, v7, v11
+	FMOVQ 208(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd508 // fadd v8, v8, v11
+	FMOVQ 224(R12), F11
+	WORD $0x4eebd54b // fsub v11, v10, v11
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	WORD $0x4e6bd529 // fadd v9, v9, v11
+	FMOVQ 240(R12), F11
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x6e6add4a // fmul v10, v10, v10
+	WORD $0x4e6ad4c6 // fadd v6, v6, v10
+	ADD R9<<0, R11
+	FMOVD 0(R8), F10
+	VDUP V10.D[0], V10.D2
+	WORD $0x6ee1f8e7 // fsqrt v7, v7
+	WORD $0x4e67cd42 // fmla v2, v10, v7
+	WORD $0x6ee1f907 // fsqrt v7, v8
+	WORD $0x4e67cd43 // fmla v3, v10, v7
+	WORD $0x6ee1f927 // fsqrt v7, v9
+	WORD $0x4e67cd44 // fmla v4, v10, v7
+	WORD $0x6ee1f8c6 // fsqrt v6, v6
+	WORD $0x4e66cd45 // fmla v5, v10, v6
 	ADD $8, R7
 	ADD $8, R8
 	SUBS $1, R10
 	BGT label19
 label20:
-	FMOVQ 0(R2), F4
-	WORD $0x6e64dc00 // fmul v0, v0, v4
-	FMOVQ 16(R2), F4
-	WORD $0x6e64dc21 // fmul v1, v1, v4
-	FMOVQ 32(R2), F4
-	WORD $0x6e64dc42 // fmul v2, v2, v4
-	FMOVQ 48(R2), F4
-	WORD $0x6e64dc63 // fmul v3, v3, v4
-	WORD $0x4e61d400 // fadd v0, v0, v1
-	WORD $0x4e62d400 // fadd v0, v0, v2
-	WORD $0x4e63d400 // fadd v0, v0, v3
-	WORD $0x6e60d400 // faddp v0, v0, v0
-	FMOVD F0, countArgs_part+0(R0)
-	FMOVD countArgs_part+0(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD countArgs_inside+0(R0), F1
-	VDUP V1.D[0], V1.D2
-	WORD $0x4e61d400 // fadd v0, v0, v1
-	WORD $0x6e60f400 // fmaxp v0, v0, v0
-	FMOVD F0, countArgs_inside+0(R0)
+	FMOVQ 0(R2), F6
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	FMOVQ 16(R2), F6
+	WORD $0x6e66dc63 // fmul v3, v3, v6
+	FMOVQ 32(R2), F6
+	WORD $0x6e66dc84 // fmul v4, v4, v6
+	FMOVQ 48(R2), F6
+	WORD $0x6e66dca5 // fmul v5, v5, v6
+	FMOVD countArgs_inside+0(R0), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x6e61e407 // fcmge v7, v0, v1
+	WORD $0x4e261ce6 // and v6, v7, v6
+	WORD $0x4e66d442 // fadd v2, v2, v6
+	WORD $0x4e63d442 // fadd v2, v2, v3
+	WORD $0x4e64d442 // fadd v2, v2, v4
+	WORD $0x4e65d442 // fadd v2, v2, v5
+	WORD $0x6e62d442 // faddp v2, v2, v2
+	FMOVD F2, countArgs_inside+0(R0)
 	ADD $-8, R3
 	ADD $64, R4
 	ADD $64, R5

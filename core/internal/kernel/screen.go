@@ -12,9 +12,11 @@ import (
 // It works in single precision, and so keeps margins. They suffice if a centre is off by at most 10⁻⁴, which moves
 // a mean m or a deviation by 10⁻⁴(m + 1), and if rounding moves a variance by 10⁻⁵m².
 
-// MostScreened is the farthest that an object's centre may be from its block's origin, and MostScreenedSize
-// the most that its spread or the fourth root of its κ may be.
-const MostScreened, MostScreenedSize = 100, 1e4
+// Limits on the objects of a screen.
+const (
+	MostScreened       = 100  // from a centre to its block's origin
+	MostScreenedFourth = 1e16 // the trace squared, and κ
+)
 
 // A Verdict has a bit for each lane that is surely beyond the limit, and for each that is surely within.
 type Verdict struct{ Beyond, Within uint16 }
@@ -40,7 +42,8 @@ type judgeArgs struct {
 func ScreenByBounds(p float64) Screen {
 	const mostOdds = 1e12 // which no margin below lets pass
 	return Screen{judgeArgs: judgeArgs{
-		oddsOut: float32(min((1-p)/p, mostOdds)), oddsIn: float32(min(p/(1-p), mostOdds)), spare: float32(0.999 * (1 - p)),
+		oddsOut: float32(min((1-p)/p, mostOdds)), oddsIn: float32(min(p/(1-p), mostOdds)),
+		spare: float32(0.999 * (1 - p)),
 	}}
 }
 

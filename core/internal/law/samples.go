@@ -16,9 +16,10 @@ func (d *Distribution) bothSamples() bool {
 
 // sampleLaw counts over all pairs of samples.
 type sampleLaw struct {
-	a, b     sampleTree
-	tally    kernel.Tally
-	brackets bool // whether that is to have its Below and Above
+	a, b      sampleTree
+	tally     kernel.Tally
+	brackets  bool // whether that is to have its Below and Above
+	boxesOnly bool // whether it leaves out the samples of leaves
 	histogram
 }
 
@@ -59,6 +60,24 @@ func (l *sampleLaw) tails(d *Distribution, at Limit, _ Side) (below, above float
 	return l.tally.Inside / total, l.tally.Outside / total
 }
 
+// narrow counts only the boxes that lie to one side of the limit. For very many samples that takes a
+// small share of the time, and decides most of a search's questions.
+func (l *sampleLaw) narrow(d *Distribution, b bound.Tails, at Limit) bound.Tails {
+	const manyPairs, rounding = 1 << 24, 1e-9
+	if d.a.Len()*d.b.Len() < manyPairs || min(d.a.Len(), d.b.Len()) <= manySamples {
+		return b
+	}
+	l.tally, l.boxesOnly = kernel.Tally{}, true
+	rootA, rootB := l.a.root(), l.b.root()
+	l.countNodes(d, rootA, rootB, at.S)
+	l.boxesOnly = false
+	total := l.a.nodes[rootA].weight * l.b.nodes[rootB].weight
+	return bound.Tails{
+		MostBelow: min(b.MostBelow, 1-l.tally.Outside/total+rounding),
+		MostAbove: min(b.MostAbove, 1-l.tally.Inside/total+rounding),
+	}
+}
+
 // step counts afresh, and so also finds the step of the CDF that a limit is on.
 func (l *sampleLaw) step(d *Distribution, s float64) (below, from, to float64) {
 	l.brackets = true
@@ -94,6 +113,7 @@ func (l *sampleLaw) countNodes(d *Distribution, i, j int, s float64) {
 		l.add(kernel.Tally{Inside: a.weight * b.weight, Below: farthest, Above: math.Inf(1)})
 	case nearest > s || d.cancelled():
 		l.add(kernel.Tally{Outside: a.weight * b.weight, Above: nearest})
+	case a.isLeaf() && b.isLeaf() && l.boxesOnly:
 	case a.isLeaf() && b.isLeaf():
 		l.countRuns(d, a.from, b.from, record.RunLen, s)
 	case b.isLeaf() || !a.isLeaf() && a.weight > b.weight:

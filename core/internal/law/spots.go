@@ -54,7 +54,8 @@ func (s *Spots) Within(o record.Record, wanted uint16, probs *[SpotsAtOnce]float
 	if o.Space() == s.points[0].Space() {
 		// No distance is shorter than the straight line.
 		low, high := o.Box()
-		if nearest, _ := bound.BoxDistances(s.low, s.high, low, high); o.Blur() == 0 && nearest > s.radius*s.radius*(1+1e-9) {
+		nearest, _ := bound.BoxDistances(s.low, s.high, low, high)
+		if o.Blur() == 0 && nearest > s.radius*s.radius*(1+1e-9) {
 			return false
 		}
 		if s.allAtOnce(o, probs) {

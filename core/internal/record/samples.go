@@ -110,9 +110,9 @@ func arrange(points kd.Points) {
 func (r Record) Run(from, length int) kernel.Samples {
 	n, body := r.Len(), r.Body()
 	to := min(from+length, n)
-	run := kernel.Samples{Coords: body[from : n*r.Axes()], Weights: Ones(to - from), Stride: n}
+	run := kernel.Samples{Coords: body[from : n*r.Axes()], Weights: Ones(to - from), Stride: n, Even: true}
 	if r.Header().Weighted {
-		run.Weights = body[n*r.Axes():][from:to]
+		run.Weights, run.Even = body[n*r.Axes():][from:to], false
 	}
 	return run
 }

@@ -42,7 +42,6 @@ func (f *Forest) Blocks(ctx context.Context, unit float64) (Blocks, error) {
 }
 
 func (f *Forest) fill(b *block.Block, leaf *Node, parts *moments.List) {
-	const mostFourth = kernel.MostScreenedSize * kernel.MostScreenedSize * kernel.MostScreenedSize * kernel.MostScreenedSize
 	if !(leaf.Diameter()+1e6*leaf.Extent.Slack() <= kernel.MostScreened*b.Unit) {
 		return
 	}
@@ -58,7 +57,7 @@ func (f *Forest) fill(b *block.Block, leaf *Node, parts *moments.List) {
 		}
 		part.SetWeight(1)
 		part.Rescale(1 / b.Unit)
-		if trace := part.Trace(); !(part.Kurt()+trace*trace <= mostFourth) {
+		if trace := part.Trace(); !(part.Kurt()+trace*trace <= kernel.MostScreenedFourth) {
 			return
 		}
 		b.Put(i, part)

@@ -38,6 +38,8 @@ type target interface {
 	mulAdd(b *builder, into *register, x, y, z vector) *register
 	// choose returns yes where x ≤ y, and elsewhere no, or 0 if that is nil.
 	choose(b *builder, x, y, yes vector, no *vector) *register
+	// addIfAtMost adds v to a total where x ≤ y.
+	addIfAtMost(b *builder, total *register, x, y, v vector)
 	// positiveBits has a bit for each lane.
 	positiveBits(b *builder, v vector) *register
 	// estimateBits is how good the operation estimateInverseRoot is.
@@ -128,7 +130,7 @@ func build(t target, k *kernel, dims int) string {
 	}
 	fmt.Fprintf(&text, "GLOBL %s(SB), RODATA|NOPTR, $%d\n\n", table, max(len(b.constants), 1)*t.vectorBytes())
 	fmt.Fprintf(&text, "TEXT ·%s(SB), 0, $%d-8\n", name, b.frameBytes)
-	return text.String() + b.program.String()
+	return text.String() + b.String()
 }
 
 func (b *builder) lanes() int { return b.vectorBytes() / b.kernel.size }
@@ -275,6 +277,13 @@ func (b *builder) laneNumbers(i int) vector {
 	for lane := range c {
 		c[lane] = uint64(i*b.lanes() + lane)
 	}
+	return b.constant(c)
+}
+
+// laterLanes is 0 in the first lane of doubles, and 1 in the others.
+func (b *builder) laterLanes() vector {
+	c := constant(slices.Repeat([]uint64{math.Float64bits(1)}, 8))
+	c[0] = 0
 	return b.constant(c)
 }
 

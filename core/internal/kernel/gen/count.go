@@ -58,9 +58,9 @@ func weigh(b *builder, tile address, sums []*total, name string) {
 	for i, sum := range sums {
 		sum.take(mul, b.at(tile, i))
 	}
-	b.fold(add, sums, b.field("part"))
-	part := b.add(b.spread(b.field("part")), b.spread(b.field(name)))
-	b.storeFolded(b, most, part.register, b.field(name)) // of lanes that are all the same
+	// The field is the first lane of one more vector.
+	sums[0].take(add, b.onlyIfAtMost(b.laterLanes(), b.number(0), b.spread(b.field(name))))
+	b.fold(add, sums, b.field(name))
 }
 
 // tileVectors leaves AVX2 enough registers.
@@ -70,6 +70,19 @@ func (b *builder) tileVectors() int {
 }
 
 func count(b *builder) { countAnd(b, func(_, _ vector) {}) }
+
+func countInside(b *builder) {
+	const n = 4
+	eachTile(b, n, func(tile address) {
+		inside, limit := b.totals(n, 0), b.spread(b.field("limit"))
+		eachSample(b, tile, n, func(weight vector, squared []*total) {
+			for i, s := range squared {
+				b.addIfAtMost(b, inside[i].register, s.vector, limit, weight)
+			}
+		})
+		weigh(b, tile, inside, "inside")
+	})
+}
 
 func countAnd(b *builder, also func(squared, limit vector)) {
 	n := b.tileVectors()

@@ -30,6 +30,7 @@ var kernels = []kernel{
 	{"judgeByGamma", "judgeArgs", single, judgeByGamma, nil},
 	{"sumBalls", "ballsArgs", single, sumBalls, []int{2, 3}},
 	{"count", "countArgs", double, count, []int{2, 3}},
+	{"countInside", "countArgs", double, countInside, []int{2, 3}},
 	{"bracket", "countArgs", double, bracket, []int{2, 3}},
 	{"sumDistances", "countArgs", double, sumDistances, []int{2, 3}},
 	{"selectRows", "selectArgs", double, selectRows, nil},

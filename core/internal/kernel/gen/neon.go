@@ -95,7 +95,7 @@ func (t neon) storeBits(b *builder, from *register, to address, bytes int) {
 }
 
 func (neon) copyInteger(b *builder, from *register) *register {
-	return b.emitMove(from, nil, func(to *register) string { return fmt.Sprintf("MOVD R%d, R%d", from.number, to.number) })
+	return b.emitMove(from, func(to *register) string { return fmt.Sprintf("MOVD R%d, R%d", from.number, to.number) })
 }
 
 func (t neon) addConstant(b *builder, to *register, n int) {
@@ -150,7 +150,8 @@ func (t neon) folded(b *builder, op operation, v *register) *register {
 }
 
 func (t neon) storeFolded(b *builder, op operation, v *register, to address) {
-	t.op(b, pick(b.kernel.size == single, "FMOVS", "FMOVD")+" F#, "+to.displacement()+"(R#)", t.folded(b, op, v), to.base)
+	store := pick(b.kernel.size == single, "FMOVS", "FMOVD")
+	t.op(b, store+" F#, "+to.displacement()+"(R#)", t.folded(b, op, v), to.base)
 }
 
 func (t neon) apply(b *builder, op operation, into *register, operands ...vector) *register {
@@ -164,7 +165,7 @@ func (t neon) mulAdd(b *builder, into *register, x, y, z vector) *register {
 	case z.register == nil:
 		into = t.load(b, z.at)
 	default:
-		into = b.emitMove(z.register, nil, func(to *register) string {
+		into = b.emitMove(z.register, func(to *register) string {
 			return fmt.Sprintf("VMOV V%d.B16, V%d.B16", z.number, to.number)
 		})
 	}
@@ -177,6 +178,10 @@ func (t neon) choose(b *builder, x, y, yes vector, no *vector) *register {
 		return t.word(b, and, nil, vector{register: mask}, yes)
 	}
 	return t.word(b, bsl, mask, yes, *no)
+}
+
+func (t neon) addIfAtMost(b *builder, total *register, x, y, v vector) {
+	t.apply(b, add, total, vector{register: total}, b.onlyIfAtMost(x, y, v))
 }
 
 // positiveBits keeps a different bit of each lane's mask, and adds them up.

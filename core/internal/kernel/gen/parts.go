@@ -11,7 +11,13 @@ const (
 )
 
 // Where a gapRow has its fields.
-const meanAt, varianceAt, centersAt, alongAt, gapRowBytes = 0, fieldBytes, 2 * fieldBytes, 3 * fieldBytes, 4 * fieldBytes
+const (
+	meanAt = iota * fieldBytes
+	varianceAt
+	centersAt
+	alongAt
+	gapRowBytes
+)
 
 func (b *builder) vectorsInField() int { return blockSize / b.lanes() }
 

@@ -32,12 +32,11 @@ func (p *program) emit(spell func() string, uses ...*register) {
 	p.instructions = append(p.instructions, instruction{uses: uses, spell: spell})
 }
 
-// emitMove returns a new register if to is nil.
-func (p *program) emitMove(from, to *register, spell func(to *register) string) *register {
-	if to == nil {
-		to = &register{isVector: from.isVector}
-	}
-	p.instructions = append(p.instructions, instruction{[]*register{from, to}, func() string { return spell(to) }, true})
+// emitMove returns a new register.
+func (p *program) emitMove(from *register, spell func(to *register) string) *register {
+	to := &register{isVector: from.isVector}
+	move := instruction{uses: []*register{from, to}, spell: func() string { return spell(to) }, move: true}
+	p.instructions = append(p.instructions, move)
 	return to
 }
 

@@ -94,7 +94,7 @@ func (t x86) storeBits(b *builder, from *register, to address, bytes int) {
 }
 
 func (t x86) copyInteger(b *builder, from *register) *register {
-	return b.emitMove(from, nil, func(to *register) string { return "MOVQ " + t.spell(from) + ", " + t.spell(to) })
+	return b.emitMove(from, func(to *register) string { return "MOVQ " + t.spell(from) + ", " + t.spell(to) })
 }
 
 func (t x86) addConstant(b *builder, to *register, n int) { t.op(b, "ADDQ", fmt.Sprint("$", n), to) }
@@ -164,7 +164,7 @@ func (t x86) own(b *builder, v vector) *register {
 	if v.register == nil {
 		return t.load(b, v.at)
 	}
-	return b.emitMove(v.register, nil, func(to *register) string {
+	return b.emitMove(v.register, func(to *register) string {
 		return "VMOVAPS " + t.spell(v.register) + ", " + t.spell(to)
 	})
 }
@@ -204,6 +204,16 @@ func (t x86) choose(b *builder, x, y, yes vector, no *vector) *register {
 		return t.into(b, true, "VANDP*", yes, mask)
 	}
 	return t.into(b, true, "VBLENDVP*", mask, yes, b.hold(*no))
+}
+
+func (t x86) addIfAtMost(b *builder, total *register, x, y, v vector) {
+	if t.wide {
+		t.op(b, "VCMPP*", atMost, y, b.hold(x), "K1")
+		t.op(b, "VADDP*", v, total, "K1", total)
+		return
+	}
+	// Multiplying by 1 moves the addition to the less busy units.
+	t.mulAdd(b, total, b.onlyIfAtMost(x, y, v), b.number(1), vector{register: total})
 }
 
 func (t x86) positiveBits(b *builder, v vector) *register {
