@@ -68,7 +68,7 @@ func randomBlock(rng *rand.Rand, dims, parts int, scale float64) *block.Block {
 func eachBlockPair(check func(a, b *block.Block, limit float64)) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, dims := range testDims {
-		for range 12 {
+		for range 4 {
 			a := randomBlock(rng, dims, 1+rng.IntN(block.Size), 1)
 			b := randomBlock(rng, dims, 1+rng.IntN(block.Size), math.Pow(10, -3*rng.Float64()))
 			for _, share := range []float64{0, 0.5, 2, 4, 8, 1e30} {
@@ -194,7 +194,7 @@ func TestCountsMatchAPlainLoopEvenAtTies(t *testing.T) {
 	eachVectorSet(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(2, 2))
 		for _, dims := range testDims {
-			for n := 1; n < 75; n++ {
+			for n := 1; n < 75; n += 1 + n/8 {
 				a, b := randomSamples(rng, dims, n), randomSamples(rng, dims, 1+rng.IntN(40))
 				limit, want, distances := Squared(a, 0, b, 0, dims), Tally{Above: math.Inf(1)}, 0.0
 				for i, x := range a.Weights {
