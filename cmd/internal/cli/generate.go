@@ -16,6 +16,7 @@ func generateCommand() *cobra.Command {
 	var objects, samples, dims int
 	var seed uint64
 	var auslan string
+	var timed bool
 	cmd := &cobra.Command{
 		Use:   "generate [fleet | sd1 | sd2 | rd]",
 		Short: "Write seeded sample data as CSV",
@@ -60,12 +61,13 @@ func generateCommand() *cobra.Command {
 			if cmd.Flags().Changed("dims") && dims != len(set.Axes) {
 				return fmt.Errorf("--dims is %d, but this data set has %d dimensions", dims, len(set.Axes))
 			}
-			return set.WriteCSV(cmd.Context(), cmd.OutOrStdout(), rng, samples)
+			return set.WriteCSV(cmd.Context(), cmd.OutOrStdout(), rng, samples, timed)
 		},
 	}
 	cmd.Flags().IntVar(&objects, "objects", 1000, "number of objects")
 	cmd.Flags().IntVar(&samples, "samples", 200, "samples of each object")
 	cmd.Flags().IntVar(&dims, "dims", 2, "dimensions of fleet or sd2")
+	cmd.Flags().BoolVar(&timed, "times", false, "add a column second, which counts each object's samples from 0")
 	cmd.Flags().Uint64Var(&seed, "seed", 1, "the same seed gives the same data")
 	cmd.Flags().StringVar(&auslan, "auslan", "", "the `folder` of the Auslan .sign files")
 	return cmd

@@ -16,6 +16,15 @@ func isScaled(o object.Object) bool {
 	return factors != nil
 }
 
+// summarised is an object as it would be if it did not keep its samples.
+func summarised(o object.Object) object.Object {
+	var builder object.Builder
+	if builder.Pool(o, 1) != nil {
+		return o
+	}
+	return builder.Object()
+}
+
 // PairCharts returns the density and the CDF of the distance between two objects,
 // with a line for each method. unit is that of the coordinates.
 func PairCharts(
@@ -25,7 +34,11 @@ func PairCharts(
 	pairs := make([]distance.Pair, len(methods))
 	for i, method := range methods {
 		pairs[i].Context = ctx
-		if err := pairs[i].Set(a, b, method); err != nil {
+		x, y := a, b
+		if method == distance.Auto && slices.Contains(methods, distance.Exact) {
+			x, y = summarised(a), summarised(b) // or the two lines would be one
+		}
+		if err := pairs[i].Set(x, y, method); err != nil {
 			return nil, err
 		}
 	}

@@ -89,14 +89,19 @@ func Fleet(rng *rand.Rand, objects, dims int) Set {
 	return set
 }
 
-// WriteCSV writes samples as a logger would: one of each object, then the next.
-func (s Set) WriteCSV(ctx context.Context, to io.Writer, rng *rand.Rand, samples int) error {
+// WriteCSV writes samples as a logger would: one of each object, then the next. If timed, a last
+// column counts those rounds as seconds.
+func (s Set) WriteCSV(ctx context.Context, to io.Writer, rng *rand.Rand, samples int, timed bool) error {
 	out := bufio.NewWriterSize(to, 1<<16)
-	if _, err := fmt.Fprintf(out, "id,%s\n", strings.Join(s.Axes, ",")); err != nil {
+	header := "id," + strings.Join(s.Axes, ",")
+	if timed {
+		header += ",second"
+	}
+	if _, err := fmt.Fprintln(out, header); err != nil {
 		return err
 	}
 	point := make([]float64, len(s.Axes))
-	for range samples {
+	for second := range int64(samples) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -105,6 +110,9 @@ func (s Set) WriteCSV(ctx context.Context, to io.Writer, rng *rand.Rand, samples
 			line := strconv.AppendInt(out.AvailableBuffer(), int64(i+1), 10)
 			for _, x := range point {
 				line = strconv.AppendFloat(append(line, ','), x, 'f', -1, 64)
+			}
+			if timed {
+				line = strconv.AppendInt(append(line, ','), second, 10)
 			}
 			if _, err := out.Write(append(line, '\n')); err != nil {
 				return err
