@@ -53,22 +53,23 @@ func perCubeRootOfSquare(x float64) float64 {
 
 // Below is the weight of the pairs within a limit, of which it takes the cube root. It never decreases with that.
 func (m *Mixture) Below(cubeRoot float64) float64 {
-	args := m.sumArgs(cubeRoot)
-	sumCDFs(&args)
+	var args sumArgs
+	m.sum(&args, cubeRoot)
 	return float64(args.sum)
 }
 
 // BelowByLane is Below for each part of the second block by itself.
 func (m *Mixture) BelowByLane(cubeRoot float64) [block.Size]float32 {
-	args := m.sumArgs(cubeRoot)
-	sumCDFs(&args)
+	var args sumArgs
+	m.sum(&args, cubeRoot)
 	return args.byLane
 }
 
-func (m *Mixture) sumArgs(cubeRoot float64) sumArgs {
+func (m *Mixture) sum(args *sumArgs, cubeRoot float64) {
 	const least, most = 2e-10, 7e12 // twice the cube root of leastMean, and that of the greatest single
-	root := float32(min(max(cubeRoot*m.perCubeRoot, least), most))
-	return sumArgs{rows: m.lines[:m.rows], rowWeights: &m.rowWeights, laneWeights: &m.laneWeights, root: root}
+	args.root = atMost(atLeast(float32(cubeRoot*m.perCubeRoot), least), most)
+	args.rows, args.rowWeights, args.laneWeights = m.lines[:m.rows], &m.rowWeights, &m.laneWeights
+	sumCDFs(args)
 }
 
 type standardizeArgs struct {

@@ -26,12 +26,19 @@ func triangle(dims int) int { return dims * (dims + 1) / 2 }
 func gaps(b *builder) {
 	rescale(b)
 	row, out := b.integer("rescaled"), b.integer("out")
+	var held []vector // all of b, if it fits in registers; it seldom starts on a cache line
+	if b.dims > 0 && b.vectorsInField() == 1 {
+		from := b.integer("b")
+		for field := range 2 + 2*b.dims + triangle(b.dims) {
+			held = append(held, b.hold(b.at(from.address, field)))
+		}
+	}
 	b.repeat(b.integer("rows"), 1, func() {
 		// Each vector needs four totals, so not all of them fit at once.
 		_, registers := b.registers()
 		together := min(registers/8, b.vectorsInField())
 		for first := 0; first < b.vectorsInField(); first += together {
-			gapsOfRow(b, row.address, out.plus(first*b.vectorBytes()), first*b.vectorBytes(), together)
+			gapsOfRow(b, row.address, out.plus(first*b.vectorBytes()), first*b.vectorBytes(), together, held)
 		}
 		b.advance(row, single)
 		b.advance(out, gapRowBytes)
@@ -63,19 +70,27 @@ func rescale(b *builder) {
 }
 
 // A field is where one value of the moments is, for a's row and for b's lanes.
-type field struct{ ofA, ofB *integer }
+type field struct {
+	ofA, ofB *integer
+	held     []vector
+}
 
 // next gives a's value and a function for b's, and moves on to the next field.
 func (b *builder) next(f field, use func(ofA vector, ofB func(i int) vector)) {
-	use(b.spread(f.ofA.address), func(i int) vector { return b.at(f.ofB.address, i) })
+	use(b.spread(f.ofA.address), func(i int) vector {
+		if f.held != nil {
+			return f.held[f.ofB.offset/fieldBytes]
+		}
+		return b.at(f.ofB.address, i)
+	})
 	b.advance(f.ofA, fieldBytes)
 	b.advance(f.ofB, fieldBytes)
 }
 
 // gapsOfRow is moments.Between for n vectors, which start some bytes into each field of b.
-func gapsOfRow(b *builder, row, out address, bytes, n int) {
+func gapsOfRow(b *builder, row, out address, bytes, n int, held []vector) {
 	const mostDims = 64
-	values := field{b.cursor(row.plus(fieldBytes)), b.integer("b")}
+	values := field{b.cursor(row.plus(fieldBytes)), b.integer("b"), held}
 	b.advance(values.ofB, fieldBytes+bytes)
 	centers, trace, along, rest := b.overDimensions(n), b.overDimensions(n), b.overDimensions(n), b.overDimensions(n)
 	deltas := b.scratch(mostDims * fieldBytes)
