@@ -153,7 +153,9 @@ func (c *cursor) bytes(n int) []byte {
 }
 
 func (c *cursor) words(into []float64) {
-	copy(record.View[byte](into), c.bytes(len(into)*record.WordBytes))
+	if len(into) > 0 {
+		copy(record.View[byte](into), c.bytes(len(into)*record.WordBytes))
+	}
 }
 
 // number returns the bytes of a number of up to 8.

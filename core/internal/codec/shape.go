@@ -29,16 +29,16 @@ func AppendShape(data []byte, in space.Tag, s shape.Shape) []byte {
 		flags |= shapeRound
 	}
 	data = append(data, flags)
-	for _, field := range storedFields(flags, in, s) {
+	weight, center, sizes, axes := storedFields(flags, in, s)
+	for _, field := range [...][]float64{weight, center, sizes, axes} {
 		data = appendWords(data, field...)
 	}
 	return data
 }
 
 // storedFields returns views of the numbers that are stored under some flags.
-func storedFields(flags byte, in space.Tag, s shape.Shape) [4][]float64 {
-	var weight, axes []float64
-	sizes := s.Sizes()[:in.Dims()]
+func storedFields(flags byte, in space.Tag, s shape.Shape) (weight, center, sizes, axes []float64) {
+	sizes = s.Sizes()[:in.Dims()]
 	if flags&shapeWeighted != 0 {
 		weight = s.Values[:1]
 	}
@@ -51,7 +51,7 @@ func storedFields(flags byte, in space.Tag, s shape.Shape) [4][]float64 {
 	if flags&shapeSkewed != 0 {
 		sizes, axes = s.Sizes(), s.Axes()
 	}
-	return [...][]float64{weight, s.Center(), sizes, axes}
+	return weight, s.Center(), sizes, axes
 }
 
 func orientationOf(in space.Tag, s shape.Shape) byte {
@@ -99,9 +99,11 @@ func (c *cursor) shape(in space.Tag, s shape.Shape) {
 	s.SetWeight(1)
 	s.SetProfile(shape.Profile(flags & shapeUniform))
 	clear(s.Sizes())
-	for _, field := range storedFields(flags, in, s) {
-		c.words(field)
-	}
+	weight, center, sizes, axes := storedFields(flags, in, s)
+	c.words(weight)
+	c.words(center)
+	c.words(sizes)
+	c.words(axes)
 	if flags&^knownShapes != 0 || flags&shapeTurned != 0 && s.Dims == 1 || !(s.Weight() > 0) ||
 		record.CheckSizes("size", s.Sizes()...) != nil {
 		c.broken = true
@@ -109,11 +111,14 @@ func (c *cursor) shape(in space.Tag, s shape.Shape) {
 	if flags&shapeSkewed != 0 || c.broken {
 		return
 	}
-	frame := in.Frame(s.Center())
+	var frame space.Frame
+	if in.Curved() {
+		frame = in.Frame(center)
+	}
 	for k := range s.Dims {
 		implyAxis(s.Axis(k), k, s, &frame, flags)
-		if flags&shapeRound != 0 && k < in.Dims() {
-			s.Sizes()[k] = s.Sizes()[0]
-		}
+	}
+	for k := 1; flags&shapeRound != 0 && k < in.Dims(); k++ {
+		s.Sizes()[k] = sizes[0]
 	}
 }

@@ -90,19 +90,18 @@ func (s Shape) Trace() (trace float64) {
 // variance v, and 0.8v² for an interval.
 func (s Shape) Moments(m moments.Moments, origin []float64) {
 	clear(m.Values)
-	mean, cov, squares := m.Mean(), m.Cov(), 0.0
+	mean, cov, squares, axes := m.Mean(), m.Cov(), 0.0, s.Axes()
 	for k, center := range s.Center() {
 		mean[k] = center - origin[k]
-		variance, axis := s.Variance(k), s.Axis(k)
-		squares += variance * variance
+		variance, axis, rows := s.Variance(k), axes[:len(mean)], cov
+		squares, axes = squares+variance*variance, axes[len(mean):]
 		for i, component := range axis {
-			if component == 0 || variance == 0 {
-				continue
+			if along := variance * component; along != 0 {
+				for j, other := range axis[:i+1] {
+					rows[j] += along * other
+				}
 			}
-			row := cov[moments.Triangle(i):][:i+1]
-			for j := range row {
-				row[j] += variance * component * axis[j]
-			}
+			rows = rows[i+1:]
 		}
 	}
 	m.SetWeight(s.Weight())
@@ -112,16 +111,22 @@ func (s Shape) Moments(m moments.Moments, origin []float64) {
 // Cover widens a box to hold a uniform shape or the centre of a Gaussian. It
 // returns a Gaussian's greatest variance.
 func (s Shape) Cover(low, high []float64) (blur float64) {
+	sizes, isBox := s.Sizes(), s.Profile() == Uniform
 	for i, center := range s.Center() {
 		reach := 0.0
-		for k, size := range s.Sizes() {
-			if s.Profile() == Uniform {
-				reach += size * math.Abs(s.Axis(k)[i])
-			} else {
-				blur = max(blur, size*size)
-			}
+		for k := 0; isBox && k < len(sizes); k++ {
+			reach += sizes[k] * math.Abs(s.Axis(k)[i])
 		}
-		low[i], high[i] = min(low[i], center-reach), max(high[i], center+reach)
+		// These are quicker than min and max, which look out for NaN. Whatever has one is refused for its moments.
+		if variance := sizes[i] * sizes[i]; !isBox && !(variance <= blur) {
+			blur = variance
+		}
+		if !(center-reach >= low[i]) {
+			low[i] = center - reach
+		}
+		if !(center+reach <= high[i]) {
+			high[i] = center + reach
+		}
 	}
 	return blur
 }
