@@ -80,9 +80,7 @@ func (p *puller[T]) run() {
 func (p *puller[T]) stop() {
 	if p.wanted != nil && !p.ended {
 		close(p.wanted)
-		for range p.given {
-			// The search has ended once this is closed.
-		}
+		<-p.given // which is closed once the search has ended
 	}
 	p.ended = true
 }
