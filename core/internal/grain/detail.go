@@ -174,16 +174,21 @@ func (d *Detail) Walk(center []float64, visit func(weight, spread, slack float64
 	g, coords := group{center: room[0][:len(d.Origin)]}, room[1][:d.Tag.Dims()]
 	for at := d.next(&g, 0); at > 0; at = d.next(&g, at) {
 		chart, share := d.Tag.Chart(g.center), g.share/float64(g.totalWeight())
+		unit, squaredStep := g.step/256, g.step*g.step
 		for i := range g.count {
 			for k := range coords {
-				steps, fractions := g.axis(k)
-				coords[k] = (float64(int8(steps[i])) + float64(fractions[i])/256) * g.step
+				at := k*g.count + i
+				coords[k] = float64(int16(g.coords[at])<<8|int16(g.fractions[at])) * unit
 			}
-			chart.Offset(center, coords)
+			offset := coords
+			if d.Tag.Level() {
+				offset = center
+				chart.Offset(offset, coords)
+			}
 			for k, x := range g.center {
-				center[k] += x
+				center[k] = x + offset[k]
 			}
-			visit(share*float64(g.weights[i]), spreadOfCode[g.codes[i]]*g.step*g.step, g.slack, center)
+			visit(share*float64(g.weights[i]), spreadOfCode[g.codes[i]]*squaredStep, g.slack, center)
 		}
 	}
 }
