@@ -98,7 +98,7 @@ var jobs = []job{
 	onPair("energy", "dist_energy(a, b)", distance.Auto, func(p *distance.Pair, _ float64) { p.Energy() }),
 	{name: "mahalanobis", sql: "SELECT count(dist_mahalanobis(a, b)) FROM pair"},
 	{name: "fuse, by object", sql: "SELECT count(*) + 0 * dist_dims(dist_fuse(obj)) FROM some"},
-	{name: "prob_inside", sql: "SELECT count(dist_prob_inside(obj, 'POLYGON((0 0, 900 9, 9 900, 0 0))')) FROM some"},
+	{name: "prob_inside", sql: "SELECT count(dist_prob_inside(obj, '$region')) FROM some"},
 	{name: "match, by object",
 		sql: "SELECT (SELECT count(*) FROM t) + 0 * count(*) FROM dist_match('t', 't', 1, 'best')"},
 	{name: "curve, by point", sql: "SELECT count(pdf) FROM (SELECT * FROM pair LIMIT 20), dist_curve(a, b, 50)"},

@@ -84,7 +84,7 @@ func store(path string, objects []object.Object) error {
 }
 
 func (j *job) report(path string, data *dataSet) {
-	sql := strings.ReplaceAll(j.sql, "$r", fmt.Sprint(data.radius))
+	sql := strings.NewReplacer("$region", data.region, "$r", fmt.Sprint(data.radius)).Replace(j.sql)
 	db := sqlx.MustOpen(sqlfuncs.DriverName, path)
 	defer db.Close()
 	db.SetMaxOpenConns(1)

@@ -57,13 +57,17 @@ var shapes = []shape{
 type dataSet struct {
 	objects []object.Object
 	radius  float64 // within which an object has about 20 others
+	region  string  // a triangle with sides of 900, at a corner of the objects
 	index   *search.Index
 }
 
 func (s *shape) make(n int) *dataSet {
 	n = max(n/max(s.fewer, 1), min(n, 50))
 	rng, half := rand.New(rand.NewPCG(1, 1)), float64(s.dims)/2
-	data := &dataSet{radius: 10 * math.Sqrt(half)}
+	data := &dataSet{radius: 10 * math.Sqrt(half), region: "POLYGON((0 0, 900 9, 9 900, 0 0))"}
+	if s.onGeo {
+		data.region = "POLYGON((179.99 60, -179.9938 60.0001, 179.9902 60.0081, 179.99 60))"
+	}
 	side := data.radius * math.Pow(float64(n)/20*math.Pow(math.Pi, half)/math.Gamma(half+1), 1/float64(s.dims))
 	center := make([]float64, s.dims)
 	for i := range n {
