@@ -50,7 +50,10 @@ func KMeans(ctx context.Context, objects []object.Object, k int, seed uint64) ([
 		return func(i int) error {
 			runs[i] = lloyd{points: points, states: make([]pointState, len(objects))}
 			runs[i].seed(ctx, k, rand.New(rand.NewPCG(seed, uint64(i))))
-			runs[i].converge(ctx)
+			if ctx.Err() == nil { // or there may be no centres
+				runs[i].converge(ctx)
+				runs[i].settle(ctx)
+			}
 			return nil
 		}
 	})
@@ -91,6 +94,11 @@ type lloyd struct {
 	points, centers kd.Points
 	states          []pointState
 	cost            float64
+
+	// For each centre: how many points it has, and the sum of their offsets from it. That sum is 0 once the
+	// centre has moved, so a round has to add up only the points that change centre.
+	sizes   []float64
+	offsets kd.Points
 }
 
 type pointState struct {
@@ -137,6 +145,7 @@ func (s *pointState) consider(center int, distance float64) {
 
 func (l *lloyd) converge(ctx context.Context) {
 	const mostRounds = 300
+	l.tallyAll()
 	for round, changed := 0, true; changed && round < mostRounds && ctx.Err() == nil; round++ {
 		moves := l.moveCenters()
 		farthest := slices.Max(moves)
@@ -158,30 +167,51 @@ func (l *lloyd) converge(ctx context.Context) {
 					s.consider(center, math.Sqrt(squared))
 				}
 			}
-			changed = changed || s.center != before
+			if s.center != before {
+				l.tally(i, before, -1)
+				l.tally(i, s.center, 1)
+				changed = true
+			}
 		}
 	}
+}
+
+// settle works out the centres afresh, and then the cost. A very distant point leaves its rounding error in a
+// centre that it has left.
+func (l *lloyd) settle(ctx context.Context) {
+	l.tallyAll()
+	l.moveCenters()
 	for i := 0; i < len(l.states) && ctx.Err() == nil; i++ {
 		l.cost += l.squared(i, l.states[i].center)
 	}
 }
 
+func (l *lloyd) tallyAll() {
+	l.sizes = make([]float64, l.count())
+	l.offsets = kd.Points{Dims: l.centers.Dims, Coords: make([]float64, len(l.centers.Coords))}
+	for i, s := range l.states {
+		l.tally(i, s.center, 1)
+	}
+}
+
+// tally gives a point to a centre, or with a sign of -1 takes it away.
+func (l *lloyd) tally(point, center int, sign float64) {
+	l.sizes[center] += sign
+	sum, from := l.offsets.At(center), l.centers.At(center)
+	for k, x := range l.points.At(point) {
+		sum[k] += sign * (x - from[k])
+	}
+}
+
 // moveCenters puts each centre at the mean of its points, and returns how far each moved.
 func (l *lloyd) moveCenters() []float64 {
-	sizes := make([]float64, l.count())
-	steps := kd.Points{Dims: l.centers.Dims, Coords: make([]float64, len(l.centers.Coords))}
-	for i, s := range l.states {
-		sizes[s.center]++
-		step, center := steps.At(s.center), l.centers.At(s.center)
-		for k, x := range l.points.At(i) {
-			step[k] += x - center[k]
-		}
-	}
-	moves := make([]float64, len(sizes))
-	for center, size := range sizes {
-		floats.Scale(1/max(size, 1), steps.At(center))
-		floats.Add(l.centers.At(center), steps.At(center))
-		moves[center] = floats.Norm(steps.At(center), 2)
+	moves := make([]float64, len(l.sizes))
+	for center, size := range l.sizes {
+		step := l.offsets.At(center)
+		floats.Scale(1/max(size, 1), step)
+		floats.Add(l.centers.At(center), step)
+		moves[center] = floats.Norm(step, 2)
+		clear(step)
 	}
 	return moves
 }

@@ -152,3 +152,21 @@ func TestKMeansEndsWithEveryObjectAtItsNearestCentre(t *testing.T) {
 		}
 	}
 }
+
+func TestKMeansForgetsADistantObjectThatHasLeftACluster(t *testing.T) {
+	must := testclouds.Must(t)
+	// A start at the near ones and at 2.1e18 first puts 1e18 with the near ones.
+	var objects []object.Object
+	for _, x := range []float64{1, 2, 3, 4, 5, 6, 7, 1e18, 1.2e18, 1.2e18, 2.1e18} {
+		objects = append(objects, must(object.Point(x)))
+	}
+	for seed := range uint64(50) {
+		assignments, err := mining.KMeans(t.Context(), objects, 2, seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := assignments[0].Mean; math.Abs(got-9) > 1e-9 {
+			t.Fatalf("seed %d: 1 is %v from its centre, squared; want (4 - 1)²", seed, got)
+		}
+	}
+}
