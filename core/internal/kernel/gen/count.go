@@ -1,13 +1,16 @@
 package main
 
-import "math"
+import (
+	"math"
+
+	"example.com/nearish/core/internal/moments"
+)
 
 // eachTile copies the samples of b to the stack, n vectors at a time, for body to run all of a against.
 // The copy has their weights, and then each coordinate.
 func eachTile(b *builder, n int, body func(tile address)) {
-	const mostDims = 64
 	tileBytes := n * b.vectorBytes()
-	tile, left := b.scratch((1+mostDims)*tileBytes), b.length("bWeights")
+	tile, left := b.scratch((1+moments.MaxDims)*tileBytes), b.length("bWeights")
 	coords, weights := b.integer("b"), b.integer("bWeights")
 	b.repeat(left, n*b.lanes(), func() {
 		loads := make([]func(address) *register, n)

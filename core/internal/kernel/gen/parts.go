@@ -1,14 +1,16 @@
 package main
 
-import "cmp"
+import (
+	"cmp"
+
+	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/moments"
+)
 
 // These kernels take each part of one block, a row, against all the parts of another, a lane each.
 // Their formulas and constants are explained beside their twins.
 
-const (
-	blockSize  = 16
-	fieldBytes = single * blockSize // one value for every lane
-)
+const fieldBytes = single * block.Size // one value for every lane
 
 // Where a gapRow has its fields.
 const (
@@ -19,9 +21,7 @@ const (
 	gapRowBytes
 )
 
-func (b *builder) vectorsInField() int { return blockSize / b.lanes() }
-
-func triangle(dims int) int { return dims * (dims + 1) / 2 }
+func (b *builder) vectorsInField() int { return block.Size / b.lanes() }
 
 func gaps(b *builder) {
 	rescale(b)
@@ -29,7 +29,7 @@ func gaps(b *builder) {
 	var held []vector // all of b, if it fits in registers; it seldom starts on a cache line
 	if b.dims > 0 && b.vectorsInField() == 1 {
 		from := b.integer("b")
-		for field := range 2 + 2*b.dims + triangle(b.dims) {
+		for field := range moments.Len(b.dims) {
 			held = append(held, b.hold(b.at(from.address, field)))
 		}
 	}
@@ -51,7 +51,7 @@ func rescale(b *builder) {
 	b.advance(from, fieldBytes)
 	b.advance(to, fieldBytes)
 	for degree, fields := range []*integer{
-		b.eachDimension(), b.sized("triangle", triangle), b.eachDimension(), {address: address{offset: 1}},
+		b.eachDimension(), b.sized("triangle", moments.Triangle), b.eachDimension(), {address: address{offset: 1}},
 	} {
 		power := b.spread(b.field("powers").plus(degree * single))
 		b.repeat(fields, 1, func() {
@@ -89,11 +89,10 @@ func (b *builder) next(f field, use func(ofA vector, ofB func(i int) vector)) {
 
 // gapsOfRow is moments.Between for n vectors, which start some bytes into each field of b.
 func gapsOfRow(b *builder, row, out address, bytes, n int, held []vector) {
-	const mostDims = 64
 	values := field{b.cursor(row.plus(fieldBytes)), b.integer("b"), held}
 	b.advance(values.ofB, fieldBytes+bytes)
 	centers, trace, along, rest := b.overDimensions(n), b.overDimensions(n), b.overDimensions(n), b.overDimensions(n)
-	deltas := b.scratch(mostDims * fieldBytes)
+	deltas := b.scratch(moments.MaxDims * fieldBytes)
 	inRegisters := map[address]vector{} // where there are enough
 	deltaAt := func(axis address, i int) vector {
 		return cmp.Or(inRegisters[address{offset: axis.offset + i}], b.at(axis, i))
