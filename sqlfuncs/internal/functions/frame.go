@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/nearish/sqlfuncs/internal/glue"
+	"example.com/nearish/sqlfuncs/internal/param"
 )
 
 // A tally is what an aggregate has made of some rows. It cannot forget one.
@@ -28,6 +29,16 @@ type tallying[Row any] struct {
 	few int
 
 	spare []keptRow[Row]
+}
+
+// rowsOf is the readRow of an aggregate whose row is its one argument.
+func rowsOf[Row any](c *call, arg *param.Arg[Row]) func(glue.Args) (*Row, error) {
+	return func(args glue.Args) (*Row, error) {
+		if null, err := c.read(c.params, args); null || err != nil {
+			return nil, err
+		}
+		return &arg.Value, nil
+	}
 }
 
 type keptRow[Row any] struct {

@@ -40,13 +40,7 @@ var generalFunctions = []*Function{
 }
 
 func stddev(c *call) aggregateBody {
-	x := param.Finite.Required(c.params, "x")
-	readRow := func(args glue.Args) (*float64, error) {
-		if null, err := c.read(c.params, args); null || err != nil {
-			return nil, err
-		}
-		return &x.Value, nil
-	}
+	readRow := rowsOf(c, param.Finite.Required(c.params, "x"))
 	keep := func(into, row *float64) int {
 		*into = *row
 		return 0

@@ -92,13 +92,7 @@ func distMatch(c *call) tableBody {
 }
 
 func distFuse(c *call) aggregateBody {
-	obj := param.Object.Required(c.params, "obj")
-	readRow := func(args glue.Args) (*object.Object, error) {
-		if null, err := c.read(c.params, args); null || err != nil {
-			return nil, err
-		}
-		return &obj.Value, nil
-	}
+	readRow := rowsOf(c, param.Object.Required(c.params, "obj"))
 	keep := func(into, row *object.Object) int {
 		*into = row.Clone()
 		return row.Size()
