@@ -5,11 +5,10 @@ import (
 	"context"
 	"iter"
 
-	"example.com/nearish/core/internal/block"
-	"example.com/nearish/core/internal/kernel"
-
 	"example.com/nearish/core/distance"
+	"example.com/nearish/core/internal/block"
 	"example.com/nearish/core/internal/bound"
+	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/parallel"
 )
@@ -144,7 +143,7 @@ func (j *join) tasks(ctx context.Context, meetings []tree.Meeting) iter.Seq[[]le
 
 func (j *join) meet(ctx context.Context, meeting *tree.Meeting, yield func([]leafPair) bool) bool {
 	var task []leafPair
-	screening, _ := j.screening(ctx, meeting) // which fails only as ctx does
+	screening := j.screening(ctx, meeting)
 	add := func(left, right *tree.Node) bool {
 		if task == nil {
 			task = make([]leafPair, 0, leafPairsPerTask)

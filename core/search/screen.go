@@ -15,18 +15,18 @@ type screening struct {
 	left, right tree.Blocks
 }
 
-// screening returns nil if none can serve a meeting, or pay for itself.
-func (j *join) screening(ctx context.Context, m *tree.Meeting) (*screening, error) {
+// screening returns nil if none can serve a meeting, or pay for itself, or if ctx is done.
+func (j *join) screening(ctx context.Context, m *tree.Meeting) *screening {
 	const fewest, mostSkew, mostAxes = 128, 16, 8
 	radius, _ := j.criterion.Threshold()
 	left, right, in := m.Left.Len(), m.Right.Len(), m.Left.Space
 	if min(left, right) < fewest || max(left, right) > mostSkew*min(left, right) || in.Axes > mostAxes ||
 		!(1e-50 < radius && radius < 1e50) || !in.ChordIsArc(radius) {
-		return nil, nil
+		return nil
 	}
 	screen, ok := tree.ScreenOf(&j.criterion)
 	if !ok {
-		return nil, nil
+		return nil
 	}
 	s := &screening{screen: screen}
 	var err error
@@ -36,9 +36,9 @@ func (j *join) screening(ctx context.Context, m *tree.Meeting) (*screening, erro
 		s.right, err = m.Right.Blocks(ctx, radius)
 	}
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	return s, nil
+	return s
 }
 
 // judge returns a verdict for each object on the left, if the leaves can be screened.

@@ -22,7 +22,7 @@ type Spots struct {
 	radius    float64
 	block     block.Block
 	other     record.BlockSource
-	sum       partSum
+	gaps      kernel.Gaps
 	mixture   kernel.Mixture
 }
 
@@ -83,10 +83,10 @@ func (s *Spots) allAtOnce(o record.Record, probs *[SpotsAtOnce]float32) bool {
 	s.other.Set(o)
 	*probs = [SpotsAtOnce]float32{}
 	for i := range s.other.Len() {
-		if !s.sum.gaps.Set(s.other.At(i), &s.block) {
+		if !s.gaps.Set(s.other.At(i), &s.block) {
 			return false
 		}
-		s.mixture.Set(&s.sum.gaps)
+		s.mixture.Set(&s.gaps)
 		for lane, prob := range s.mixture.BelowByLane(s.cubeRoot(s.radius * s.radius)) {
 			probs[lane] += prob
 		}

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"example.com/nearish/core/internal/block"
-
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/record"
