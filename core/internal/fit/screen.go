@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/mathext"
+
+	"example.com/nearish/core/internal/gauss"
 )
 
 // ScreenShape is the least shape of a gamma for which ScreenQuantiles hold.
@@ -14,7 +16,7 @@ const ScreenShape = 2
 // ScreenQuantiles returns normal quantiles to either side of p, by more than the error of the Wilson–Hilferty form.
 func ScreenQuantiles(p float64) (zLow, zHigh float64) {
 	const margin = 0.004
-	quantile := func(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*min(max(p, 0), 1)-1) }
+	quantile := func(p float64) float64 { return gauss.Quantile(min(max(p, 0), 1)) }
 	return quantile(p - margin), quantile(p + margin)
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/gauss"
 )
 
 const (
@@ -130,7 +131,7 @@ const normalReach, stepsPerUnit = 6, 256
 var normalTable = sync.OnceValue(func() *[2*normalReach*stepsPerUnit + 2]float32 {
 	table := new([2*normalReach*stepsPerUnit + 2]float32)
 	for i := range table[1:] {
-		table[i+1] = float32(math.Erfc((normalReach-float64(i+1)/stepsPerUnit)/math.Sqrt2) / 2)
+		table[i+1] = float32(gauss.CDF(float64(i+1)/stepsPerUnit - normalReach))
 	}
 	return table
 })

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/gauss"
 	"example.com/nearish/core/internal/moments"
 )
 
@@ -47,5 +48,5 @@ func wilsonHilferty(gap moments.Gap, limit float64) float64 {
 		return 0
 	}
 	root := min(math.Sqrt(gap.Variance)/(3*mean), math.Sqrt(mostH))
-	return math.Erfc(-((math.Cbrt(limit/mean)-1)/root+root)/math.Sqrt2) / 2
+	return gauss.CDF((math.Cbrt(limit/mean)-1)/root + root)
 }

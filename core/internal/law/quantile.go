@@ -1,6 +1,10 @@
 package law
 
-import "math"
+import (
+	"math"
+
+	"example.com/nearish/core/internal/gauss"
+)
 
 // Quantile is the least squared distance whose CDF is at least prob. At 0 and 1
 // it is an end of the distribution, which may be infinite.
@@ -64,7 +68,7 @@ func guessQuantile(mean, deviation, prob float64) (s, perProb float64) {
 	if !(mean > 0) {
 		return 0, 0
 	}
-	z := clamp(math.Sqrt2*math.Erfinv(2*prob-1), -3, 3)
+	z := clamp(gauss.Quantile(prob), -3, 3)
 	root := min(deviation/(3*mean), 0.25)
 	base := 1 + root*(z-root)
 	return mean * base * base * base, 3 * mean * base * base * root * math.Sqrt(2*math.Pi) * math.Exp(z*z/2)

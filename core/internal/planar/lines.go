@@ -37,7 +37,7 @@ func newComb(lines int) Comb {
 	const widening = 1.6
 	comb, total := make(Comb, lines), 0.0
 	for i := range comb {
-		z := math.Sqrt2 * math.Erfinv(float64(2*i+1)/float64(lines)-1)
+		z := gauss.Quantile((float64(i) + 0.5) / float64(lines))
 		comb[i].at, comb[i].weight = widening*z, math.Exp(z*z*(1-widening*widening)/2)
 		total += comb[i].weight
 	}

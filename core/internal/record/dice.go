@@ -1,9 +1,10 @@
 package record
 
 import (
-	"math"
 	"math/rand/v2"
 	"sync"
+
+	"example.com/nearish/core/internal/gauss"
 )
 
 // Dice give the random numbers of a simulation, several from each draw of their generator.
@@ -28,7 +29,7 @@ const (
 var normalTable = sync.OnceValue(func() *[normalQuantiles]float32 {
 	table := new([normalQuantiles]float32)
 	for i := range table {
-		table[i] = float32(math.Sqrt2 * math.Erfinv(float64(2*i+1)/normalQuantiles-1))
+		table[i] = float32(gauss.Quantile((float64(i) + 0.5) / normalQuantiles))
 	}
 	return table
 })
