@@ -59,3 +59,19 @@ func TestBadJSONNamesItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestADetailThatSpellsNullIsRead(t *testing.T) {
+	// In 32 dimensions the base 64 of a detail is so long that one in a few hundred does.
+	for seed := uint64(39); ; seed++ {
+		o := testclouds.Generate(rand.New(rand.NewPCG(seed, 1)), testclouds.Shapes[0], 32, 400).Object(t, false)
+		text, _ := json.Marshal(o)
+		if !bytes.Contains(text, []byte("null")) {
+			continue
+		}
+		var back object.Object
+		if err := back.UnmarshalJSON(text); err != nil || !bytes.Equal(back.Bytes(), o.Bytes()) {
+			t.Errorf("%v came back as %v: %v", o, back, err)
+		}
+		return
+	}
+}

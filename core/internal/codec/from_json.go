@@ -69,10 +69,24 @@ func (j *jsonObject) parse(text []byte) error {
 	if err != nil {
 		return fmt.Errorf("not the JSON form of an object: %w", err)
 	}
-	if bytes.Contains(text, []byte("null")) { // which Unmarshal has taken for 0
+	if holdsNull(text) { // which Unmarshal has taken for 0
 		return errors.New("the JSON form of an object holds no null")
 	}
 	return nil
+}
+
+// holdsNull tells a null from those four letters in a string, as the base 64 of a detail may have them.
+func holdsNull(text []byte) bool {
+	if !bytes.Contains(text, []byte("null")) {
+		return false
+	}
+	tokens := json.NewDecoder(bytes.NewReader(text))
+	tokens.UseNumber()
+	for {
+		if token, err := tokens.Token(); token == nil {
+			return err == nil
+		}
+	}
 }
 
 // space is the one that the vectors are in.
