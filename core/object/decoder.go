@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"sync"
 
 	"example.com/nearish/core/arena"
 	"example.com/nearish/core/internal/codec"
@@ -34,9 +35,20 @@ func (d *Decoder) Decode(data []byte) (o Object, same bool, err error) {
 	return d.latest, false, err
 }
 
-// An Arena decodes many objects into a few large blocks of memory, which is faster than
-// Decode. A block is freed when none of its objects is in use. The zero Arena is ready to use.
-type Arena struct{ memory arena.Arena[float64] }
+// An Arena decodes many objects into a few large blocks of memory, which is faster than Decode. A block
+// is freed when none of its objects is in use. The zero Arena is ready to use, and safe to share.
+type Arena struct{ memory sharedRoom }
+
+type sharedRoom struct {
+	sync.Mutex
+	arena arena.Arena[float64]
+}
+
+func (r *sharedRoom) Take(words int) []float64 {
+	r.Lock()
+	defer r.Unlock()
+	return r.arena.Take(words)
+}
 
 // Decode is like the function of that name.
 func (a *Arena) Decode(data []byte) (Object, error) {
@@ -45,7 +57,15 @@ func (a *Arena) Decode(data []byte) (Object, error) {
 }
 
 // Reserve makes room for objects whose Sizes add up to so many bytes.
-func (a *Arena) Reserve(bytes int) { a.memory.Reserve(bytes / record.WordBytes) }
+func (a *Arena) Reserve(bytes int) {
+	a.memory.Lock()
+	defer a.memory.Unlock()
+	a.memory.arena.Reserve(bytes / record.WordBytes)
+}
 
 // Spare is how many bytes the arena has taken and not used.
-func (a *Arena) Spare() int { return a.memory.Spare() * record.WordBytes }
+func (a *Arena) Spare() int {
+	a.memory.Lock()
+	defer a.memory.Unlock()
+	return a.memory.arena.Spare() * record.WordBytes
+}

@@ -4,6 +4,7 @@ package block
 
 import (
 	"math"
+	"slices"
 
 	"example.com/nearish/core/internal/moments"
 )
@@ -35,7 +36,9 @@ func Count(parts int) int { return (parts + Size - 1) / Size }
 func Append(blocks []Block, origin []float64, unit float64, parts int, data []float32) []Block {
 	size := Len(len(origin))
 	for i := range Count(parts) {
-		blocks = append(blocks, Block{origin, unit, min(parts-i*Size, Size), data[i*size:][:size]})
+		blocks = slices.Grow(blocks, 1)[:len(blocks)+1]
+		b := &blocks[len(blocks)-1] // is filled in place, as copying a fresh one would stall
+		b.Origin, b.Unit, b.Parts, b.Data = origin, unit, min(parts-i*Size, Size), data[i*size:][:size]
 	}
 	return blocks
 }

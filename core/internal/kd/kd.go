@@ -3,6 +3,7 @@ package kd
 
 import (
 	"math"
+	"unsafe"
 
 	"example.com/nearish/core/internal/kernel"
 )
@@ -59,14 +60,36 @@ func (p *Points) swap(i, j int) {
 // Below moves the points whose coordinate on axis is under limit to the front,
 // and returns how many they are.
 func (p Points) Below(axis int, limit float64) int {
+	switch p.Dims {
+	case 2:
+		return belowOfFew[struct{ x, y float64 }](p, axis, limit)
+	case 3:
+		return belowOfFew[struct{ x, y, z float64 }](p, axis, limit)
+	case 4:
+		return belowOfFew[struct{ x, y, z, w float64 }](p, axis, limit)
+	}
 	below := 0
 	for i := range p.Rows {
-		// Swapping regardless costs less than a branch that cannot be predicted.
+		if p.Coords[i*p.Dims+axis] < limit {
+			p.swap(below, i)
+			below++
+		}
+	}
+	return below
+}
+
+// belowOfFew is Below for points that are so small that swapping regardless costs less than a branch.
+// A Point is a struct, as the compiler moves that through registers.
+func belowOfFew[Point any](p Points, axis int, limit float64) (below int) {
+	rows := p.Rows
+	points := unsafe.Slice((*Point)(unsafe.Pointer(unsafe.SliceData(p.Coords))), len(rows))
+	for i := range points {
 		step := 0
 		if p.Coords[i*p.Dims+axis] < limit {
 			step = 1
 		}
-		p.swap(below, i)
+		points[i], points[below] = points[below], points[i]
+		rows[i], rows[below] = rows[below], rows[i]
 		below += step
 	}
 	return below

@@ -206,6 +206,17 @@ func valueRange(args *rangeArgs) {
 	}
 }
 
+func prefetch(args *prefetchArgs) {
+	switch {
+	case chosen == avx2:
+		prefetchAVX2(args)
+	case chosen == avx512:
+		prefetchAVX512(args)
+	default:
+		prefetchPortable(args)
+	}
+}
+
 func positives(args *positivesArgs) {
 	switch {
 	case chosen == avx2:
@@ -372,6 +383,12 @@ func valueRangeAVX2(args *rangeArgs)
 
 //go:noescape
 func valueRangeAVX512(args *rangeArgs)
+
+//go:noescape
+func prefetchAVX2(args *prefetchArgs)
+
+//go:noescape
+func prefetchAVX512(args *prefetchArgs)
 
 //go:noescape
 func positivesAVX2(args *positivesArgs)

@@ -154,6 +154,15 @@ func valueRange(args *rangeArgs) {
 	}
 }
 
+func prefetch(args *prefetchArgs) {
+	switch {
+	case chosen == neon:
+		prefetchNEON(args)
+	default:
+		prefetchPortable(args)
+	}
+}
+
 func positives(args *positivesArgs) {
 	switch {
 	case chosen == neon:
@@ -240,6 +249,9 @@ func sumColumnsNEON(args *columnsArgs)
 
 //go:noescape
 func valueRangeNEON(args *rangeArgs)
+
+//go:noescape
+func prefetchNEON(args *prefetchArgs)
 
 //go:noescape
 func positivesNEON(args *positivesArgs)

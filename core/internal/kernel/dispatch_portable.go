@@ -102,6 +102,13 @@ func valueRange(args *rangeArgs) {
 	}
 }
 
+func prefetch(args *prefetchArgs) {
+	switch {
+	default:
+		prefetchPortable(args)
+	}
+}
+
 func positives(args *positivesArgs) {
 	switch {
 	default:

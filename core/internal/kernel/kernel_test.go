@@ -88,7 +88,8 @@ func gapsOf(a, b *block.Block) *Gaps {
 
 func mixtureOf(a, b *block.Block) *Mixture {
 	m := new(Mixture)
-	m.Set(gapsOf(a, b))
+	g := gapsOf(a, b)
+	m.Set(g, g.a, g.b)
 	return m
 }
 
@@ -288,7 +289,8 @@ func BenchmarkKernels(b *testing.B) {
 			name string
 			run  func()
 		}{
-			{"gaps", func() { g.Set(x, y) }}, {"standardize", func() { m.Set(g) }}, {"below", func() { m.Below(1.5) }},
+			{"gaps", func() { g.Set(x, y) }}, {"mixture", func() { m.Set(g, g.a, g.b) }},
+			{"below", func() { m.Below(1.5) }},
 			{"judge", func() { screen.Judge(g, new([block.Size]Verdict)) }},
 			{"count", func() { Count(u, v, dims, 4) }}, {"bracket", func() { Bracket(u, v, dims, 4) }},
 		} {
@@ -299,6 +301,16 @@ func BenchmarkKernels(b *testing.B) {
 					}
 				})
 			}
+		}
+	}
+}
+
+func TestTheCubeRootOfAUnitIsThatOfTheLibrary(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 9))
+	for range 10_000 {
+		x := math.Pow(10, 500*rng.Float64()-300)
+		if got, want := perCubeRootOfSquare(x), math.Pow(math.Cbrt(x), -2); !(math.Abs(got/want-1) < 1e-8) {
+			t.Fatalf("%v to the −⅔ is %v; want %v", x, got, want)
 		}
 	}
 }

@@ -1897,7 +1897,7 @@ DATA judgeByBoundsNEONConstants<>+128(SB)/8, $0x0000000200000001
 DATA judgeByBoundsNEONConstants<>+136(SB)/8, $0x0000000800000004
 GLOBL judgeByBoundsNEONConstants<>(SB), RODATA|NOPTR, $144
 
-TEXT ·judgeByBoundsNEON(SB), 0, $192-8
+TEXT ·judgeByBoundsNEON(SB), 0, $2176-8
 	MOVD args+0(FP), R0
 	MOVD $judgeByBoundsNEONConstants<>(SB), R1
 	ADD $80, RSP, R2
@@ -1913,265 +1913,343 @@ TEXT ·judgeByBoundsNEON(SB), 0, $192-8
 	FMOVQ 128(R1), F8
 	FMOVS judgeArgs_spare+0(R0), F9
 	VDUP V9.S[0], V9.S4
-	MOVD judgeArgs_out+0(R0), R1
-	FMOVS judgeArgs_oddsOut+0(R0), F10
-	VDUP V10.S[0], V10.S4
-	FMOVS judgeArgs_oddsIn+0(R0), F11
-	VDUP V11.S[0], V11.S4
-	MOVD judgeArgs_rows+0(R0), R3
-	MOVD judgeArgs_rows+8(R0), R0
-	SUBS $0, R0
+	MOVD judgeArgs_rows+0(R0), R1
+	MOVD R2, R3
+	MOVD judgeArgs_rows+8(R0), R4
+	SUBS $0, R4
 	BLE label2
 label1:
-	FMOVQ 0(R3), F12
-	WORD $0x4e20d58d // fadd v13, v12, v0
-	WORD $0x4ea0d58e // fsub v14, v12, v0
-	WORD $0x6e2dddaf // fmul v15, v13, v13
-	WORD $0x6e22ddef // fmul v15, v15, v2
-	FMOVQ 64(R3), F16
-	WORD $0x4e21ce0f // fmla v15, v16, v1
-	WORD $0x6e23ddad // fmul v13, v13, v3
-	WORD $0x4e2ed5b0 // fadd v16, v13, v14
-	WORD $0x4ea0fa11 // fabs v17, v16
-	WORD $0x6e31de10 // fmul v16, v16, v17
-	WORD $0x6e2fdd51 // fmul v17, v10, v15
-	WORD $0x4eb1d610 // fsub v16, v16, v17
-	WORD $0x4eaed5ad // fsub v13, v13, v14
+	FMOVQ 0(R1), F10
+	WORD $0x4e20d54b // fadd v11, v10, v0
+	WORD $0x4ea0d54a // fsub v10, v10, v0
+	WORD $0x6e2bdd6c // fmul v12, v11, v11
+	WORD $0x6e22dd8c // fmul v12, v12, v2
+	FMOVQ 64(R1), F13
+	WORD $0x4e21cdac // fmla v12, v13, v1
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x4e2ad56d // fadd v13, v11, v10
 	WORD $0x4ea0f9ae // fabs v14, v13
 	WORD $0x6e2eddad // fmul v13, v13, v14
-	WORD $0x6e2fdd6e // fmul v14, v11, v15
+	FMOVS judgeArgs_oddsOut+0(R0), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e2cddce // fmul v14, v14, v12
 	WORD $0x4eaed5ad // fsub v13, v13, v14
-	FMOVQ 128(R3), F14
-	WORD $0x6ea1f9cf // fsqrt v15, v14
-	WORD $0x4eaed591 // fsub v17, v12, v14
-	VMOV V4.B16, V18.B16
-	WORD $0x4e24cd92 // fmla v18, v12, v4
-	WORD $0x4e21ce32 // fmla v18, v17, v1
-	WORD $0x6e2ede4c // fmul v12, v18, v14
-	WORD $0x6e25dd8c // fmul v12, v12, v5
-	FMOVQ 192(R3), F17
-	WORD $0x4e21ce2c // fmla v12, v17, v1
-	WORD $0x4ea6d5f1 // fsub v17, v15, v6
-	WORD $0x4ea0fa33 // fabs v19, v17
-	WORD $0x6e33de31 // fmul v17, v17, v19
-	WORD $0x6e2ede2e // fmul v14, v17, v14
-	WORD $0x6e2cdd4c // fmul v12, v10, v12
-	WORD $0x4eacd5cc // fsub v12, v14, v12
-	WORD $0x4e25d5ee // fadd v14, v15, v5
-	WORD $0x4eaed40f // fsub v15, v0, v14
-	WORD $0x6e2fddd1 // fmul v17, v14, v15
-	WORD $0x4eb2d631 // fsub v17, v17, v18
-	WORD $0x6e2fddef // fmul v15, v15, v15
-	WORD $0x6e32dd73 // fmul v19, v11, v18
-	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x4eaff62f // fmin v15, v17, v15
-	WORD $0x4e2ecdd2 // fmla v18, v14, v14
-	WORD $0x4eb2d52e // fsub v14, v9, v18
-	WORD $0x4e2ef5ee // fmax v14, v15, v14
-	WORD $0x4e2ef5ad // fmax v13, v13, v14
-	FMOVQ F13, 0(R2)
-	WORD $0x4e2cf60c // fmax v12, v16, v12
-	WORD $0x6ea7e58c // fcmgt v12, v12, v7
-	WORD $0x4e281d8c // and v12, v12, v8
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	VMOV V12.S[0], R4
-	FMOVQ 16(R3), F12
-	WORD $0x4e20d58d // fadd v13, v12, v0
-	WORD $0x4ea0d58e // fsub v14, v12, v0
-	WORD $0x6e2dddaf // fmul v15, v13, v13
-	WORD $0x6e22ddef // fmul v15, v15, v2
-	FMOVQ 80(R3), F16
-	WORD $0x4e21ce0f // fmla v15, v16, v1
-	WORD $0x6e23ddad // fmul v13, v13, v3
-	WORD $0x4e2ed5b0 // fadd v16, v13, v14
-	WORD $0x4ea0fa11 // fabs v17, v16
-	WORD $0x6e31de10 // fmul v16, v16, v17
-	WORD $0x6e2fdd51 // fmul v17, v10, v15
-	WORD $0x4eb1d610 // fsub v16, v16, v17
-	WORD $0x4eaed5ad // fsub v13, v13, v14
+	WORD $0x4eaad56a // fsub v10, v11, v10
+	WORD $0x4ea0f94b // fabs v11, v10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	FMOVS judgeArgs_oddsIn+0(R0), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e2cdd6b // fmul v11, v11, v12
+	WORD $0x4eabd54a // fsub v10, v10, v11
+	FMOVQ F13, 0(R3)
+	FMOVQ F10, 64(R3)
+	FMOVQ 16(R1), F10
+	WORD $0x4e20d54b // fadd v11, v10, v0
+	WORD $0x4ea0d54a // fsub v10, v10, v0
+	WORD $0x6e2bdd6c // fmul v12, v11, v11
+	WORD $0x6e22dd8c // fmul v12, v12, v2
+	FMOVQ 80(R1), F13
+	WORD $0x4e21cdac // fmla v12, v13, v1
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x4e2ad56d // fadd v13, v11, v10
 	WORD $0x4ea0f9ae // fabs v14, v13
 	WORD $0x6e2eddad // fmul v13, v13, v14
-	WORD $0x6e2fdd6e // fmul v14, v11, v15
+	FMOVS judgeArgs_oddsOut+0(R0), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e2cddce // fmul v14, v14, v12
 	WORD $0x4eaed5ad // fsub v13, v13, v14
-	FMOVQ 144(R3), F14
-	WORD $0x6ea1f9cf // fsqrt v15, v14
-	WORD $0x4eaed591 // fsub v17, v12, v14
-	VMOV V4.B16, V18.B16
-	WORD $0x4e24cd92 // fmla v18, v12, v4
-	WORD $0x4e21ce32 // fmla v18, v17, v1
-	WORD $0x6e2ede4c // fmul v12, v18, v14
-	WORD $0x6e25dd8c // fmul v12, v12, v5
-	FMOVQ 208(R3), F17
-	WORD $0x4e21ce2c // fmla v12, v17, v1
-	WORD $0x4ea6d5f1 // fsub v17, v15, v6
-	WORD $0x4ea0fa33 // fabs v19, v17
-	WORD $0x6e33de31 // fmul v17, v17, v19
-	WORD $0x6e2ede2e // fmul v14, v17, v14
-	WORD $0x6e2cdd4c // fmul v12, v10, v12
-	WORD $0x4eacd5cc // fsub v12, v14, v12
-	WORD $0x4e25d5ee // fadd v14, v15, v5
-	WORD $0x4eaed40f // fsub v15, v0, v14
-	WORD $0x6e2fddd1 // fmul v17, v14, v15
-	WORD $0x4eb2d631 // fsub v17, v17, v18
-	WORD $0x6e2fddef // fmul v15, v15, v15
-	WORD $0x6e32dd73 // fmul v19, v11, v18
-	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x4eaff62f // fmin v15, v17, v15
-	WORD $0x4e2ecdd2 // fmla v18, v14, v14
-	WORD $0x4eb2d52e // fsub v14, v9, v18
-	WORD $0x4e2ef5ee // fmax v14, v15, v14
-	WORD $0x4e2ef5ad // fmax v13, v13, v14
-	FMOVQ F13, 16(R2)
-	WORD $0x4e2cf60c // fmax v12, v16, v12
-	WORD $0x6ea7e58c // fcmgt v12, v12, v7
-	WORD $0x4e281d8c // and v12, v12, v8
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	VMOV V12.S[0], R5
-	ADD R5<<4, R4
-	FMOVQ 32(R3), F12
-	WORD $0x4e20d58d // fadd v13, v12, v0
-	WORD $0x4ea0d58e // fsub v14, v12, v0
-	WORD $0x6e2dddaf // fmul v15, v13, v13
-	WORD $0x6e22ddef // fmul v15, v15, v2
-	FMOVQ 96(R3), F16
-	WORD $0x4e21ce0f // fmla v15, v16, v1
-	WORD $0x6e23ddad // fmul v13, v13, v3
-	WORD $0x4e2ed5b0 // fadd v16, v13, v14
-	WORD $0x4ea0fa11 // fabs v17, v16
-	WORD $0x6e31de10 // fmul v16, v16, v17
-	WORD $0x6e2fdd51 // fmul v17, v10, v15
-	WORD $0x4eb1d610 // fsub v16, v16, v17
-	WORD $0x4eaed5ad // fsub v13, v13, v14
+	WORD $0x4eaad56a // fsub v10, v11, v10
+	WORD $0x4ea0f94b // fabs v11, v10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	FMOVS judgeArgs_oddsIn+0(R0), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e2cdd6b // fmul v11, v11, v12
+	WORD $0x4eabd54a // fsub v10, v10, v11
+	FMOVQ F13, 16(R3)
+	FMOVQ F10, 80(R3)
+	FMOVQ 32(R1), F10
+	WORD $0x4e20d54b // fadd v11, v10, v0
+	WORD $0x4ea0d54a // fsub v10, v10, v0
+	WORD $0x6e2bdd6c // fmul v12, v11, v11
+	WORD $0x6e22dd8c // fmul v12, v12, v2
+	FMOVQ 96(R1), F13
+	WORD $0x4e21cdac // fmla v12, v13, v1
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x4e2ad56d // fadd v13, v11, v10
 	WORD $0x4ea0f9ae // fabs v14, v13
 	WORD $0x6e2eddad // fmul v13, v13, v14
-	WORD $0x6e2fdd6e // fmul v14, v11, v15
+	FMOVS judgeArgs_oddsOut+0(R0), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e2cddce // fmul v14, v14, v12
 	WORD $0x4eaed5ad // fsub v13, v13, v14
-	FMOVQ 160(R3), F14
-	WORD $0x6ea1f9cf // fsqrt v15, v14
-	WORD $0x4eaed591 // fsub v17, v12, v14
-	VMOV V4.B16, V18.B16
-	WORD $0x4e24cd92 // fmla v18, v12, v4
-	WORD $0x4e21ce32 // fmla v18, v17, v1
-	WORD $0x6e2ede4c // fmul v12, v18, v14
-	WORD $0x6e25dd8c // fmul v12, v12, v5
-	FMOVQ 224(R3), F17
-	WORD $0x4e21ce2c // fmla v12, v17, v1
-	WORD $0x4ea6d5f1 // fsub v17, v15, v6
-	WORD $0x4ea0fa33 // fabs v19, v17
-	WORD $0x6e33de31 // fmul v17, v17, v19
-	WORD $0x6e2ede2e // fmul v14, v17, v14
-	WORD $0x6e2cdd4c // fmul v12, v10, v12
-	WORD $0x4eacd5cc // fsub v12, v14, v12
-	WORD $0x4e25d5ee // fadd v14, v15, v5
-	WORD $0x4eaed40f // fsub v15, v0, v14
-	WORD $0x6e2fddd1 // fmul v17, v14, v15
-	WORD $0x4eb2d631 // fsub v17, v17, v18
-	WORD $0x6e2fddef // fmul v15, v15, v15
-	WORD $0x6e32dd73 // fmul v19, v11, v18
-	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x4eaff62f // fmin v15, v17, v15
-	WORD $0x4e2ecdd2 // fmla v18, v14, v14
-	WORD $0x4eb2d52e // fsub v14, v9, v18
-	WORD $0x4e2ef5ee // fmax v14, v15, v14
-	WORD $0x4e2ef5ad // fmax v13, v13, v14
-	FMOVQ F13, 32(R2)
-	WORD $0x4e2cf60c // fmax v12, v16, v12
-	WORD $0x6ea7e58c // fcmgt v12, v12, v7
-	WORD $0x4e281d8c // and v12, v12, v8
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	VMOV V12.S[0], R5
-	ADD R5<<8, R4
-	FMOVQ 48(R3), F12
-	WORD $0x4e20d58d // fadd v13, v12, v0
-	WORD $0x4ea0d58e // fsub v14, v12, v0
-	WORD $0x6e2dddaf // fmul v15, v13, v13
-	WORD $0x6e22ddef // fmul v15, v15, v2
-	FMOVQ 112(R3), F16
-	WORD $0x4e21ce0f // fmla v15, v16, v1
-	WORD $0x6e23ddad // fmul v13, v13, v3
-	WORD $0x4e2ed5b0 // fadd v16, v13, v14
-	WORD $0x4ea0fa11 // fabs v17, v16
-	WORD $0x6e31de10 // fmul v16, v16, v17
-	WORD $0x6e2fdd51 // fmul v17, v10, v15
-	WORD $0x4eb1d610 // fsub v16, v16, v17
-	WORD $0x4eaed5ad // fsub v13, v13, v14
+	WORD $0x4eaad56a // fsub v10, v11, v10
+	WORD $0x4ea0f94b // fabs v11, v10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	FMOVS judgeArgs_oddsIn+0(R0), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e2cdd6b // fmul v11, v11, v12
+	WORD $0x4eabd54a // fsub v10, v10, v11
+	FMOVQ F13, 32(R3)
+	FMOVQ F10, 96(R3)
+	FMOVQ 48(R1), F10
+	WORD $0x4e20d54b // fadd v11, v10, v0
+	WORD $0x4ea0d54a // fsub v10, v10, v0
+	WORD $0x6e2bdd6c // fmul v12, v11, v11
+	WORD $0x6e22dd8c // fmul v12, v12, v2
+	FMOVQ 112(R1), F13
+	WORD $0x4e21cdac // fmla v12, v13, v1
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x4e2ad56d // fadd v13, v11, v10
 	WORD $0x4ea0f9ae // fabs v14, v13
 	WORD $0x6e2eddad // fmul v13, v13, v14
-	WORD $0x6e2fdd6e // fmul v14, v11, v15
+	FMOVS judgeArgs_oddsOut+0(R0), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e2cddce // fmul v14, v14, v12
 	WORD $0x4eaed5ad // fsub v13, v13, v14
-	FMOVQ 176(R3), F14
-	WORD $0x6ea1f9cf // fsqrt v15, v14
-	WORD $0x4eaed591 // fsub v17, v12, v14
-	VMOV V4.B16, V18.B16
-	WORD $0x4e24cd92 // fmla v18, v12, v4
-	WORD $0x4e21ce32 // fmla v18, v17, v1
-	WORD $0x6e2ede4c // fmul v12, v18, v14
-	WORD $0x6e25dd8c // fmul v12, v12, v5
-	FMOVQ 240(R3), F17
-	WORD $0x4e21ce2c // fmla v12, v17, v1
-	WORD $0x4ea6d5f1 // fsub v17, v15, v6
-	WORD $0x4ea0fa33 // fabs v19, v17
-	WORD $0x6e33de31 // fmul v17, v17, v19
-	WORD $0x6e2ede2e // fmul v14, v17, v14
-	WORD $0x6e2cdd4c // fmul v12, v10, v12
-	WORD $0x4eacd5cc // fsub v12, v14, v12
-	WORD $0x4e25d5ee // fadd v14, v15, v5
-	WORD $0x4eaed40f // fsub v15, v0, v14
-	WORD $0x6e2fddd1 // fmul v17, v14, v15
-	WORD $0x4eb2d631 // fsub v17, v17, v18
-	WORD $0x6e2fddef // fmul v15, v15, v15
-	WORD $0x6e32dd73 // fmul v19, v11, v18
-	WORD $0x4eb3d5ef // fsub v15, v15, v19
-	WORD $0x4eaff62f // fmin v15, v17, v15
-	WORD $0x4e2ecdd2 // fmla v18, v14, v14
-	WORD $0x4eb2d52e // fsub v14, v9, v18
-	WORD $0x4e2ef5ee // fmax v14, v15, v14
-	WORD $0x4e2ef5ad // fmax v13, v13, v14
-	FMOVQ F13, 48(R2)
-	WORD $0x4e2cf60c // fmax v12, v16, v12
-	WORD $0x6ea7e58c // fcmgt v12, v12, v7
-	WORD $0x4e281d8c // and v12, v12, v8
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	VMOV V12.S[0], R5
-	ADD R5<<12, R4
-	MOVH R4, 0(R1)
-	FMOVQ 0(R2), F12
-	WORD $0x6ea7e58c // fcmgt v12, v12, v7
-	WORD $0x4e281d8c // and v12, v12, v8
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	VMOV V12.S[0], R4
-	FMOVQ 16(R2), F12
-	WORD $0x6ea7e58c // fcmgt v12, v12, v7
-	WORD $0x4e281d8c // and v12, v12, v8
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	VMOV V12.S[0], R5
-	ADD R5<<4, R4
-	FMOVQ 32(R2), F12
-	WORD $0x6ea7e58c // fcmgt v12, v12, v7
-	WORD $0x4e281d8c // and v12, v12, v8
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	VMOV V12.S[0], R5
-	ADD R5<<8, R4
-	FMOVQ 48(R2), F12
-	WORD $0x6ea7e58c // fcmgt v12, v12, v7
-	WORD $0x4e281d8c // and v12, v12, v8
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	WORD $0x4eacbd8c // addp v12, v12, v12
-	VMOV V12.S[0], R5
-	ADD R5<<12, R4
-	MOVH R4, 2(R1)
-	ADD $4, R1
-	ADD $256, R3
-	SUBS $1, R0
+	WORD $0x4eaad56a // fsub v10, v11, v10
+	WORD $0x4ea0f94b // fabs v11, v10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	FMOVS judgeArgs_oddsIn+0(R0), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e2cdd6b // fmul v11, v11, v12
+	WORD $0x4eabd54a // fsub v10, v10, v11
+	FMOVQ F13, 48(R3)
+	FMOVQ F10, 112(R3)
+	ADD $256, R1
+	ADD $128, R3
+	SUBS $1, R4
 	BGT label1
 label2:
+	MOVD judgeArgs_rows+0(R0), R1
+	MOVD R2, R3
+	MOVD judgeArgs_rows+8(R0), R4
+	SUBS $0, R4
+	BLE label4
+label3:
+	FMOVQ 0(R1), F2
+	FMOVQ 128(R1), F3
+	WORD $0x6ea1f86a // fsqrt v10, v3
+	WORD $0x4ea3d44b // fsub v11, v2, v3
+	VMOV V4.B16, V12.B16
+	WORD $0x4e24cc4c // fmla v12, v2, v4
+	WORD $0x4e21cd6c // fmla v12, v11, v1
+	WORD $0x6e23dd82 // fmul v2, v12, v3
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	FMOVQ 192(R1), F11
+	WORD $0x4e21cd62 // fmla v2, v11, v1
+	WORD $0x4ea6d54b // fsub v11, v10, v6
+	WORD $0x4ea0f96d // fabs v13, v11
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	FMOVS judgeArgs_oddsOut+0(R0), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e22dd62 // fmul v2, v11, v2
+	WORD $0x4ea2d462 // fsub v2, v3, v2
+	WORD $0x4e25d543 // fadd v3, v10, v5
+	WORD $0x4ea3d40a // fsub v10, v0, v3
+	WORD $0x6e2adc6b // fmul v11, v3, v10
+	WORD $0x4eacd56b // fsub v11, v11, v12
+	WORD $0x6e2add4a // fmul v10, v10, v10
+	FMOVS judgeArgs_oddsIn+0(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x4eadd54a // fsub v10, v10, v13
+	WORD $0x4eaaf56a // fmin v10, v11, v10
+	WORD $0x4e23cc6c // fmla v12, v3, v3
+	WORD $0x4eacd523 // fsub v3, v9, v12
+	WORD $0x4e23f543 // fmax v3, v10, v3
+	FMOVQ 0(R3), F10
+	WORD $0x4e22f542 // fmax v2, v10, v2
+	FMOVQ 64(R3), F10
+	WORD $0x4e23f543 // fmax v3, v10, v3
+	FMOVQ F2, 0(R3)
+	FMOVQ F3, 64(R3)
+	FMOVQ 16(R1), F2
+	FMOVQ 144(R1), F3
+	WORD $0x6ea1f86a // fsqrt v10, v3
+	WORD $0x4ea3d44b // fsub v11, v2, v3
+	VMOV V4.B16, V12.B16
+	WORD $0x4e24cc4c // fmla v12, v2, v4
+	WORD $0x4e21cd6c // fmla v12, v11, v1
+	WORD $0x6e23dd82 // fmul v2, v12, v3
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	FMOVQ 208(R1), F11
+	WORD $0x4e21cd62 // fmla v2, v11, v1
+	WORD $0x4ea6d54b // fsub v11, v10, v6
+	WORD $0x4ea0f96d // fabs v13, v11
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	FMOVS judgeArgs_oddsOut+0(R0), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e22dd62 // fmul v2, v11, v2
+	WORD $0x4ea2d462 // fsub v2, v3, v2
+	WORD $0x4e25d543 // fadd v3, v10, v5
+	WORD $0x4ea3d40a // fsub v10, v0, v3
+	WORD $0x6e2adc6b // fmul v11, v3, v10
+	WORD $0x4eacd56b // fsub v11, v11, v12
+	WORD $0x6e2add4a // fmul v10, v10, v10
+	FMOVS judgeArgs_oddsIn+0(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x4eadd54a // fsub v10, v10, v13
+	WORD $0x4eaaf56a // fmin v10, v11, v10
+	WORD $0x4e23cc6c // fmla v12, v3, v3
+	WORD $0x4eacd523 // fsub v3, v9, v12
+	WORD $0x4e23f543 // fmax v3, v10, v3
+	FMOVQ 16(R3), F10
+	WORD $0x4e22f542 // fmax v2, v10, v2
+	FMOVQ 80(R3), F10
+	WORD $0x4e23f543 // fmax v3, v10, v3
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 80(R3)
+	FMOVQ 32(R1), F2
+	FMOVQ 160(R1), F3
+	WORD $0x6ea1f86a // fsqrt v10, v3
+	WORD $0x4ea3d44b // fsub v11, v2, v3
+	VMOV V4.B16, V12.B16
+	WORD $0x4e24cc4c // fmla v12, v2, v4
+	WORD $0x4e21cd6c // fmla v12, v11, v1
+	WORD $0x6e23dd82 // fmul v2, v12, v3
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	FMOVQ 224(R1), F11
+	WORD $0x4e21cd62 // fmla v2, v11, v1
+	WORD $0x4ea6d54b // fsub v11, v10, v6
+	WORD $0x4ea0f96d // fabs v13, v11
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	FMOVS judgeArgs_oddsOut+0(R0), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e22dd62 // fmul v2, v11, v2
+	WORD $0x4ea2d462 // fsub v2, v3, v2
+	WORD $0x4e25d543 // fadd v3, v10, v5
+	WORD $0x4ea3d40a // fsub v10, v0, v3
+	WORD $0x6e2adc6b // fmul v11, v3, v10
+	WORD $0x4eacd56b // fsub v11, v11, v12
+	WORD $0x6e2add4a // fmul v10, v10, v10
+	FMOVS judgeArgs_oddsIn+0(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x4eadd54a // fsub v10, v10, v13
+	WORD $0x4eaaf56a // fmin v10, v11, v10
+	WORD $0x4e23cc6c // fmla v12, v3, v3
+	WORD $0x4eacd523 // fsub v3, v9, v12
+	WORD $0x4e23f543 // fmax v3, v10, v3
+	FMOVQ 32(R3), F10
+	WORD $0x4e22f542 // fmax v2, v10, v2
+	FMOVQ 96(R3), F10
+	WORD $0x4e23f543 // fmax v3, v10, v3
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 96(R3)
+	FMOVQ 48(R1), F2
+	FMOVQ 176(R1), F3
+	WORD $0x6ea1f86a // fsqrt v10, v3
+	WORD $0x4ea3d44b // fsub v11, v2, v3
+	VMOV V4.B16, V12.B16
+	WORD $0x4e24cc4c // fmla v12, v2, v4
+	WORD $0x4e21cd6c // fmla v12, v11, v1
+	WORD $0x6e23dd82 // fmul v2, v12, v3
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	FMOVQ 240(R1), F11
+	WORD $0x4e21cd62 // fmla v2, v11, v1
+	WORD $0x4ea6d54b // fsub v11, v10, v6
+	WORD $0x4ea0f96d // fabs v13, v11
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	FMOVS judgeArgs_oddsOut+0(R0), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e22dd62 // fmul v2, v11, v2
+	WORD $0x4ea2d462 // fsub v2, v3, v2
+	WORD $0x4e25d543 // fadd v3, v10, v5
+	WORD $0x4ea3d40a // fsub v10, v0, v3
+	WORD $0x6e2adc6b // fmul v11, v3, v10
+	WORD $0x4eacd56b // fsub v11, v11, v12
+	WORD $0x6e2add4a // fmul v10, v10, v10
+	FMOVS judgeArgs_oddsIn+0(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x4eadd54a // fsub v10, v10, v13
+	WORD $0x4eaaf56a // fmin v10, v11, v10
+	WORD $0x4e23cc6c // fmla v12, v3, v3
+	WORD $0x4eacd523 // fsub v3, v9, v12
+	WORD $0x4e23f543 // fmax v3, v10, v3
+	FMOVQ 48(R3), F10
+	WORD $0x4e22f542 // fmax v2, v10, v2
+	FMOVQ 112(R3), F10
+	WORD $0x4e23f543 // fmax v3, v10, v3
+	FMOVQ F2, 48(R3)
+	FMOVQ F3, 112(R3)
+	ADD $256, R1
+	ADD $128, R3
+	SUBS $1, R4
+	BGT label3
+label4:
+	MOVD judgeArgs_out+0(R0), R1
+	MOVD judgeArgs_rows+8(R0), R0
+	SUBS $0, R0
+	BLE label6
+label5:
+	FMOVQ 0(R2), F0
+	WORD $0x6ea7e400 // fcmgt v0, v0, v7
+	WORD $0x4e281c00 // and v0, v0, v8
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R3
+	FMOVQ 16(R2), F0
+	WORD $0x6ea7e400 // fcmgt v0, v0, v7
+	WORD $0x4e281c00 // and v0, v0, v8
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<4, R3
+	FMOVQ 32(R2), F0
+	WORD $0x6ea7e400 // fcmgt v0, v0, v7
+	WORD $0x4e281c00 // and v0, v0, v8
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<8, R3
+	FMOVQ 48(R2), F0
+	WORD $0x6ea7e400 // fcmgt v0, v0, v7
+	WORD $0x4e281c00 // and v0, v0, v8
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<12, R3
+	MOVH R3, 0(R1)
+	ADD $2, R1
+	FMOVQ 64(R2), F0
+	WORD $0x6ea7e400 // fcmgt v0, v0, v7
+	WORD $0x4e281c00 // and v0, v0, v8
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R3
+	FMOVQ 80(R2), F0
+	WORD $0x6ea7e400 // fcmgt v0, v0, v7
+	WORD $0x4e281c00 // and v0, v0, v8
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<4, R3
+	FMOVQ 96(R2), F0
+	WORD $0x6ea7e400 // fcmgt v0, v0, v7
+	WORD $0x4e281c00 // and v0, v0, v8
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<8, R3
+	FMOVQ 112(R2), F0
+	WORD $0x6ea7e400 // fcmgt v0, v0, v7
+	WORD $0x4e281c00 // and v0, v0, v8
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<12, R3
+	MOVH R3, 0(R1)
+	ADD $2, R1
+	ADD $128, R2
+	SUBS $1, R0
+	BGT label5
+label6:
 	RET
 
 DATA judgeByGammaNEONConstants<>+0(SB)/8, $0x3f8000003f800000
@@ -2182,25 +2260,31 @@ DATA judgeByGammaNEONConstants<>+32(SB)/8, $0x37a7c5ac37a7c5ac
 DATA judgeByGammaNEONConstants<>+40(SB)/8, $0x37a7c5ac37a7c5ac
 DATA judgeByGammaNEONConstants<>+48(SB)/8, $0xb99d4952b99d4952
 DATA judgeByGammaNEONConstants<>+56(SB)/8, $0xb99d4952b99d4952
-DATA judgeByGammaNEONConstants<>+64(SB)/8, $0x0000000000000000
-DATA judgeByGammaNEONConstants<>+72(SB)/8, $0x0000000000000000
-DATA judgeByGammaNEONConstants<>+80(SB)/8, $0x4040000040400000
-DATA judgeByGammaNEONConstants<>+88(SB)/8, $0x4040000040400000
-DATA judgeByGammaNEONConstants<>+96(SB)/8, $0x358637bd358637bd
-DATA judgeByGammaNEONConstants<>+104(SB)/8, $0x358637bd358637bd
-DATA judgeByGammaNEONConstants<>+112(SB)/8, $0x3f4ccccd3f4ccccd
-DATA judgeByGammaNEONConstants<>+120(SB)/8, $0x3f4ccccd3f4ccccd
-DATA judgeByGammaNEONConstants<>+128(SB)/8, $0x3c23d70a3c23d70a
-DATA judgeByGammaNEONConstants<>+136(SB)/8, $0x3c23d70a3c23d70a
-DATA judgeByGammaNEONConstants<>+144(SB)/8, $0xbf804189bf804189
-DATA judgeByGammaNEONConstants<>+152(SB)/8, $0xbf804189bf804189
-DATA judgeByGammaNEONConstants<>+160(SB)/8, $0x3f7f7cee3f7f7cee
-DATA judgeByGammaNEONConstants<>+168(SB)/8, $0x3f7f7cee3f7f7cee
-DATA judgeByGammaNEONConstants<>+176(SB)/8, $0x0000000200000001
-DATA judgeByGammaNEONConstants<>+184(SB)/8, $0x0000000800000004
-GLOBL judgeByGammaNEONConstants<>(SB), RODATA|NOPTR, $192
+DATA judgeByGammaNEONConstants<>+64(SB)/8, $0x0da242600da24260
+DATA judgeByGammaNEONConstants<>+72(SB)/8, $0x0da242600da24260
+DATA judgeByGammaNEONConstants<>+80(SB)/8, $0xbf000000bf000000
+DATA judgeByGammaNEONConstants<>+88(SB)/8, $0xbf000000bf000000
+DATA judgeByGammaNEONConstants<>+96(SB)/8, $0x3fc000003fc00000
+DATA judgeByGammaNEONConstants<>+104(SB)/8, $0x3fc000003fc00000
+DATA judgeByGammaNEONConstants<>+112(SB)/8, $0x4040000040400000
+DATA judgeByGammaNEONConstants<>+120(SB)/8, $0x4040000040400000
+DATA judgeByGammaNEONConstants<>+128(SB)/8, $0x358637bd358637bd
+DATA judgeByGammaNEONConstants<>+136(SB)/8, $0x358637bd358637bd
+DATA judgeByGammaNEONConstants<>+144(SB)/8, $0x3f4ccccd3f4ccccd
+DATA judgeByGammaNEONConstants<>+152(SB)/8, $0x3f4ccccd3f4ccccd
+DATA judgeByGammaNEONConstants<>+160(SB)/8, $0x3c23d70a3c23d70a
+DATA judgeByGammaNEONConstants<>+168(SB)/8, $0x3c23d70a3c23d70a
+DATA judgeByGammaNEONConstants<>+176(SB)/8, $0xbf804189bf804189
+DATA judgeByGammaNEONConstants<>+184(SB)/8, $0xbf804189bf804189
+DATA judgeByGammaNEONConstants<>+192(SB)/8, $0x3f7f7cee3f7f7cee
+DATA judgeByGammaNEONConstants<>+200(SB)/8, $0x3f7f7cee3f7f7cee
+DATA judgeByGammaNEONConstants<>+208(SB)/8, $0x0000000000000000
+DATA judgeByGammaNEONConstants<>+216(SB)/8, $0x0000000000000000
+DATA judgeByGammaNEONConstants<>+224(SB)/8, $0x0000000200000001
+DATA judgeByGammaNEONConstants<>+232(SB)/8, $0x0000000800000004
+GLOBL judgeByGammaNEONConstants<>(SB), RODATA|NOPTR, $240
 
-TEXT ·judgeByGammaNEON(SB), 0, $192-8
+TEXT ·judgeByGammaNEON(SB), 0, $2176-8
 	MOVD args+0(FP), R0
 	MOVD $judgeByGammaNEONConstants<>(SB), R1
 	ADD $80, RSP, R2
@@ -2217,329 +2301,434 @@ TEXT ·judgeByGammaNEON(SB), 0, $192-8
 	FMOVQ 144(R1), F9
 	FMOVQ 160(R1), F10
 	FMOVQ 176(R1), F11
-	FMOVS judgeArgs_curveError+0(R0), F12
-	VDUP V12.S[0], V12.S4
-	FMOVS judgeArgs_spare+0(R0), F13
-	VDUP V13.S[0], V13.S4
-	MOVD judgeArgs_out+0(R0), R1
-	FMOVS judgeArgs_oddsOut+0(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS judgeArgs_oddsIn+0(R0), F15
+	FMOVQ 192(R1), F12
+	FMOVQ 208(R1), F13
+	FMOVQ 224(R1), F14
+	FMOVS judgeArgs_curveError+0(R0), F15
 	VDUP V15.S[0], V15.S4
-	MOVD judgeArgs_rows+0(R0), R3
+	FMOVS judgeArgs_spare+0(R0), F16
+	VDUP V16.S[0], V16.S4
+	MOVD judgeArgs_rows+0(R0), R1
+	MOVD R2, R3
 	MOVD judgeArgs_rows+8(R0), R4
 	SUBS $0, R4
 	BLE label2
 label1:
-	FMOVQ 0(R3), F16
-	WORD $0x4e20d611 // fadd v17, v16, v0
-	WORD $0x4ea0d612 // fsub v18, v16, v0
-	WORD $0x6e31de33 // fmul v19, v17, v17
+	FMOVQ 0(R1), F17
+	WORD $0x4e20d632 // fadd v18, v17, v0
+	WORD $0x4ea0d631 // fsub v17, v17, v0
+	WORD $0x6e32de53 // fmul v19, v18, v18
 	WORD $0x6e22de73 // fmul v19, v19, v2
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R1), F20
 	WORD $0x4e21ce93 // fmla v19, v20, v1
-	WORD $0x6e23de31 // fmul v17, v17, v3
-	WORD $0x4e32d634 // fadd v20, v17, v18
+	WORD $0x6e23de52 // fmul v18, v18, v3
+	WORD $0x4e31d654 // fadd v20, v18, v17
 	WORD $0x4ea0fa95 // fabs v21, v20
 	WORD $0x6e35de94 // fmul v20, v20, v21
-	WORD $0x6e33ddd5 // fmul v21, v14, v19
+	FMOVS judgeArgs_oddsOut+0(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e33deb5 // fmul v21, v21, v19
 	WORD $0x4eb5d694 // fsub v20, v20, v21
-	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4eb1d651 // fsub v17, v18, v17
 	WORD $0x4ea0fa32 // fabs v18, v17
 	WORD $0x6e32de31 // fmul v17, v17, v18
-	WORD $0x6e33ddf2 // fmul v18, v15, v19
+	FMOVS judgeArgs_oddsIn+0(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x6e33de52 // fmul v18, v18, v19
 	WORD $0x4eb2d631 // fsub v17, v17, v18
-	FMOVQ 64(R3), F18
-	WORD $0x4e24f652 // fmax v18, v18, v4
-	WORD $0x6ea1fa52 // fsqrt v18, v18
-	VMOV V6.B16, V19.B16
-	WORD $0x4e25ce13 // fmla v19, v16, v5
-	WORD $0x6e33fe52 // fdiv v18, v18, v19
-	WORD $0x4ea0f652 // fmin v18, v18, v0
-	WORD $0x4eb2d4f3 // fsub v19, v7, v18
-	WORD $0x4ea8d655 // fsub v21, v18, v8
-	WORD $0x4eb3f6b3 // fmin v19, v21, v19
-	FMOVS judgeArgs_curve+0(R0), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS judgeArgs_curve+4(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+8(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	FMOVS judgeArgs_curve+12(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+16(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	FMOVS judgeArgs_curve+20(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+24(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	WORD $0x4eacd6b6 // fsub v22, v21, v12
-	VMOV V9.B16, V23.B16
-	WORD $0x4e30ced7 // fmla v23, v22, v16
-	WORD $0x4eb7f676 // fmin v22, v19, v23
-	WORD $0x4e2cd6b5 // fadd v21, v21, v12
-	WORD $0x6e30deb5 // fmul v21, v21, v16
-	WORD $0x4eb5d555 // fsub v21, v10, v21
-	WORD $0x4eb5f673 // fmin v19, v19, v21
-	WORD $0x4ea7d652 // fsub v18, v18, v7
-	WORD $0x4eb0d5b0 // fsub v16, v13, v16
-	WORD $0x4eb0f650 // fmin v16, v18, v16
-	WORD $0x4e30f670 // fmax v16, v19, v16
-	WORD $0x4e30f630 // fmax v16, v17, v16
-	FMOVQ F16, 0(R2)
-	WORD $0x4e36f690 // fmax v16, v20, v22
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x4e2b1e10 // and v16, v16, v11
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	VMOV V16.S[0], R5
-	FMOVQ 16(R3), F16
-	WORD $0x4e20d611 // fadd v17, v16, v0
-	WORD $0x4ea0d612 // fsub v18, v16, v0
-	WORD $0x6e31de33 // fmul v19, v17, v17
+	FMOVQ F20, 0(R3)
+	FMOVQ F17, 64(R3)
+	FMOVQ 16(R1), F17
+	WORD $0x4e20d632 // fadd v18, v17, v0
+	WORD $0x4ea0d631 // fsub v17, v17, v0
+	WORD $0x6e32de53 // fmul v19, v18, v18
 	WORD $0x6e22de73 // fmul v19, v19, v2
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R1), F20
 	WORD $0x4e21ce93 // fmla v19, v20, v1
-	WORD $0x6e23de31 // fmul v17, v17, v3
-	WORD $0x4e32d634 // fadd v20, v17, v18
+	WORD $0x6e23de52 // fmul v18, v18, v3
+	WORD $0x4e31d654 // fadd v20, v18, v17
 	WORD $0x4ea0fa95 // fabs v21, v20
 	WORD $0x6e35de94 // fmul v20, v20, v21
-	WORD $0x6e33ddd5 // fmul v21, v14, v19
+	FMOVS judgeArgs_oddsOut+0(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e33deb5 // fmul v21, v21, v19
 	WORD $0x4eb5d694 // fsub v20, v20, v21
-	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4eb1d651 // fsub v17, v18, v17
 	WORD $0x4ea0fa32 // fabs v18, v17
 	WORD $0x6e32de31 // fmul v17, v17, v18
-	WORD $0x6e33ddf2 // fmul v18, v15, v19
+	FMOVS judgeArgs_oddsIn+0(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x6e33de52 // fmul v18, v18, v19
 	WORD $0x4eb2d631 // fsub v17, v17, v18
-	FMOVQ 80(R3), F18
-	WORD $0x4e24f652 // fmax v18, v18, v4
-	WORD $0x6ea1fa52 // fsqrt v18, v18
-	VMOV V6.B16, V19.B16
-	WORD $0x4e25ce13 // fmla v19, v16, v5
-	WORD $0x6e33fe52 // fdiv v18, v18, v19
-	WORD $0x4ea0f652 // fmin v18, v18, v0
-	WORD $0x4eb2d4f3 // fsub v19, v7, v18
-	WORD $0x4ea8d655 // fsub v21, v18, v8
-	WORD $0x4eb3f6b3 // fmin v19, v21, v19
-	FMOVS judgeArgs_curve+0(R0), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS judgeArgs_curve+4(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+8(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	FMOVS judgeArgs_curve+12(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+16(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	FMOVS judgeArgs_curve+20(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+24(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	WORD $0x4eacd6b6 // fsub v22, v21, v12
-	VMOV V9.B16, V23.B16
-	WORD $0x4e30ced7 // fmla v23, v22, v16
-	WORD $0x4eb7f676 // fmin v22, v19, v23
-	WORD $0x4e2cd6b5 // fadd v21, v21, v12
-	WORD $0x6e30deb5 // fmul v21, v21, v16
-	WORD $0x4eb5d555 // fsub v21, v10, v21
-	WORD $0x4eb5f673 // fmin v19, v19, v21
-	WORD $0x4ea7d652 // fsub v18, v18, v7
-	WORD $0x4eb0d5b0 // fsub v16, v13, v16
-	WORD $0x4eb0f650 // fmin v16, v18, v16
-	WORD $0x4e30f670 // fmax v16, v19, v16
-	WORD $0x4e30f630 // fmax v16, v17, v16
-	FMOVQ F16, 16(R2)
-	WORD $0x4e36f690 // fmax v16, v20, v22
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x4e2b1e10 // and v16, v16, v11
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	VMOV V16.S[0], R6
-	ADD R6<<4, R5
-	FMOVQ 32(R3), F16
-	WORD $0x4e20d611 // fadd v17, v16, v0
-	WORD $0x4ea0d612 // fsub v18, v16, v0
-	WORD $0x6e31de33 // fmul v19, v17, v17
+	FMOVQ F20, 16(R3)
+	FMOVQ F17, 80(R3)
+	FMOVQ 32(R1), F17
+	WORD $0x4e20d632 // fadd v18, v17, v0
+	WORD $0x4ea0d631 // fsub v17, v17, v0
+	WORD $0x6e32de53 // fmul v19, v18, v18
 	WORD $0x6e22de73 // fmul v19, v19, v2
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R1), F20
 	WORD $0x4e21ce93 // fmla v19, v20, v1
-	WORD $0x6e23de31 // fmul v17, v17, v3
-	WORD $0x4e32d634 // fadd v20, v17, v18
+	WORD $0x6e23de52 // fmul v18, v18, v3
+	WORD $0x4e31d654 // fadd v20, v18, v17
 	WORD $0x4ea0fa95 // fabs v21, v20
 	WORD $0x6e35de94 // fmul v20, v20, v21
-	WORD $0x6e33ddd5 // fmul v21, v14, v19
+	FMOVS judgeArgs_oddsOut+0(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e33deb5 // fmul v21, v21, v19
 	WORD $0x4eb5d694 // fsub v20, v20, v21
-	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4eb1d651 // fsub v17, v18, v17
 	WORD $0x4ea0fa32 // fabs v18, v17
 	WORD $0x6e32de31 // fmul v17, v17, v18
-	WORD $0x6e33ddf2 // fmul v18, v15, v19
+	FMOVS judgeArgs_oddsIn+0(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x6e33de52 // fmul v18, v18, v19
 	WORD $0x4eb2d631 // fsub v17, v17, v18
-	FMOVQ 96(R3), F18
-	WORD $0x4e24f652 // fmax v18, v18, v4
-	WORD $0x6ea1fa52 // fsqrt v18, v18
-	VMOV V6.B16, V19.B16
-	WORD $0x4e25ce13 // fmla v19, v16, v5
-	WORD $0x6e33fe52 // fdiv v18, v18, v19
-	WORD $0x4ea0f652 // fmin v18, v18, v0
-	WORD $0x4eb2d4f3 // fsub v19, v7, v18
-	WORD $0x4ea8d655 // fsub v21, v18, v8
-	WORD $0x4eb3f6b3 // fmin v19, v21, v19
-	FMOVS judgeArgs_curve+0(R0), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS judgeArgs_curve+4(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+8(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	FMOVS judgeArgs_curve+12(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+16(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	FMOVS judgeArgs_curve+20(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+24(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	WORD $0x4eacd6b6 // fsub v22, v21, v12
-	VMOV V9.B16, V23.B16
-	WORD $0x4e30ced7 // fmla v23, v22, v16
-	WORD $0x4eb7f676 // fmin v22, v19, v23
-	WORD $0x4e2cd6b5 // fadd v21, v21, v12
-	WORD $0x6e30deb5 // fmul v21, v21, v16
-	WORD $0x4eb5d555 // fsub v21, v10, v21
-	WORD $0x4eb5f673 // fmin v19, v19, v21
-	WORD $0x4ea7d652 // fsub v18, v18, v7
-	WORD $0x4eb0d5b0 // fsub v16, v13, v16
-	WORD $0x4eb0f650 // fmin v16, v18, v16
-	WORD $0x4e30f670 // fmax v16, v19, v16
-	WORD $0x4e30f630 // fmax v16, v17, v16
-	FMOVQ F16, 32(R2)
-	WORD $0x4e36f690 // fmax v16, v20, v22
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x4e2b1e10 // and v16, v16, v11
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	VMOV V16.S[0], R6
-	ADD R6<<8, R5
-	FMOVQ 48(R3), F16
-	WORD $0x4e20d611 // fadd v17, v16, v0
-	WORD $0x4ea0d612 // fsub v18, v16, v0
-	WORD $0x6e31de33 // fmul v19, v17, v17
+	FMOVQ F20, 32(R3)
+	FMOVQ F17, 96(R3)
+	FMOVQ 48(R1), F17
+	WORD $0x4e20d632 // fadd v18, v17, v0
+	WORD $0x4ea0d631 // fsub v17, v17, v0
+	WORD $0x6e32de53 // fmul v19, v18, v18
 	WORD $0x6e22de73 // fmul v19, v19, v2
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R1), F20
 	WORD $0x4e21ce93 // fmla v19, v20, v1
-	WORD $0x6e23de31 // fmul v17, v17, v3
-	WORD $0x4e32d634 // fadd v20, v17, v18
+	WORD $0x6e23de52 // fmul v18, v18, v3
+	WORD $0x4e31d654 // fadd v20, v18, v17
 	WORD $0x4ea0fa95 // fabs v21, v20
 	WORD $0x6e35de94 // fmul v20, v20, v21
-	WORD $0x6e33ddd5 // fmul v21, v14, v19
+	FMOVS judgeArgs_oddsOut+0(R0), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e33deb5 // fmul v21, v21, v19
 	WORD $0x4eb5d694 // fsub v20, v20, v21
-	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4eb1d651 // fsub v17, v18, v17
 	WORD $0x4ea0fa32 // fabs v18, v17
 	WORD $0x6e32de31 // fmul v17, v17, v18
-	WORD $0x6e33ddf2 // fmul v18, v15, v19
+	FMOVS judgeArgs_oddsIn+0(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x6e33de52 // fmul v18, v18, v19
 	WORD $0x4eb2d631 // fsub v17, v17, v18
-	FMOVQ 112(R3), F18
-	WORD $0x4e24f652 // fmax v18, v18, v4
-	WORD $0x6ea1fa52 // fsqrt v18, v18
-	VMOV V6.B16, V19.B16
-	WORD $0x4e25ce13 // fmla v19, v16, v5
-	WORD $0x6e33fe52 // fdiv v18, v18, v19
-	WORD $0x4ea0f652 // fmin v18, v18, v0
-	WORD $0x4eb2d4f3 // fsub v19, v7, v18
-	WORD $0x4ea8d655 // fsub v21, v18, v8
-	WORD $0x4eb3f6b3 // fmin v19, v21, v19
-	FMOVS judgeArgs_curve+0(R0), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS judgeArgs_curve+4(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+8(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	FMOVS judgeArgs_curve+12(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+16(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	FMOVS judgeArgs_curve+20(R0), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e32ceb6 // fmla v22, v21, v18
-	FMOVS judgeArgs_curve+24(R0), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e32ced5 // fmla v21, v22, v18
-	WORD $0x4eacd6b6 // fsub v22, v21, v12
-	VMOV V9.B16, V23.B16
-	WORD $0x4e30ced7 // fmla v23, v22, v16
-	WORD $0x4eb7f676 // fmin v22, v19, v23
-	WORD $0x4e2cd6b5 // fadd v21, v21, v12
-	WORD $0x6e30deb5 // fmul v21, v21, v16
-	WORD $0x4eb5d555 // fsub v21, v10, v21
-	WORD $0x4eb5f673 // fmin v19, v19, v21
-	WORD $0x4ea7d652 // fsub v18, v18, v7
-	WORD $0x4eb0d5b0 // fsub v16, v13, v16
-	WORD $0x4eb0f650 // fmin v16, v18, v16
-	WORD $0x4e30f670 // fmax v16, v19, v16
-	WORD $0x4e30f630 // fmax v16, v17, v16
-	FMOVQ F16, 48(R2)
-	WORD $0x4e36f690 // fmax v16, v20, v22
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x4e2b1e10 // and v16, v16, v11
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	VMOV V16.S[0], R6
-	ADD R6<<12, R5
-	MOVH R5, 0(R1)
-	FMOVQ 0(R2), F16
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x4e2b1e10 // and v16, v16, v11
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	VMOV V16.S[0], R5
-	FMOVQ 16(R2), F16
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x4e2b1e10 // and v16, v16, v11
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	VMOV V16.S[0], R6
-	ADD R6<<4, R5
-	FMOVQ 32(R2), F16
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x4e2b1e10 // and v16, v16, v11
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	VMOV V16.S[0], R6
-	ADD R6<<8, R5
-	FMOVQ 48(R2), F16
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	WORD $0x4e2b1e10 // and v16, v16, v11
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	WORD $0x4eb0be10 // addp v16, v16, v16
-	VMOV V16.S[0], R6
-	ADD R6<<12, R5
-	MOVH R5, 2(R1)
-	ADD $4, R1
-	ADD $256, R3
+	FMOVQ F20, 48(R3)
+	FMOVQ F17, 112(R3)
+	ADD $256, R1
+	ADD $128, R3
 	SUBS $1, R4
 	BGT label1
 label2:
+	MOVD judgeArgs_rows+0(R0), R1
+	MOVD R2, R3
+	MOVD judgeArgs_rows+8(R0), R4
+	SUBS $0, R4
+	BLE label4
+label3:
+	FMOVQ 0(R1), F1
+	FMOVQ 64(R1), F2
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x6ea1d843 // frsqrte v3, v2
+	WORD $0x6e25dc51 // fmul v17, v2, v5
+	WORD $0x6e23de32 // fmul v18, v17, v3
+	VMOV V6.B16, V19.B16
+	WORD $0x4e23ce53 // fmla v19, v18, v3
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x6e23de31 // fmul v17, v17, v3
+	VMOV V6.B16, V18.B16
+	WORD $0x4e23ce32 // fmla v18, v17, v3
+	WORD $0x6e32dc63 // fmul v3, v3, v18
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	VMOV V8.B16, V3.B16
+	WORD $0x4e27cc23 // fmla v3, v1, v7
+	WORD $0x6e23fc42 // fdiv v2, v2, v3
+	WORD $0x4ea0f442 // fmin v2, v2, v0
+	WORD $0x4ea2d523 // fsub v3, v9, v2
+	WORD $0x4eaad451 // fsub v17, v2, v10
+	WORD $0x4ea3f623 // fmin v3, v17, v3
+	FMOVS judgeArgs_curve+0(R0), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS judgeArgs_curve+4(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+8(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	FMOVS judgeArgs_curve+12(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+16(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	FMOVS judgeArgs_curve+20(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+24(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	WORD $0x4eafd632 // fsub v18, v17, v15
+	VMOV V11.B16, V19.B16
+	WORD $0x4e21ce53 // fmla v19, v18, v1
+	WORD $0x4eb3f472 // fmin v18, v3, v19
+	WORD $0x4e2fd631 // fadd v17, v17, v15
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	WORD $0x4eb1d591 // fsub v17, v12, v17
+	WORD $0x4eb1f463 // fmin v3, v3, v17
+	WORD $0x4ea9d442 // fsub v2, v2, v9
+	WORD $0x4ea1d601 // fsub v1, v16, v1
+	WORD $0x4ea1f441 // fmin v1, v2, v1
+	WORD $0x4e21f461 // fmax v1, v3, v1
+	FMOVQ 0(R3), F2
+	WORD $0x4e32f442 // fmax v2, v2, v18
+	FMOVQ 64(R3), F3
+	WORD $0x4e21f461 // fmax v1, v3, v1
+	FMOVQ F2, 0(R3)
+	FMOVQ F1, 64(R3)
+	FMOVQ 16(R1), F1
+	FMOVQ 80(R1), F2
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x6ea1d843 // frsqrte v3, v2
+	WORD $0x6e25dc51 // fmul v17, v2, v5
+	WORD $0x6e23de32 // fmul v18, v17, v3
+	VMOV V6.B16, V19.B16
+	WORD $0x4e23ce53 // fmla v19, v18, v3
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x6e23de31 // fmul v17, v17, v3
+	VMOV V6.B16, V18.B16
+	WORD $0x4e23ce32 // fmla v18, v17, v3
+	WORD $0x6e32dc63 // fmul v3, v3, v18
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	VMOV V8.B16, V3.B16
+	WORD $0x4e27cc23 // fmla v3, v1, v7
+	WORD $0x6e23fc42 // fdiv v2, v2, v3
+	WORD $0x4ea0f442 // fmin v2, v2, v0
+	WORD $0x4ea2d523 // fsub v3, v9, v2
+	WORD $0x4eaad451 // fsub v17, v2, v10
+	WORD $0x4ea3f623 // fmin v3, v17, v3
+	FMOVS judgeArgs_curve+0(R0), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS judgeArgs_curve+4(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+8(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	FMOVS judgeArgs_curve+12(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+16(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	FMOVS judgeArgs_curve+20(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+24(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	WORD $0x4eafd632 // fsub v18, v17, v15
+	VMOV V11.B16, V19.B16
+	WORD $0x4e21ce53 // fmla v19, v18, v1
+	WORD $0x4eb3f472 // fmin v18, v3, v19
+	WORD $0x4e2fd631 // fadd v17, v17, v15
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	WORD $0x4eb1d591 // fsub v17, v12, v17
+	WORD $0x4eb1f463 // fmin v3, v3, v17
+	WORD $0x4ea9d442 // fsub v2, v2, v9
+	WORD $0x4ea1d601 // fsub v1, v16, v1
+	WORD $0x4ea1f441 // fmin v1, v2, v1
+	WORD $0x4e21f461 // fmax v1, v3, v1
+	FMOVQ 16(R3), F2
+	WORD $0x4e32f442 // fmax v2, v2, v18
+	FMOVQ 80(R3), F3
+	WORD $0x4e21f461 // fmax v1, v3, v1
+	FMOVQ F2, 16(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ 32(R1), F1
+	FMOVQ 96(R1), F2
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x6ea1d843 // frsqrte v3, v2
+	WORD $0x6e25dc51 // fmul v17, v2, v5
+	WORD $0x6e23de32 // fmul v18, v17, v3
+	VMOV V6.B16, V19.B16
+	WORD $0x4e23ce53 // fmla v19, v18, v3
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x6e23de31 // fmul v17, v17, v3
+	VMOV V6.B16, V18.B16
+	WORD $0x4e23ce32 // fmla v18, v17, v3
+	WORD $0x6e32dc63 // fmul v3, v3, v18
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	VMOV V8.B16, V3.B16
+	WORD $0x4e27cc23 // fmla v3, v1, v7
+	WORD $0x6e23fc42 // fdiv v2, v2, v3
+	WORD $0x4ea0f442 // fmin v2, v2, v0
+	WORD $0x4ea2d523 // fsub v3, v9, v2
+	WORD $0x4eaad451 // fsub v17, v2, v10
+	WORD $0x4ea3f623 // fmin v3, v17, v3
+	FMOVS judgeArgs_curve+0(R0), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS judgeArgs_curve+4(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+8(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	FMOVS judgeArgs_curve+12(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+16(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	FMOVS judgeArgs_curve+20(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+24(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	WORD $0x4eafd632 // fsub v18, v17, v15
+	VMOV V11.B16, V19.B16
+	WORD $0x4e21ce53 // fmla v19, v18, v1
+	WORD $0x4eb3f472 // fmin v18, v3, v19
+	WORD $0x4e2fd631 // fadd v17, v17, v15
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	WORD $0x4eb1d591 // fsub v17, v12, v17
+	WORD $0x4eb1f463 // fmin v3, v3, v17
+	WORD $0x4ea9d442 // fsub v2, v2, v9
+	WORD $0x4ea1d601 // fsub v1, v16, v1
+	WORD $0x4ea1f441 // fmin v1, v2, v1
+	WORD $0x4e21f461 // fmax v1, v3, v1
+	FMOVQ 32(R3), F2
+	WORD $0x4e32f442 // fmax v2, v2, v18
+	FMOVQ 96(R3), F3
+	WORD $0x4e21f461 // fmax v1, v3, v1
+	FMOVQ F2, 32(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ 48(R1), F1
+	FMOVQ 112(R1), F2
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x6ea1d843 // frsqrte v3, v2
+	WORD $0x6e25dc51 // fmul v17, v2, v5
+	WORD $0x6e23de32 // fmul v18, v17, v3
+	VMOV V6.B16, V19.B16
+	WORD $0x4e23ce53 // fmla v19, v18, v3
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x6e23de31 // fmul v17, v17, v3
+	VMOV V6.B16, V18.B16
+	WORD $0x4e23ce32 // fmla v18, v17, v3
+	WORD $0x6e32dc63 // fmul v3, v3, v18
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	VMOV V8.B16, V3.B16
+	WORD $0x4e27cc23 // fmla v3, v1, v7
+	WORD $0x6e23fc42 // fdiv v2, v2, v3
+	WORD $0x4ea0f442 // fmin v2, v2, v0
+	WORD $0x4ea2d523 // fsub v3, v9, v2
+	WORD $0x4eaad451 // fsub v17, v2, v10
+	WORD $0x4ea3f623 // fmin v3, v17, v3
+	FMOVS judgeArgs_curve+0(R0), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS judgeArgs_curve+4(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+8(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	FMOVS judgeArgs_curve+12(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+16(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	FMOVS judgeArgs_curve+20(R0), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla v18, v17, v2
+	FMOVS judgeArgs_curve+24(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e22ce51 // fmla v17, v18, v2
+	WORD $0x4eafd632 // fsub v18, v17, v15
+	VMOV V11.B16, V19.B16
+	WORD $0x4e21ce53 // fmla v19, v18, v1
+	WORD $0x4eb3f472 // fmin v18, v3, v19
+	WORD $0x4e2fd631 // fadd v17, v17, v15
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	WORD $0x4eb1d591 // fsub v17, v12, v17
+	WORD $0x4eb1f463 // fmin v3, v3, v17
+	WORD $0x4ea9d442 // fsub v2, v2, v9
+	WORD $0x4ea1d601 // fsub v1, v16, v1
+	WORD $0x4ea1f441 // fmin v1, v2, v1
+	WORD $0x4e21f461 // fmax v1, v3, v1
+	FMOVQ 48(R3), F2
+	WORD $0x4e32f442 // fmax v2, v2, v18
+	FMOVQ 112(R3), F3
+	WORD $0x4e21f461 // fmax v1, v3, v1
+	FMOVQ F2, 48(R3)
+	FMOVQ F1, 112(R3)
+	ADD $256, R1
+	ADD $128, R3
+	SUBS $1, R4
+	BGT label3
+label4:
+	MOVD judgeArgs_out+0(R0), R1
+	MOVD judgeArgs_rows+8(R0), R0
+	SUBS $0, R0
+	BLE label6
+label5:
+	FMOVQ 0(R2), F0
+	WORD $0x6eade400 // fcmgt v0, v0, v13
+	WORD $0x4e2e1c00 // and v0, v0, v14
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R3
+	FMOVQ 16(R2), F0
+	WORD $0x6eade400 // fcmgt v0, v0, v13
+	WORD $0x4e2e1c00 // and v0, v0, v14
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<4, R3
+	FMOVQ 32(R2), F0
+	WORD $0x6eade400 // fcmgt v0, v0, v13
+	WORD $0x4e2e1c00 // and v0, v0, v14
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<8, R3
+	FMOVQ 48(R2), F0
+	WORD $0x6eade400 // fcmgt v0, v0, v13
+	WORD $0x4e2e1c00 // and v0, v0, v14
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<12, R3
+	MOVH R3, 0(R1)
+	ADD $2, R1
+	FMOVQ 64(R2), F0
+	WORD $0x6eade400 // fcmgt v0, v0, v13
+	WORD $0x4e2e1c00 // and v0, v0, v14
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R3
+	FMOVQ 80(R2), F0
+	WORD $0x6eade400 // fcmgt v0, v0, v13
+	WORD $0x4e2e1c00 // and v0, v0, v14
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<4, R3
+	FMOVQ 96(R2), F0
+	WORD $0x6eade400 // fcmgt v0, v0, v13
+	WORD $0x4e2e1c00 // and v0, v0, v14
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<8, R3
+	FMOVQ 112(R2), F0
+	WORD $0x6eade400 // fcmgt v0, v0, v13
+	WORD $0x4e2e1c00 // and v0, v0, v14
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	WORD $0x4ea0bc00 // addp v0, v0, v0
+	VMOV V0.S[0], R4
+	ADD R4<<12, R3
+	MOVH R3, 0(R1)
+	ADD $2, R1
+	ADD $128, R2
+	SUBS $1, R0
+	BGT label5
+label6:
 	RET
 
 DATA sumBallsNEONConstants<>+0(SB)/8, $0x0000000000000000
@@ -6520,6 +6709,23 @@ label2:
 	FMOVD F0, rangeArgs_low+0(R0)
 	WORD $0x6e61f420 // fmaxp v0, v1, v1
 	FMOVD F0, rangeArgs_high+0(R0)
+	RET
+
+GLOBL prefetchNEONConstants<>(SB), RODATA|NOPTR, $16
+
+TEXT ·prefetchNEON(SB), 0, $0-8
+	MOVD args+0(FP), R0
+	MOVD $prefetchNEONConstants<>(SB), R1
+	MOVD prefetchArgs_values+0(R0), R1
+	MOVD prefetchArgs_values+8(R0), R0
+	SUBS $-7, R0
+	BLE label2
+label1:
+	PRFM 0(R1), PLDL1KEEP
+	ADD $64, R1
+	SUBS $8, R0
+	BGT label1
+label2:
 	RET
 
 DATA positivesNEONConstants<>+0(SB)/8, $0x0000000000000000

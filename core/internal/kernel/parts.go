@@ -34,23 +34,41 @@ type Mixture struct {
 
 type line struct{ slope, offset lanes }
 
-// Set makes m the mixture of some gaps.
-func (m *Mixture) Set(g *Gaps) {
-	m.rows, m.rowWeights, m.laneWeights = g.a.Parts, lanes(g.a.Data), lanes(g.b.Data)
-	m.perCubeRoot = perCubeRootOfSquare(g.b.Unit)
+// Set makes m the mixture of two blocks, by way of their gaps. It fails where Gaps.Set does.
+func (m *Mixture) Set(g *Gaps, a, b *block.Block) bool {
+	m.perCubeRoot = perCubeRootOfSquare(b.Unit)
+	if !g.Set(a, b) {
+		return false
+	}
+	m.rows, m.rowWeights, m.laneWeights = a.Parts, lanes(a.Data), lanes(b.Data)
 	standardize(&standardizeArgs{g.used(), &m.lines})
+	return true
 }
 
-// perCubeRootOfSquare is x^−⅔, in a fraction of the time of math.Cbrt.
+// perCubeRootOfSquare is x^−⅔ to 1e-8, in a fraction of the time of math.Cbrt. With x = 8ⁿ·c(1 + ε) and
+// c from a table, that is 4⁻ⁿ·c^−⅔ (1 − 2ε/3 + 5ε²/9 − 40ε³/81).
 func perCubeRootOfSquare(x float64) float64 {
 	const mantissaBits, bias = 52, 1023
-	thirds := (int(math.Float64bits(x)>>mantissaBits) + 2) / 3 // bias/3 more than a third of the exponent
-	power := math.Float64frombits(uint64(bias+bias/3-thirds) << mantissaBits)
-	x = x * power * power * power
-	y := float64(inverseCubeRoot(float32(x)))
-	y *= power * (1 + (1-x*y*y*y)/3)
-	return y * y
+	bits := math.Float64bits(x)
+	thirds := bits >> mantissaBits / 3 // n + bias/3
+	bits -= (3*thirds - bias) << mantissaBits
+	c := &cubeRoots[bits>>(mantissaBits-cubeRootBits)-bias<<cubeRootBits]
+	e := math.Float64frombits(bits)*c.inverse - 1
+	power := math.Float64frombits((bias + 2*bias/3 - 2*thirds) << mantissaBits)
+	return power * c.value * (1 - 2.0/3*e + e*e*(5.0/9-40.0/81*e))
 }
+
+const cubeRootBits = 6
+
+// cubeRoots has 1/c and c^−⅔, for the middles of equal steps in each octave from 1 to 8.
+var cubeRoots = func() (table [3 << cubeRootBits]struct{ inverse, value float64 }) {
+	const steps = 1 << cubeRootBits
+	for i := range table {
+		c := math.Ldexp(1+(float64(i%steps)+0.5)/steps, i/steps)
+		table[i].inverse, table[i].value = 1/c, 1/math.Cbrt(c*c)
+	}
+	return table
+}()
 
 // Below is the weight of the pairs within a limit, of which it takes the cube root. It never decreases with that.
 func (m *Mixture) Below(cubeRoot float64) float64 {

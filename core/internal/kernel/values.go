@@ -62,3 +62,10 @@ func positivesPortable(p *positivesArgs) {
 		}
 	}
 }
+
+// Prefetch has the processor bring some values into its cache, and does not wait for them.
+func Prefetch(values []float64) { prefetch(&prefetchArgs{values}) }
+
+type prefetchArgs struct{ values []float64 }
+
+func prefetchPortable(*prefetchArgs) {}

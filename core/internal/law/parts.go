@@ -52,7 +52,7 @@ func (l *partsLaw) expected(d *Distribution) (mean float64, ok bool) {
 		return d.Plain(root * root)
 	}
 	d.eachPair(&l.a, &l.b, func(a, b *block.Block) {
-		if inBulk && !l.precise && l.sum.setGaps(a, b) {
+		if inBulk && !l.precise && l.sum.gaps.Set(a, b) {
 			mean += l.sum.gaps.MeanRoot()
 		} else {
 			mean += kernel.SumParts(a, b, ofPair)

@@ -23,20 +23,16 @@ const mostMixtures = 256
 // forget must be called when either source changes.
 func (p *partSum) forget() { p.kept = false }
 
-// setGaps reports whether the blocks suit single precision.
-func (p *partSum) setGaps(a, b *block.Block) bool {
-	if a.Unit > b.Unit {
-		a, b = b, a
-	}
-	return p.gaps.Set(a, b)
-}
-
-// eachPair stops short if the Distribution is cancelled.
+// eachPair gives the block with the smaller Unit first. It stops short if the Distribution is cancelled.
 func (d *Distribution) eachPair(a, b *record.BlockSource, visit func(a, b *block.Block)) {
 	for i := range a.Len() {
 		ofA := a.At(i)
 		for j := range b.Len() {
-			visit(ofA, b.At(j))
+			if ofB := b.At(j); ofA.Unit > ofB.Unit {
+				visit(ofB, ofA)
+			} else {
+				visit(ofA, ofB)
+			}
 		}
 		if i%256 == 255 && d.cancelled() {
 			return
@@ -58,17 +54,15 @@ func (p *partSum) below(d *Distribution, a, b *record.BlockSource, s float64, pr
 	}
 	p.mixtures, p.kept = p.mixtures[:0], a.Len()*b.Len() <= mostMixtures
 	d.eachPair(a, b, func(a, b *block.Block) {
-		if precise || !p.setGaps(a, b) {
-			sum, p.kept = sum+kernel.PartsPrecise(a, b, s), false
-			return
-		}
 		if !p.kept {
 			p.mixtures = p.mixtures[:0]
 		}
 		p.mixtures = slices.Grow(p.mixtures, 1)[:len(p.mixtures)+1]
-		m := &p.mixtures[len(p.mixtures)-1]
-		m.Set(&p.gaps)
-		sum += m.Below(root)
+		if m := &p.mixtures[len(p.mixtures)-1]; !precise && m.Set(&p.gaps, a, b) {
+			sum += m.Below(root)
+		} else {
+			sum, p.kept = sum+kernel.PartsPrecise(a, b, s), false
+		}
 	})
 	return sum
 }

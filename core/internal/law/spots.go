@@ -76,17 +76,16 @@ func (s *Spots) allAtOnce(o record.Record, probs *[SpotsAtOnce]float32) bool {
 	// The mean over the positions, and then over many neighbours, blurs parts more than one partner does.
 	const mostExposure = 4 / sharpBelow
 	in := o.Tag()
-	if o.Kind() != record.Parts || s.exposure(o, s.points[0]) > mostExposure || !in.ChordIsArc(s.radius) ||
+	if o.Kind() != record.Parts || s.exposure(o, s.points[0]).exceeds(mostExposure) || !in.ChordIsArc(s.radius) ||
 		s.radius*s.radius > singleForTails*o.Moments().Trace() {
 		return false
 	}
 	s.other.Set(o)
 	*probs = [SpotsAtOnce]float32{}
 	for i := range s.other.Len() {
-		if !s.gaps.Set(s.other.At(i), &s.block) {
+		if !s.mixture.Set(&s.gaps, s.other.At(i), &s.block) {
 			return false
 		}
-		s.mixture.Set(&s.gaps)
 		for lane, prob := range s.mixture.BelowByLane(s.cubeRoot(s.radius * s.radius)) {
 			probs[lane] += prob
 		}

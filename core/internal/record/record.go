@@ -18,6 +18,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"example.com/nearish/core/internal/block"
+	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/space"
 )
@@ -117,6 +119,19 @@ func (r Record) Size() int { return len(r.words) * WordBytes }
 
 // Header returns a view of the header.
 func (r Record) Header() *Header { return (*Header)(unsafe.Pointer(&r.words[0])) }
+
+// PrefetchStatistics starts to bring the header and the statistics into the cache, given their axes.
+func (r Record) PrefetchStatistics(axes int) { r.prefetch(headerWords + StatisticsWords(axes)) }
+
+// PrefetchParts is PrefetchStatistics, with a block of parts or as much of any other body.
+func (r Record) PrefetchParts(axes int) {
+	r.prefetch(headerWords + StatisticsWords(axes) + PartsWords(axes, block.Size))
+}
+
+func (r Record) prefetch(words int) {
+	const most = 256 // beyond which the processor has seen the pattern for itself
+	kernel.Prefetch(r.words[:min(words, most, len(r.words))])
+}
 
 // Kind says what the record keeps.
 func (r Record) Kind() Kind { return r.Header().Kind }

@@ -32,26 +32,22 @@ func (f *Forest) Blocks(ctx context.Context, unit float64) (Blocks, error) {
 	size := block.Len(f.axes)
 	blocks, data := make(Blocks, len(f.leaves)), make([]float32, size*len(f.leaves))
 	return blocks, parallel.Each(ctx, len(blocks), leavesPerTask, func() func(int) error {
-		parts := moments.List{}
+		part := moments.New(f.axes)
 		return func(i int) error {
 			blocks[i] = block.Block{Origin: f.leaves[i].Low, Unit: unit, Data: data[i*size:][:size]}
-			f.fill(&blocks[i], f.leaves[i], &parts)
+			f.fill(&blocks[i], f.leaves[i], part)
 			return nil
 		}
 	})
 }
 
-func (f *Forest) fill(b *block.Block, leaf *Node, parts *moments.List) {
+func (f *Forest) fill(b *block.Block, leaf *Node, part moments.Moments) {
 	if !(leaf.Diameter()+1e6*leaf.Extent.Slack() <= kernel.MostScreened*b.Unit) {
 		return
 	}
-	// Fetching them all first lets the processor wait for them together.
-	parts.Reset(f.axes, leaf.To-leaf.From)
-	for i := range parts.Len() {
-		copy(parts.At(i).Values, record.Record(f.Objects[f.Row(leaf.From+i)]).Moments().Values)
-	}
-	for i := range parts.Len() {
-		part := parts.At(i)
+	for i := range leaf.To - leaf.From {
+		prefetch(f.Objects[f.Row(min(leaf.From+i+lookAhead, f.Len()-1))], f.axes)
+		copy(part.Values, record.Record(f.Objects[f.Row(leaf.From+i)]).Moments().Values)
 		for k, origin := range b.Origin {
 			part.Mean()[k] -= origin
 		}
@@ -62,7 +58,7 @@ func (f *Forest) fill(b *block.Block, leaf *Node, parts *moments.List) {
 		}
 		b.Put(i, part)
 	}
-	b.Parts = parts.Len()
+	b.Parts = leaf.To - leaf.From
 }
 
 // Diameter is at least the distance between any two of the node's centres.

@@ -69,6 +69,7 @@ func spaceOf(o object.Object) space.Space { return record.Record(o).Space() }
 // survey finds the sorts, and returns the space where all the objects meet.
 func (ix *Index) survey() (common space.Space, err error) {
 	for i, o := range ix.objects {
+		prefetch(ix.objects[min(i+lookAhead, len(ix.objects)-1)], 0)
 		if o.IsZero() {
 			return common, object.ErrZero
 		}

@@ -81,6 +81,7 @@ func (f *Forest) measure(ctx context.Context) ([]bound.Extent, error) {
 	byRow := make([]bound.Extent, len(f.Objects))
 	return byRow, parallel.Each(ctx, len(f.points.Rows), objectsPerTask, func() func(int) error {
 		return func(position int) error {
+			prefetch(f.Objects[f.Row(min(position+lookAhead, f.Len()-1))], f.axes)
 			row, point := f.Row(position), f.points.At(position)
 			r := record.Record(f.Objects[row])
 			byRow[row] = bound.ExtentOf(r)
@@ -90,6 +91,11 @@ func (f *Forest) measure(ctx context.Context) ([]bound.Extent, error) {
 		}
 	})
 }
+
+// lookAhead is how many objects a pass asks for before it needs them. Each is a miss of the cache.
+const lookAhead = 12
+
+func prefetch(o object.Object, axes int) { record.Record(o).PrefetchStatistics(axes) }
 
 // sortByGroup puts each group's rows together, and returns where each starts and the last ends.
 func (f *Forest) sortByGroup(names []string) (starts []int) {
@@ -174,6 +180,13 @@ func (f *Forest) Center(position int) []float64 { return f.points.At(position)[:
 
 // Extent is that of the object at a position.
 func (f *Forest) Extent(position int) *bound.Extent { return &f.extents[position] }
+
+// Prefetch starts to bring into the cache what comparing a leaf's objects will need.
+func (f *Forest) Prefetch(leaf *Node) {
+	for _, row := range f.points.Rows[leaf.From:leaf.To] {
+		record.Record(f.Objects[row]).PrefetchParts(f.axes)
+	}
+}
 
 // IsLeaf reports whether the node has no children.
 func (n *Node) IsLeaf() bool { return n.Left == nil }

@@ -146,7 +146,7 @@ func (j *joining) orderedRows(matches search.Matches) rows {
 func orderByID(s *source.Source, matches []search.Match) []search.Match {
 	kept := matches[:0]
 	for _, m := range matches {
-		if s.ID(m.A).IsNull() || s.ID(m.B).IsNull() {
+		if s.HasNullID(m.A) || s.HasNullID(m.B) {
 			continue
 		}
 		order := s.CompareIDs(m.A, m.B)

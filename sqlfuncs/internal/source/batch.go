@@ -32,8 +32,9 @@ type batch struct {
 
 type batchRow struct {
 	id       sqlvalue.Datum
-	point    object.Object // if the obj is text, which only the connection can read
+	decoded  object.Object // from the start if the obj is text, which only the connection can read
 	from, to int           // in blobs, otherwise
+	group    string        // if the source has groups; empty for NULL, which is equal to nothing
 	rowid    int64         // if it is from a stored index
 	value    float64
 	wanted   bool
@@ -47,17 +48,20 @@ const (
 
 var spareBatches = sync.Pool{New: func() any { return new(batch) }}
 
+// A decoding says where an object gets its memory.
+type decoding = func([]byte) (object.Object, error)
+
 func (b *batch) blob(row *batchRow) []byte { return b.blobs[row.from:row.to] }
 
-func (b *batch) object(row *batchRow, decode func([]byte) (object.Object, error)) (object.Object, error) {
-	if !row.point.IsZero() {
-		return row.point, nil
+func (b *batch) object(row *batchRow, decode decoding) (object.Object, error) {
+	if !row.decoded.IsZero() {
+		return row.decoded, nil
 	}
 	return decode(b.blob(row))
 }
 
 // reusing returns a function whose objects each last until the next.
-func reusing(decoder *object.Decoder) func([]byte) (object.Object, error) {
+func reusing(decoder *object.Decoder) decoding {
 	return func(data []byte) (object.Object, error) {
 		o, _, err := decoder.Decode(data)
 		return o, err
@@ -142,7 +146,7 @@ func (r *Reader) nextBatch() *batch {
 		}
 		from := len(b.blobs)
 		b.blobs = append(b.blobs, blob...)
-		b.rows = append(b.rows, batchRow{id: r.ID(), point: point, from: from, to: len(b.blobs)})
+		b.rows = append(b.rows, batchRow{id: r.ID(), decoded: point, from: from, to: len(b.blobs), group: r.group()})
 		if picked, ok := r.stmt.(*stored.Picked); ok {
 			b.rows[len(b.rows)-1].rowid = picked.Rowid()
 		}
@@ -155,7 +159,7 @@ func (r *Reader) judge(ctx context.Context, b *batch, asked question) error {
 	b.census = search.Census{}
 	b.pairErr = nil
 	asked.prepare(ctx, &b.tools)
-	return r.decodeEach(b, func(row *batchRow, o object.Object) error {
+	return r.decodeEach(b, reusing(&b.decoder), func(row *batchRow, o object.Object) error {
 		b.census.Add(o)
 		if b.pairErr == nil {
 			row.value, row.wanted, b.pairErr = asked.ask(&b.tools, o)
@@ -164,9 +168,8 @@ func (r *Reader) judge(ctx context.Context, b *batch, asked question) error {
 	})
 }
 
-// decodeEach visits the rows of a batch. Each object lasts until the next.
-func (r *Reader) decodeEach(b *batch, visit func(*batchRow, object.Object) error) error {
-	decode := reusing(&b.decoder)
+// decodeEach visits the rows of a batch.
+func (r *Reader) decodeEach(b *batch, decode decoding, visit func(*batchRow, object.Object) error) error {
 	for i := range b.rows {
 		row := &b.rows[i]
 		o, err := b.object(row, decode)

@@ -42,7 +42,7 @@ func buildCatalogue(ctx context.Context, rows *Reader) (*Source, error) {
 func (r *Reader) catalogue(_ context.Context, b *batch) error {
 	b.catalogue = new(search.Catalogue)
 	b.catalogue.Grow(len(b.rows))
-	return r.decodeEach(b, func(_ *batchRow, o object.Object) error {
+	return r.decodeEach(b, reusing(&b.decoder), func(_ *batchRow, o object.Object) error {
 		err := b.catalogue.Add(o)
 		if err != nil {
 			first, _ := b.object(&b.rows[0], object.Decode)

@@ -32,14 +32,14 @@ type contenders []*contender
 // offer keeps a copy of a row if it is among the first so many.
 func (c *contenders) offer(length int, at standing, row *batchRow, blob []byte) {
 	if len(*c) < length {
-		*c = append(*c, &contender{at, row.id, row.point, slices.Clone(blob)})
+		*c = append(*c, &contender{at, row.id, row.decoded, slices.Clone(blob)})
 		if len(*c) == length {
 			heap.Init(c)
 		}
 		return
 	}
 	if last := (*c)[0]; at.before(last.standing) {
-		*last = contender{at, row.id, row.point, append(last.blob[:0], blob...)}
+		*last = contender{at, row.id, row.decoded, append(last.blob[:0], blob...)}
 		heap.Fix(c, 0)
 	}
 }

@@ -24,10 +24,10 @@ type Reader struct {
 	query    string
 	stmt     Rows
 	opened   sqlvalue.Time
-	decode   func([]byte) (object.Object, error) // for Next
-	size     size                                // of what has been scanned
-	example  object.Object                       // the first, once a scan has found all the rows fit for an index
-	snapshot *snapshot                           // if not nil, a first scan fills it and later ones read it
+	decode   decoding      // for Next
+	size     size          // of what has been scanned
+	example  object.Object // the first, once a scan has found all the rows fit for an index
+	snapshot *snapshot     // if not nil, a first scan fills it and later ones read it
 }
 
 func (p *Provider) open(name Name) (*Reader, error) {
@@ -104,6 +104,14 @@ func (r *Reader) rowError(id, obj sqlvalue.Datum, problem error) error {
 
 // ID returns the id of the current row.
 func (r *Reader) ID() sqlvalue.Datum { return sqlvalue.Copy(r.stmt.Column(idColumn)) }
+
+// group names that of the current row. It is empty if there is none.
+func (r *Reader) group() string {
+	if !r.name.Grouped || r.stmt.Column(groupColumn).Type() == glue.Null {
+		return ""
+	}
+	return r.name.Equality.Key(r.stmt.Column(groupColumn))
+}
 
 // collation is that of the ids. Those with a program's own go by their bytes.
 func (r *Reader) collation() sqlvalue.Collation {

@@ -3,12 +3,12 @@
 package source
 
 import (
+	"cmp"
 	"context"
 
 	"example.com/nearish/core/arena"
 	"example.com/nearish/core/object"
 	"example.com/nearish/core/search"
-	"example.com/nearish/sqlfuncs/internal/glue"
 	"example.com/nearish/sqlfuncs/internal/sqlvalue"
 )
 
@@ -31,6 +31,7 @@ type Source struct {
 	ids       []sqlvalue.Datum
 	bytes     int64
 	collation sqlvalue.Collation // of the ids
+	ascending bool               // whether each id is known to be above the one before, and none NULL
 
 	// Only a source whose name is Timed has these.
 	Timeline  *search.Timeline
@@ -48,7 +49,24 @@ func (s *Source) ID(row int32) *sqlvalue.Datum {
 }
 
 // CompareIDs orders two rows by their ids.
-func (s *Source) CompareIDs(a, b int32) int { return s.collation.Compare(s.ID(a), s.ID(b)) }
+func (s *Source) CompareIDs(a, b int32) int {
+	if s.ascending {
+		return cmp.Compare(a, b) // which spares two misses of the cache
+	}
+	return s.collation.Compare(s.ID(a), s.ID(b))
+}
+
+// HasNullID reports whether a row's id is NULL.
+func (s *Source) HasNullID(row int32) bool { return !s.ascending && s.ID(row).IsNull() }
+
+func (s *Source) idsAscend() bool {
+	for i := range s.ids {
+		if s.ids[i].IsNull() || i > 0 && s.collation.Compare(&s.ids[i-1], &s.ids[i]) >= 0 {
+			return false
+		}
+	}
+	return true
+}
 
 // A size is what a scan has shown of a source.
 type size struct {
@@ -72,29 +90,32 @@ func build(ctx context.Context, rows *Reader, expected size) (*Source, error) {
 	}
 	var memory object.Arena
 	memory.Reserve(int(expected.ObjectBytes))
-	rows.decode = memory.Decode
+	decode := func(_ context.Context, b *batch) error {
+		return rows.decodeEach(b, memory.Decode, func(row *batchRow, o object.Object) error {
+			row.decoded = o
+			return nil
+		})
+	}
 	objects := make([]object.Object, 0, expected.Count)
 	var groups []string
 	s := &Source{collation: rows.collation(), ids: make([]sqlvalue.Datum, 0, expected.Count)}
-	for {
-		o, err := rows.Next()
+	for b, err := range rows.inBatches(ctx, decode) {
 		if err != nil {
 			return nil, err
 		}
-		if o.IsZero() {
-			break
-		}
-		if rows.name.Grouped {
-			group := rows.stmt.Column(groupColumn)
-			if group.Type() == glue.Null {
-				continue // equal to nothing
+		for i := range b.rows {
+			row := &b.rows[i]
+			if rows.name.Grouped {
+				if row.group == "" {
+					continue
+				}
+				groups = append(groups, row.group)
 			}
-			groups = append(groups, rows.name.Equality.Key(group))
+			s.ids, objects = append(arena.Double(s.ids, 1), row.id), append(arena.Double(objects, 1), row.decoded)
+			s.bytes += int64(row.decoded.Size() + row.id.Size())
 		}
-		id := rows.ID()
-		s.ids = append(s.ids, id)
-		objects = append(objects, o)
-		s.bytes += int64(o.Size() + id.Size())
+		clear(b.rows) // or a spare batch would keep the objects' memory
+		spareBatches.Put(b)
 	}
 	s.bytes += int64(memory.Spare())
 	return s, s.index(ctx, objects, groups)
@@ -109,7 +130,7 @@ func (s *Source) index(ctx context.Context, objects []object.Object, groups []st
 	if len(objects) > 0 {
 		s.first = objects[0]
 	}
-	s.Index = index
+	s.Index, s.ascending = index, s.idsAscend()
 	s.bytes += index.Bytes()
 	return nil
 }

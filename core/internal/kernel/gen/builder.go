@@ -22,6 +22,7 @@ type target interface {
 	copyInteger(b *builder, from *register) *register
 	addConstant(b *builder, to *register, n int)
 	addInteger(b *builder, to, n *register, shift int) // adds n << shift
+	prefetch(b *builder, from address)
 	// countDown subtracts a step, and jumps if what is left is positive, or if it is not.
 	countDown(b *builder, n *register, step int, ifPositive bool, label string)
 

@@ -90,3 +90,13 @@ func positives(b *builder) {
 		b.advance(values, stripeRows*double)
 	})
 }
+
+// prefetch takes one line more than the values fill, as they seldom start on one.
+func prefetch(b *builder) {
+	const lineBytes = 64
+	values := b.integer("values")
+	b.repeat(&integer{address: b.length("values").plus(lineBytes/double - 1)}, lineBytes/double, func() {
+		b.prefetch(b, values.address)
+		b.advance(values, lineBytes)
+	})
+}

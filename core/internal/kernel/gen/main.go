@@ -36,6 +36,7 @@ var kernels = []kernel{
 	{"selectRows", "selectArgs", double, selectRows, nil},
 	{"sumColumns", "columnsArgs", double, sumColumns, nil},
 	{"valueRange", "rangeArgs", double, valueRange, nil},
+	{"prefetch", "prefetchArgs", double, prefetch, nil},
 	{"positives", "positivesArgs", double, positives, nil},
 }
 

@@ -106,6 +106,10 @@ func (t neon) addInteger(b *builder, to, n *register, shift int) {
 	t.op(b, fmt.Sprintf("ADD R#<<%d, R#", shift), n, to)
 }
 
+func (t neon) prefetch(b *builder, from address) {
+	t.op(b, "PRFM "+from.displacement()+"(R#), PLDL1KEEP", from.base)
+}
+
 func (t neon) countDown(b *builder, n *register, step int, ifPositive bool, label string) {
 	t.op(b, fmt.Sprintf("SUBS $%d, R#", step), n)
 	t.op(b, pick(ifPositive, "BGT ", "BLE ")+label)

@@ -23,6 +23,9 @@ const (
 
 func (b *builder) vectorsInField() int { return block.Size / b.lanes() }
 
+// ifWide picks by whether a field is one vector.
+func (b *builder) ifWide(yes, no int) int { return pick(b.vectorsInField() == 1, yes, no) }
+
 func gaps(b *builder) {
 	rescale(b)
 	row, out := b.integer("rescaled"), b.integer("out")
@@ -163,22 +166,12 @@ func gapsOfRow(b *builder, row, out address, bytes, n int, held []vector) {
 	})
 }
 
-// eachRow runs body for the rows of the slice "rows", which have so many bytes.
-func eachRow(b *builder, bytes int, body func(row address)) {
-	row := b.integer("rows")
-	b.repeat(b.length("rows"), 1, func() {
-		body(row.address)
-		b.advance(row, bytes)
-	})
-}
-
-// eachVector runs body for vector i of each row, several together. It may go on to a multiple of four rows.
-// row counts from where some cursors are, which move on by so many bytes for each.
-func eachVector(b *builder, cursors []*integer, bytes []int, body func(row, i int)) {
+// eachVector runs body for vector i of each row, so many together as leave enough registers. It may go on to
+// a multiple of four rows. row counts from where some cursors are, which move on by so many bytes for each.
+func eachVector(b *builder, atOnce int, cursors []*integer, bytes []int, body func(row, i int)) {
 	const streams = 4
 	rows := streams / b.vectorsInField()
 	b.repeat(b.length("rows"), rows, func() {
-		atOnce := max(rows, 2) // which leaves enough registers
 		for first := 0; first < streams; first += atOnce {
 			b.together(atOnce, func(i int) { body((first+i)/b.vectorsInField(), (first+i)%b.vectorsInField()) })
 		}
@@ -196,7 +189,7 @@ const leastMean = 1e-30
 func standardize(b *builder) {
 	const tieMargin, leastH, mostH = 2e-6, 1e-16, 0.18
 	rows, lines := b.integer("rows"), b.integer("out")
-	eachVector(b, []*integer{rows, lines}, []int{gapRowBytes, lineBytes}, func(n, i int) {
+	eachVector(b, b.ifWide(4, 2), []*integer{rows, lines}, []int{gapRowBytes, lineBytes}, func(n, i int) {
 		row, out := rows.plus(n*gapRowBytes), lines.plus(n*lineBytes)
 		inverseRoot := inverseCubeRoot(b, b.max(b.at(row.plus(meanAt), i), b.number(leastMean)))
 		inverse := b.mul(b.mul(inverseRoot, inverseRoot), b.mul(inverseRoot, b.number(1.0/3)))
@@ -224,7 +217,7 @@ func inverseCubeRoot(b *builder, x vector) vector {
 // sumOverRows weights a term of each lane by its row, and then by its lane.
 func sumOverRows(b *builder, rowBytes int, term func(row address, i int) vector) {
 	sums, rows, weight := b.totals(b.vectorsInField(), 0), b.integer("rows"), b.integer("rowWeights")
-	eachVector(b, []*integer{rows, weight}, []int{rowBytes, single}, func(n, i int) {
+	eachVector(b, b.ifWide(4, 2), []*integer{rows, weight}, []int{rowBytes, single}, func(n, i int) {
 		value := term(rows.plus(n*rowBytes), i)
 		sums[i].addProduct(b.spread(weight.plus(n*single)), value)
 	})

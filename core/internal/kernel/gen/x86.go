@@ -107,6 +107,8 @@ func (t x86) addInteger(b *builder, to, n *register, shift int) {
 	t.op(b, "ADDQ", n, to)
 }
 
+func (t x86) prefetch(b *builder, from address) { t.op(b, "PREFETCHT0", from) }
+
 func (t x86) countDown(b *builder, n *register, step int, ifPositive bool, label string) {
 	t.op(b, "SUBQ", fmt.Sprint("$", step), n)
 	t.op(b, pick(ifPositive, "JGT", "JLE"), label)
