@@ -130,6 +130,39 @@ label7:
 	FMOVQ 0(R1), F3
 	FMOVQ 0(R1), F4
 	FMOVQ 0(R1), F5
+	MOVD gapsArgs_dims+0(R0), R8
+	MOVD R2, R9
+	SUBS $0, R8
+	BLE label10
+label9:
+	FMOVS 64(R6), F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 64(R7), F7
+	WORD $0x4ea7d4c7 // fsub v7, v6, v7
+	WORD $0x4e27cce2 // fmla v2, v7, v7
+	FMOVQ F7, 0(R9)
+	FMOVQ 80(R7), F7
+	WORD $0x4ea7d4c7 // fsub v7, v6, v7
+	WORD $0x4e27cce3 // fmla v3, v7, v7
+	FMOVQ F7, 16(R9)
+	FMOVQ 96(R7), F7
+	WORD $0x4ea7d4c7 // fsub v7, v6, v7
+	WORD $0x4e27cce4 // fmla v4, v7, v7
+	FMOVQ F7, 32(R9)
+	FMOVQ 112(R7), F7
+	WORD $0x4ea7d4c6 // fsub v6, v6, v7
+	WORD $0x4e26ccc5 // fmla v5, v6, v6
+	FMOVQ F6, 48(R9)
+	ADD $64, R6
+	ADD $64, R7
+	ADD $64, R9
+	SUBS $1, R8
+	BGT label9
+label10:
+	FMOVQ F2, 128(R4)
+	FMOVQ F3, 144(R4)
+	FMOVQ F4, 160(R4)
+	FMOVQ F5, 176(R4)
 	FMOVQ 0(R1), F6
 	FMOVQ 0(R1), F7
 	FMOVQ 0(R1), F8
@@ -138,49 +171,20 @@ label7:
 	FMOVQ 0(R1), F11
 	FMOVQ 0(R1), F12
 	FMOVQ 0(R1), F13
-	FMOVQ 0(R1), F14
-	FMOVQ 0(R1), F15
-	FMOVQ 0(R1), F16
-	FMOVQ 0(R1), F17
-	MOVD gapsArgs_dims+0(R0), R8
-	MOVD R2, R9
-	SUBS $0, R8
-	BLE label10
-label9:
-	FMOVS 64(R6), F18
-	VDUP V18.S[0], V18.S4
-	FMOVQ 64(R7), F19
-	WORD $0x4eb3d653 // fsub v19, v18, v19
-	WORD $0x4e33ce62 // fmla v2, v19, v19
-	FMOVQ F19, 0(R9)
-	FMOVQ 80(R7), F19
-	WORD $0x4eb3d653 // fsub v19, v18, v19
-	WORD $0x4e33ce63 // fmla v3, v19, v19
-	FMOVQ F19, 16(R9)
-	FMOVQ 96(R7), F19
-	WORD $0x4eb3d653 // fsub v19, v18, v19
-	WORD $0x4e33ce64 // fmla v4, v19, v19
-	FMOVQ F19, 32(R9)
-	FMOVQ 112(R7), F19
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	WORD $0x4e32ce45 // fmla v5, v18, v18
-	FMOVQ F18, 48(R9)
-	ADD $64, R6
-	ADD $64, R7
-	ADD $64, R9
-	SUBS $1, R8
-	BGT label9
-label10:
 	MOVD gapsArgs_zero+0(R0), R8
 	MOVD gapsArgs_dims+0(R0), R9
 	MOVD R2, R10
 	SUBS $0, R9
 	BLE label12
 label11:
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	FMOVQ 32(R10), F20
-	FMOVQ 48(R10), F21
+	FMOVQ 0(R1), F14
+	FMOVQ 0(R1), F15
+	FMOVQ 0(R1), F16
+	FMOVQ 0(R1), F17
+	FMOVQ 0(R1), F18
+	FMOVQ 0(R1), F19
+	FMOVQ 0(R1), F20
+	FMOVQ 0(R1), F21
 	MOVD R2, R11
 	MOVD R8, R12
 	SUBS $0, R12
@@ -188,34 +192,26 @@ label11:
 label13:
 	FMOVS 64(R6), F22
 	VDUP V22.S[0], V22.S4
-	WORD $0x4e36d6d6 // fadd v22, v22, v22
 	FMOVQ 64(R7), F23
-	WORD $0x4e37cece // fmla v14, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 0(R11), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e32ceea // fmla v10, v23, v18
+	WORD $0x4e37d6d8 // fadd v24, v22, v23
+	FMOVQ 0(R11), F25
+	WORD $0x4e39cf0e // fmla v14, v24, v25
+	WORD $0x4e37ced2 // fmla v18, v22, v23
 	FMOVQ 80(R7), F23
-	WORD $0x4e37cecf // fmla v15, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 16(R11), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e33ceeb // fmla v11, v23, v19
+	WORD $0x4e37d6d8 // fadd v24, v22, v23
+	FMOVQ 16(R11), F25
+	WORD $0x4e39cf0f // fmla v15, v24, v25
+	WORD $0x4e37ced3 // fmla v19, v22, v23
 	FMOVQ 96(R7), F23
-	WORD $0x4e37ced0 // fmla v16, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 32(R11), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e34ceec // fmla v12, v23, v20
+	WORD $0x4e37d6d8 // fadd v24, v22, v23
+	FMOVQ 32(R11), F25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	WORD $0x4e37ced4 // fmla v20, v22, v23
 	FMOVQ 112(R7), F23
-	WORD $0x4e37ced1 // fmla v17, v22, v23
-	WORD $0x4e20cef6 // fmla v22, v23, v0
-	FMOVQ 48(R11), F23
-	WORD $0x6e37ded6 // fmul v22, v22, v23
-	WORD $0x4e35cecd // fmla v13, v22, v21
+	WORD $0x4e37d6d8 // fadd v24, v22, v23
+	FMOVQ 48(R11), F25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	WORD $0x4e37ced5 // fmla v21, v22, v23
 	ADD $64, R6
 	ADD $64, R7
 	ADD $64, R11
@@ -225,29 +221,45 @@ label14:
 	FMOVS 64(R6), F22
 	VDUP V22.S[0], V22.S4
 	FMOVQ 64(R7), F23
-	WORD $0x4e37cece // fmla v14, v22, v23
-	WORD $0x4e37d6d7 // fadd v23, v22, v23
-	WORD $0x6e32def8 // fmul v24, v23, v18
-	WORD $0x4e32cf0a // fmla v10, v24, v18
-	WORD $0x4e37d4c6 // fadd v6, v6, v23
-	FMOVQ 80(R7), F18
-	WORD $0x4e32cecf // fmla v15, v22, v18
-	WORD $0x4e32d6d2 // fadd v18, v22, v18
-	WORD $0x6e33de57 // fmul v23, v18, v19
-	WORD $0x4e33ceeb // fmla v11, v23, v19
-	WORD $0x4e32d4e7 // fadd v7, v7, v18
-	FMOVQ 96(R7), F18
-	WORD $0x4e32ced0 // fmla v16, v22, v18
-	WORD $0x4e32d6d2 // fadd v18, v22, v18
-	WORD $0x6e34de53 // fmul v19, v18, v20
-	WORD $0x4e34ce6c // fmla v12, v19, v20
-	WORD $0x4e32d508 // fadd v8, v8, v18
-	FMOVQ 112(R7), F18
-	WORD $0x4e32ced1 // fmla v17, v22, v18
-	WORD $0x4e32d6d2 // fadd v18, v22, v18
-	WORD $0x6e35de53 // fmul v19, v18, v21
-	WORD $0x4e35ce6d // fmla v13, v19, v21
-	WORD $0x4e32d529 // fadd v9, v9, v18
+	WORD $0x4e37d6d8 // fadd v24, v22, v23
+	WORD $0x4e38d442 // fadd v2, v2, v24
+	WORD $0x4e37ceca // fmla v10, v22, v23
+	FMOVQ 0(R10), F23
+	WORD $0x6e37df17 // fmul v23, v24, v23
+	WORD $0x4e20cdd7 // fmla v23, v14, v0
+	WORD $0x4e20ce4a // fmla v10, v18, v0
+	FMOVQ 0(R10), F14
+	WORD $0x4e2ecee6 // fmla v6, v23, v14
+	FMOVQ 80(R7), F14
+	WORD $0x4e2ed6d2 // fadd v18, v22, v14
+	WORD $0x4e32d463 // fadd v3, v3, v18
+	WORD $0x4e2ececb // fmla v11, v22, v14
+	FMOVQ 16(R10), F14
+	WORD $0x6e2ede4e // fmul v14, v18, v14
+	WORD $0x4e20cdee // fmla v14, v15, v0
+	WORD $0x4e20ce6b // fmla v11, v19, v0
+	FMOVQ 16(R10), F15
+	WORD $0x4e2fcdc7 // fmla v7, v14, v15
+	FMOVQ 96(R7), F14
+	WORD $0x4e2ed6cf // fadd v15, v22, v14
+	WORD $0x4e2fd484 // fadd v4, v4, v15
+	WORD $0x4e2ececc // fmla v12, v22, v14
+	FMOVQ 32(R10), F14
+	WORD $0x6e2eddee // fmul v14, v15, v14
+	WORD $0x4e20ce0e // fmla v14, v16, v0
+	WORD $0x4e20ce8c // fmla v12, v20, v0
+	FMOVQ 32(R10), F15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	FMOVQ 112(R7), F14
+	WORD $0x4e2ed6cf // fadd v15, v22, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	WORD $0x4e2ececd // fmla v13, v22, v14
+	FMOVQ 48(R10), F14
+	WORD $0x6e2eddee // fmul v14, v15, v14
+	WORD $0x4e20ce2e // fmla v14, v17, v0
+	WORD $0x4e20cead // fmla v13, v21, v0
+	FMOVQ 48(R10), F15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
 	ADD $64, R6
 	ADD $64, R7
 	ADD $1, R8
@@ -260,68 +272,60 @@ label12:
 	SUBS $0, R8
 	BLE label16
 label15:
-	FMOVS 64(R6), F18
-	VDUP V18.S[0], V18.S4
-	FMOVQ 64(R7), F19
-	WORD $0x4eb3d653 // fsub v19, v18, v19
-	FMOVQ 0(R9), F20
-	WORD $0x4e34ce6e // fmla v14, v19, v20
-	FMOVQ 80(R7), F19
-	WORD $0x4eb3d653 // fsub v19, v18, v19
-	FMOVQ 16(R9), F20
-	WORD $0x4e34ce6f // fmla v15, v19, v20
-	FMOVQ 96(R7), F19
-	WORD $0x4eb3d653 // fsub v19, v18, v19
-	FMOVQ 32(R9), F20
-	WORD $0x4e34ce70 // fmla v16, v19, v20
-	FMOVQ 112(R7), F19
-	WORD $0x4eb3d652 // fsub v18, v18, v19
-	FMOVQ 48(R9), F19
-	WORD $0x4e33ce51 // fmla v17, v18, v19
+	FMOVS 64(R6), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 64(R7), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 0(R9), F16
+	WORD $0x4e30cdea // fmla v10, v15, v16
+	FMOVQ 80(R7), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 16(R9), F16
+	WORD $0x4e30cdeb // fmla v11, v15, v16
+	FMOVQ 96(R7), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 32(R9), F16
+	WORD $0x4e30cdec // fmla v12, v15, v16
+	FMOVQ 112(R7), F15
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	FMOVQ 48(R9), F15
+	WORD $0x4e2fcdcd // fmla v13, v14, v15
 	ADD $64, R6
 	ADD $64, R7
 	ADD $64, R9
 	SUBS $1, R8
 	BGT label15
 label16:
-	FMOVS 64(R6), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x4e26d446 // fadd v6, v2, v6
-	FMOVQ F6, 0(R4)
-	FMOVQ F2, 128(R4)
-	FMOVQ F10, 192(R4)
-	WORD $0x4e2ed542 // fadd v2, v10, v14
-	FMOVQ 64(R7), F6
-	WORD $0x4e26d646 // fadd v6, v18, v6
+	FMOVS 64(R6), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 64(R7), F15
+	FMOVQ F2, 0(R4)
+	FMOVQ F6, 192(R4)
+	WORD $0x4e2ad4c2 // fadd v2, v6, v10
+	WORD $0x4e2fd5c6 // fadd v6, v14, v15
 	WORD $0x4e21cc46 // fmla v6, v2, v1
 	FMOVQ F6, 64(R4)
-	WORD $0x4e27d462 // fadd v2, v3, v7
-	FMOVQ F2, 16(R4)
-	FMOVQ F3, 144(R4)
-	FMOVQ F11, 208(R4)
-	WORD $0x4e2fd562 // fadd v2, v11, v15
-	FMOVQ 80(R7), F3
-	WORD $0x4e23d643 // fadd v3, v18, v3
-	WORD $0x4e21cc43 // fmla v3, v2, v1
-	FMOVQ F3, 80(R4)
-	WORD $0x4e28d482 // fadd v2, v4, v8
-	FMOVQ F2, 32(R4)
-	FMOVQ F4, 160(R4)
-	FMOVQ F12, 224(R4)
-	WORD $0x4e30d582 // fadd v2, v12, v16
-	FMOVQ 96(R7), F3
-	WORD $0x4e23d643 // fadd v3, v18, v3
-	WORD $0x4e21cc43 // fmla v3, v2, v1
-	FMOVQ F3, 96(R4)
-	WORD $0x4e29d4a2 // fadd v2, v5, v9
-	FMOVQ F2, 48(R4)
-	FMOVQ F5, 176(R4)
-	FMOVQ F13, 240(R4)
-	WORD $0x4e31d5a2 // fadd v2, v13, v17
-	FMOVQ 112(R7), F3
-	WORD $0x4e23d643 // fadd v3, v18, v3
-	WORD $0x4e21cc43 // fmla v3, v2, v1
-	FMOVQ F3, 112(R4)
+	FMOVQ 80(R7), F2
+	FMOVQ F3, 16(R4)
+	FMOVQ F7, 208(R4)
+	WORD $0x4e2bd4e3 // fadd v3, v7, v11
+	WORD $0x4e22d5c2 // fadd v2, v14, v2
+	WORD $0x4e21cc62 // fmla v2, v3, v1
+	FMOVQ F2, 80(R4)
+	FMOVQ 96(R7), F2
+	FMOVQ F4, 32(R4)
+	FMOVQ F8, 224(R4)
+	WORD $0x4e2cd503 // fadd v3, v8, v12
+	WORD $0x4e22d5c2 // fadd v2, v14, v2
+	WORD $0x4e21cc62 // fmla v2, v3, v1
+	FMOVQ F2, 96(R4)
+	FMOVQ 112(R7), F2
+	FMOVQ F5, 48(R4)
+	FMOVQ F9, 240(R4)
+	WORD $0x4e2dd523 // fadd v3, v9, v13
+	WORD $0x4e22d5c2 // fadd v2, v14, v2
+	WORD $0x4e21cc62 // fmla v2, v3, v1
+	FMOVQ F2, 112(R4)
 	ADD $4, R3
 	ADD $256, R4
 	SUBS $1, R5
@@ -510,168 +514,176 @@ label1:
 	WORD $0x4ea7d442 // fsub v2, v2, v7
 	WORD $0x4e22cc43 // fmla v3, v2, v2
 	FMOVQ F2, 112(R7)
-	MOVD R2, R7
-	FMOVQ 0(R7), F2
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	FMOVQ 48(R7), F9
-	MOVD R2, R8
-	FMOVS 192(R5), F10
-	VDUP V10.S[0], V10.S4
-	FMOVQ 192(R6), F11
-	WORD $0x6e2bdd4c // fmul v12, v10, v11
-	WORD $0x4e2bd54b // fadd v11, v10, v11
-	WORD $0x6e22dd6d // fmul v13, v11, v2
-	WORD $0x6e22dda2 // fmul v2, v13, v2
-	FMOVQ 208(R6), F13
-	WORD $0x6e2ddd4e // fmul v14, v10, v13
-	WORD $0x4e2dd54d // fadd v13, v10, v13
-	WORD $0x6e27ddaf // fmul v15, v13, v7
-	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 224(R6), F15
-	WORD $0x6e2fdd50 // fmul v16, v10, v15
-	WORD $0x4e2fd54f // fadd v15, v10, v15
-	WORD $0x6e28ddf1 // fmul v17, v15, v8
-	WORD $0x6e28de28 // fmul v8, v17, v8
-	FMOVQ 240(R6), F17
-	WORD $0x6e31dd52 // fmul v18, v10, v17
-	WORD $0x4e31d54a // fadd v10, v10, v17
-	WORD $0x6e29dd51 // fmul v17, v10, v9
-	WORD $0x6e29de29 // fmul v9, v17, v9
-	FMOVQ 64(R7), F17
-	FMOVQ 80(R7), F19
-	FMOVQ 96(R7), F20
-	FMOVQ 112(R7), F21
-	MOVD R2, R7
-	FMOVS 256(R5), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e36d6d6 // fadd v22, v22, v22
-	FMOVQ 256(R6), F23
-	WORD $0x4e37cecc // fmla v12, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 0(R7), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e31cee2 // fmla v2, v23, v17
-	FMOVQ 272(R6), F23
-	WORD $0x4e37cece // fmla v14, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 16(R7), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e33cee7 // fmla v7, v23, v19
-	FMOVQ 288(R6), F23
-	WORD $0x4e37ced0 // fmla v16, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 32(R7), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e34cee8 // fmla v8, v23, v20
-	FMOVQ 304(R6), F23
-	WORD $0x4e37ced2 // fmla v18, v22, v23
-	WORD $0x4e20cef6 // fmla v22, v23, v0
-	FMOVQ 48(R7), F23
-	WORD $0x6e37ded6 // fmul v22, v22, v23
-	WORD $0x4e35cec9 // fmla v9, v22, v21
-	FMOVS 320(R5), F22
-	VDUP V22.S[0], V22.S4
-	FMOVQ 320(R6), F23
-	WORD $0x4e37cecc // fmla v12, v22, v23
-	WORD $0x4e37d6d7 // fadd v23, v22, v23
-	WORD $0x6e31def8 // fmul v24, v23, v17
-	WORD $0x4e31cf02 // fmla v2, v24, v17
-	WORD $0x4e37d56b // fadd v11, v11, v23
-	FMOVQ 336(R6), F17
-	WORD $0x4e31cece // fmla v14, v22, v17
-	WORD $0x4e31d6d1 // fadd v17, v22, v17
-	WORD $0x6e33de37 // fmul v23, v17, v19
-	WORD $0x4e33cee7 // fmla v7, v23, v19
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVQ 352(R6), F17
-	WORD $0x4e31ced0 // fmla v16, v22, v17
-	WORD $0x4e31d6d1 // fadd v17, v22, v17
-	WORD $0x6e34de33 // fmul v19, v17, v20
-	WORD $0x4e34ce68 // fmla v8, v19, v20
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	FMOVQ 368(R6), F17
-	WORD $0x4e31ced2 // fmla v18, v22, v17
-	WORD $0x4e31d6d1 // fadd v17, v22, v17
-	WORD $0x6e35de33 // fmul v19, v17, v21
-	WORD $0x4e35ce69 // fmla v9, v19, v21
-	WORD $0x4e31d54a // fadd v10, v10, v17
-	MOVD R2, R7
-	FMOVS 384(R5), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ 384(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 0(R7), F20
-	WORD $0x4e34ce6c // fmla v12, v19, v20
-	FMOVQ 400(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 16(R7), F20
-	WORD $0x4e34ce6e // fmla v14, v19, v20
-	FMOVQ 416(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 32(R7), F20
-	WORD $0x4e34ce70 // fmla v16, v19, v20
-	FMOVQ 432(R6), F19
-	WORD $0x4eb3d631 // fsub v17, v17, v19
-	FMOVQ 48(R7), F19
-	WORD $0x4e33ce32 // fmla v18, v17, v19
-	FMOVS 448(R5), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ 448(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 64(R7), F20
-	WORD $0x4e34ce6c // fmla v12, v19, v20
-	FMOVQ 464(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 80(R7), F20
-	WORD $0x4e34ce6e // fmla v14, v19, v20
-	FMOVQ 480(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 96(R7), F20
-	WORD $0x4e34ce70 // fmla v16, v19, v20
-	FMOVQ 496(R6), F19
-	WORD $0x4eb3d631 // fsub v17, v17, v19
-	FMOVQ 112(R7), F19
-	WORD $0x4e33ce32 // fmla v18, v17, v19
-	FMOVS 512(R5), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x4e2bd48b // fadd v11, v4, v11
-	FMOVQ F11, 0(R3)
 	FMOVQ F4, 128(R3)
-	FMOVQ F2, 192(R3)
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	FMOVQ 512(R6), F4
-	WORD $0x4e24d624 // fadd v4, v17, v4
-	WORD $0x4e21cc44 // fmla v4, v2, v1
-	FMOVQ F4, 64(R3)
-	WORD $0x4e2dd4a2 // fadd v2, v5, v13
-	FMOVQ F2, 16(R3)
 	FMOVQ F5, 144(R3)
-	FMOVQ F7, 208(R3)
-	WORD $0x4e2ed4e2 // fadd v2, v7, v14
-	FMOVQ 528(R6), F4
-	WORD $0x4e24d624 // fadd v4, v17, v4
-	WORD $0x4e21cc44 // fmla v4, v2, v1
-	FMOVQ F4, 80(R3)
-	WORD $0x4e2fd4c2 // fadd v2, v6, v15
-	FMOVQ F2, 32(R3)
 	FMOVQ F6, 160(R3)
-	FMOVQ F8, 224(R3)
-	WORD $0x4e30d502 // fadd v2, v8, v16
-	FMOVQ 544(R6), F4
-	WORD $0x4e24d624 // fadd v4, v17, v4
-	WORD $0x4e21cc44 // fmla v4, v2, v1
-	FMOVQ F4, 96(R3)
-	WORD $0x4e2ad462 // fadd v2, v3, v10
-	FMOVQ F2, 48(R3)
 	FMOVQ F3, 176(R3)
-	FMOVQ F9, 240(R3)
-	WORD $0x4e32d522 // fadd v2, v9, v18
-	FMOVQ 560(R6), F3
-	WORD $0x4e23d623 // fadd v3, v17, v3
+	MOVD R2, R7
+	MOVD R2, R8
+	FMOVS 192(R5), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 192(R6), F7
+	WORD $0x4e27d448 // fadd v8, v2, v7
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e27dc47 // fmul v7, v2, v7
+	FMOVQ 0(R7), F9
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 0(R7), F9
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 208(R6), F9
+	WORD $0x4e29d44a // fadd v10, v2, v9
+	WORD $0x4e2ad4a5 // fadd v5, v5, v10
+	WORD $0x6e29dc49 // fmul v9, v2, v9
+	FMOVQ 16(R7), F11
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	FMOVQ 16(R7), F11
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	FMOVQ 224(R6), F11
+	WORD $0x4e2bd44c // fadd v12, v2, v11
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x6e2bdc4b // fmul v11, v2, v11
+	FMOVQ 32(R7), F13
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 32(R7), F13
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 240(R6), F13
+	WORD $0x4e2dd44e // fadd v14, v2, v13
+	WORD $0x4e2ed463 // fadd v3, v3, v14
+	WORD $0x6e2ddc42 // fmul v2, v2, v13
+	FMOVQ 48(R7), F13
+	WORD $0x6e2dddcd // fmul v13, v14, v13
+	FMOVQ 48(R7), F14
+	WORD $0x6e2eddad // fmul v13, v13, v14
+	MOVD R2, R8
+	FMOVS 256(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 256(R6), F15
+	WORD $0x4e2fd5d0 // fadd v16, v14, v15
+	FMOVQ 0(R8), F17
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x6e2fddcf // fmul v15, v14, v15
+	FMOVQ 272(R6), F17
+	WORD $0x4e31d5d2 // fadd v18, v14, v17
+	FMOVQ 16(R8), F19
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x6e31ddd1 // fmul v17, v14, v17
+	FMOVQ 288(R6), F19
+	WORD $0x4e33d5d4 // fadd v20, v14, v19
+	FMOVQ 32(R8), F21
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x6e33ddd3 // fmul v19, v14, v19
+	FMOVQ 304(R6), F21
+	WORD $0x4e35d5d6 // fadd v22, v14, v21
+	FMOVQ 48(R8), F23
+	WORD $0x6e37ded6 // fmul v22, v22, v23
+	WORD $0x6e35ddce // fmul v14, v14, v21
+	FMOVS 320(R5), F21
+	VDUP V21.S[0], V21.S4
+	FMOVQ 320(R6), F23
+	WORD $0x4e37d6b8 // fadd v24, v21, v23
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e37cea7 // fmla v7, v21, v23
+	FMOVQ 64(R7), F23
+	WORD $0x6e37df17 // fmul v23, v24, v23
+	WORD $0x4e20ce17 // fmla v23, v16, v0
+	WORD $0x4e20cde7 // fmla v7, v15, v0
+	FMOVQ 64(R7), F15
+	WORD $0x4e2fcee8 // fmla v8, v23, v15
+	FMOVQ 336(R6), F15
+	WORD $0x4e2fd6b0 // fadd v16, v21, v15
+	WORD $0x4e30d4a5 // fadd v5, v5, v16
+	WORD $0x4e2fcea9 // fmla v9, v21, v15
+	FMOVQ 80(R7), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e20ce4f // fmla v15, v18, v0
+	WORD $0x4e20ce29 // fmla v9, v17, v0
+	FMOVQ 80(R7), F16
+	WORD $0x4e30cdea // fmla v10, v15, v16
+	FMOVQ 352(R6), F15
+	WORD $0x4e2fd6b0 // fadd v16, v21, v15
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e2fceab // fmla v11, v21, v15
+	FMOVQ 96(R7), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e20ce8f // fmla v15, v20, v0
+	WORD $0x4e20ce6b // fmla v11, v19, v0
+	FMOVQ 96(R7), F16
+	WORD $0x4e30cdec // fmla v12, v15, v16
+	FMOVQ 368(R6), F15
+	WORD $0x4e2fd6b0 // fadd v16, v21, v15
+	WORD $0x4e30d463 // fadd v3, v3, v16
+	WORD $0x4e2fcea2 // fmla v2, v21, v15
+	FMOVQ 112(R7), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e20cecf // fmla v15, v22, v0
+	WORD $0x4e20cdc2 // fmla v2, v14, v0
+	FMOVQ 112(R7), F14
+	WORD $0x4e2ecded // fmla v13, v15, v14
+	MOVD R2, R7
+	FMOVS 384(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 384(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 0(R7), F16
+	WORD $0x4e30cde7 // fmla v7, v15, v16
+	FMOVQ 400(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 16(R7), F16
+	WORD $0x4e30cde9 // fmla v9, v15, v16
+	FMOVQ 416(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 32(R7), F16
+	WORD $0x4e30cdeb // fmla v11, v15, v16
+	FMOVQ 432(R6), F15
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	FMOVQ 48(R7), F15
+	WORD $0x4e2fcdc2 // fmla v2, v14, v15
+	FMOVS 448(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 448(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 64(R7), F16
+	WORD $0x4e30cde7 // fmla v7, v15, v16
+	FMOVQ 464(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 80(R7), F16
+	WORD $0x4e30cde9 // fmla v9, v15, v16
+	FMOVQ 480(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 96(R7), F16
+	WORD $0x4e30cdeb // fmla v11, v15, v16
+	FMOVQ 496(R6), F15
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	FMOVQ 112(R7), F15
+	WORD $0x4e2fcdc2 // fmla v2, v14, v15
+	FMOVS 512(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 512(R6), F15
+	FMOVQ F4, 0(R3)
+	FMOVQ F8, 192(R3)
+	WORD $0x4e27d504 // fadd v4, v8, v7
+	WORD $0x4e2fd5c7 // fadd v7, v14, v15
+	WORD $0x4e21cc87 // fmla v7, v4, v1
+	FMOVQ F7, 64(R3)
+	FMOVQ 528(R6), F4
+	FMOVQ F5, 16(R3)
+	FMOVQ F10, 208(R3)
+	WORD $0x4e29d545 // fadd v5, v10, v9
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e21cca4 // fmla v4, v5, v1
+	FMOVQ F4, 80(R3)
+	FMOVQ 544(R6), F4
+	FMOVQ F6, 32(R3)
+	FMOVQ F12, 224(R3)
+	WORD $0x4e2bd585 // fadd v5, v12, v11
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e21cca4 // fmla v4, v5, v1
+	FMOVQ F4, 96(R3)
+	FMOVQ 560(R6), F4
+	FMOVQ F3, 48(R3)
+	FMOVQ F13, 240(R3)
+	WORD $0x4e22d5a2 // fadd v2, v13, v2
+	WORD $0x4e24d5c3 // fadd v3, v14, v4
 	WORD $0x4e21cc43 // fmla v3, v2, v1
 	FMOVQ F3, 112(R3)
 	ADD $4, R1
@@ -948,277 +960,281 @@ label1:
 	WORD $0x4ea7d442 // fsub v2, v2, v7
 	WORD $0x4e22cc43 // fmla v3, v2, v2
 	FMOVQ F2, 176(R7)
+	FMOVQ F4, 128(R3)
+	FMOVQ F5, 144(R3)
+	FMOVQ F6, 160(R3)
+	FMOVQ F3, 176(R3)
 	MOVD R2, R7
-	FMOVQ 0(R7), F2
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	FMOVQ 48(R7), F9
 	MOVD R2, R8
-	FMOVS 256(R5), F10
-	VDUP V10.S[0], V10.S4
-	FMOVQ 256(R6), F11
-	WORD $0x6e2bdd4c // fmul v12, v10, v11
-	WORD $0x4e2bd54b // fadd v11, v10, v11
-	WORD $0x6e22dd6d // fmul v13, v11, v2
-	WORD $0x6e22dda2 // fmul v2, v13, v2
-	FMOVQ 272(R6), F13
-	WORD $0x6e2ddd4e // fmul v14, v10, v13
-	WORD $0x4e2dd54d // fadd v13, v10, v13
-	WORD $0x6e27ddaf // fmul v15, v13, v7
-	WORD $0x6e27dde7 // fmul v7, v15, v7
-	FMOVQ 288(R6), F15
-	WORD $0x6e2fdd50 // fmul v16, v10, v15
-	WORD $0x4e2fd54f // fadd v15, v10, v15
-	WORD $0x6e28ddf1 // fmul v17, v15, v8
-	WORD $0x6e28de28 // fmul v8, v17, v8
-	FMOVQ 304(R6), F17
-	WORD $0x6e31dd52 // fmul v18, v10, v17
-	WORD $0x4e31d54a // fadd v10, v10, v17
-	WORD $0x6e29dd51 // fmul v17, v10, v9
-	WORD $0x6e29de29 // fmul v9, v17, v9
-	FMOVQ 64(R7), F17
-	FMOVQ 80(R7), F19
-	FMOVQ 96(R7), F20
-	FMOVQ 112(R7), F21
+	FMOVS 256(R5), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 256(R6), F7
+	WORD $0x4e27d448 // fadd v8, v2, v7
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e27dc47 // fmul v7, v2, v7
+	FMOVQ 0(R7), F9
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 0(R7), F9
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 272(R6), F9
+	WORD $0x4e29d44a // fadd v10, v2, v9
+	WORD $0x4e2ad4a5 // fadd v5, v5, v10
+	WORD $0x6e29dc49 // fmul v9, v2, v9
+	FMOVQ 16(R7), F11
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	FMOVQ 16(R7), F11
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	FMOVQ 288(R6), F11
+	WORD $0x4e2bd44c // fadd v12, v2, v11
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x6e2bdc4b // fmul v11, v2, v11
+	FMOVQ 32(R7), F13
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 32(R7), F13
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 304(R6), F13
+	WORD $0x4e2dd44e // fadd v14, v2, v13
+	WORD $0x4e2ed463 // fadd v3, v3, v14
+	WORD $0x6e2ddc42 // fmul v2, v2, v13
+	FMOVQ 48(R7), F13
+	WORD $0x6e2dddcd // fmul v13, v14, v13
+	FMOVQ 48(R7), F14
+	WORD $0x6e2eddad // fmul v13, v13, v14
 	MOVD R2, R8
-	FMOVS 320(R5), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e36d6d6 // fadd v22, v22, v22
-	FMOVQ 320(R6), F23
-	WORD $0x4e37cecc // fmla v12, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 0(R8), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e31cee2 // fmla v2, v23, v17
-	FMOVQ 336(R6), F23
-	WORD $0x4e37cece // fmla v14, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 16(R8), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e33cee7 // fmla v7, v23, v19
-	FMOVQ 352(R6), F23
-	WORD $0x4e37ced0 // fmla v16, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 32(R8), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e34cee8 // fmla v8, v23, v20
-	FMOVQ 368(R6), F23
-	WORD $0x4e37ced2 // fmla v18, v22, v23
-	WORD $0x4e20cef6 // fmla v22, v23, v0
+	FMOVS 320(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 320(R6), F15
+	WORD $0x4e2fd5d0 // fadd v16, v14, v15
+	FMOVQ 0(R8), F17
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x6e2fddcf // fmul v15, v14, v15
+	FMOVQ 336(R6), F17
+	WORD $0x4e31d5d2 // fadd v18, v14, v17
+	FMOVQ 16(R8), F19
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x6e31ddd1 // fmul v17, v14, v17
+	FMOVQ 352(R6), F19
+	WORD $0x4e33d5d4 // fadd v20, v14, v19
+	FMOVQ 32(R8), F21
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x6e33ddd3 // fmul v19, v14, v19
+	FMOVQ 368(R6), F21
+	WORD $0x4e35d5d6 // fadd v22, v14, v21
 	FMOVQ 48(R8), F23
 	WORD $0x6e37ded6 // fmul v22, v22, v23
-	WORD $0x4e35cec9 // fmla v9, v22, v21
-	FMOVS 384(R5), F22
-	VDUP V22.S[0], V22.S4
+	WORD $0x6e35ddce // fmul v14, v14, v21
+	FMOVS 384(R5), F21
+	VDUP V21.S[0], V21.S4
 	FMOVQ 384(R6), F23
-	WORD $0x4e37cecc // fmla v12, v22, v23
-	WORD $0x4e37d6d7 // fadd v23, v22, v23
-	WORD $0x6e31def8 // fmul v24, v23, v17
-	WORD $0x4e31cf02 // fmla v2, v24, v17
-	WORD $0x4e37d56b // fadd v11, v11, v23
-	FMOVQ 400(R6), F17
-	WORD $0x4e31cece // fmla v14, v22, v17
-	WORD $0x4e31d6d1 // fadd v17, v22, v17
-	WORD $0x6e33de37 // fmul v23, v17, v19
-	WORD $0x4e33cee7 // fmla v7, v23, v19
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVQ 416(R6), F17
-	WORD $0x4e31ced0 // fmla v16, v22, v17
-	WORD $0x4e31d6d1 // fadd v17, v22, v17
-	WORD $0x6e34de33 // fmul v19, v17, v20
-	WORD $0x4e34ce68 // fmla v8, v19, v20
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	FMOVQ 432(R6), F17
-	WORD $0x4e31ced2 // fmla v18, v22, v17
-	WORD $0x4e31d6d1 // fadd v17, v22, v17
-	WORD $0x6e35de33 // fmul v19, v17, v21
-	WORD $0x4e35ce69 // fmla v9, v19, v21
-	WORD $0x4e31d54a // fadd v10, v10, v17
-	FMOVQ 128(R7), F17
-	FMOVQ 144(R7), F19
-	FMOVQ 160(R7), F20
-	FMOVQ 176(R7), F21
-	MOVD R2, R7
-	FMOVS 448(R5), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e36d6d6 // fadd v22, v22, v22
-	FMOVQ 448(R6), F23
-	WORD $0x4e37cecc // fmla v12, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 0(R7), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e31cee2 // fmla v2, v23, v17
-	FMOVQ 464(R6), F23
-	WORD $0x4e37cece // fmla v14, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 16(R7), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e33cee7 // fmla v7, v23, v19
-	FMOVQ 480(R6), F23
-	WORD $0x4e37ced0 // fmla v16, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 32(R7), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e34cee8 // fmla v8, v23, v20
-	FMOVQ 496(R6), F23
-	WORD $0x4e37ced2 // fmla v18, v22, v23
-	WORD $0x4e20cef6 // fmla v22, v23, v0
-	FMOVQ 48(R7), F23
-	WORD $0x6e37ded6 // fmul v22, v22, v23
-	WORD $0x4e35cec9 // fmla v9, v22, v21
-	FMOVS 512(R5), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e36d6d6 // fadd v22, v22, v22
-	FMOVQ 512(R6), F23
-	WORD $0x4e37cecc // fmla v12, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
+	WORD $0x4e37d6b8 // fadd v24, v21, v23
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e37cea7 // fmla v7, v21, v23
 	FMOVQ 64(R7), F23
 	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e31cee2 // fmla v2, v23, v17
-	FMOVQ 528(R6), F23
-	WORD $0x4e37cece // fmla v14, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 80(R7), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e33cee7 // fmla v7, v23, v19
-	FMOVQ 544(R6), F23
-	WORD $0x4e37ced0 // fmla v16, v22, v23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e20cef8 // fmla v24, v23, v0
-	FMOVQ 96(R7), F23
-	WORD $0x6e37df17 // fmul v23, v24, v23
-	WORD $0x4e34cee8 // fmla v8, v23, v20
-	FMOVQ 560(R6), F23
-	WORD $0x4e37ced2 // fmla v18, v22, v23
-	WORD $0x4e20cef6 // fmla v22, v23, v0
-	FMOVQ 112(R7), F23
+	WORD $0x4e20ce17 // fmla v23, v16, v0
+	WORD $0x4e20cde7 // fmla v7, v15, v0
+	FMOVQ 64(R7), F15
+	WORD $0x4e2fcee8 // fmla v8, v23, v15
+	FMOVQ 400(R6), F15
+	WORD $0x4e2fd6b0 // fadd v16, v21, v15
+	WORD $0x4e30d4a5 // fadd v5, v5, v16
+	WORD $0x4e2fcea9 // fmla v9, v21, v15
+	FMOVQ 80(R7), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e20ce4f // fmla v15, v18, v0
+	WORD $0x4e20ce29 // fmla v9, v17, v0
+	FMOVQ 80(R7), F16
+	WORD $0x4e30cdea // fmla v10, v15, v16
+	FMOVQ 416(R6), F15
+	WORD $0x4e2fd6b0 // fadd v16, v21, v15
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e2fceab // fmla v11, v21, v15
+	FMOVQ 96(R7), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e20ce8f // fmla v15, v20, v0
+	WORD $0x4e20ce6b // fmla v11, v19, v0
+	FMOVQ 96(R7), F16
+	WORD $0x4e30cdec // fmla v12, v15, v16
+	FMOVQ 432(R6), F15
+	WORD $0x4e2fd6b0 // fadd v16, v21, v15
+	WORD $0x4e30d463 // fadd v3, v3, v16
+	WORD $0x4e2fcea2 // fmla v2, v21, v15
+	FMOVQ 112(R7), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e20cecf // fmla v15, v22, v0
+	WORD $0x4e20cdc2 // fmla v2, v14, v0
+	FMOVQ 112(R7), F14
+	WORD $0x4e2ecded // fmla v13, v15, v14
+	MOVD R2, R8
+	FMOVS 448(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 448(R6), F15
+	WORD $0x4e2fd5d0 // fadd v16, v14, v15
+	FMOVQ 0(R8), F17
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x6e2fddcf // fmul v15, v14, v15
+	FMOVQ 464(R6), F17
+	WORD $0x4e31d5d2 // fadd v18, v14, v17
+	FMOVQ 16(R8), F19
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x6e31ddd1 // fmul v17, v14, v17
+	FMOVQ 480(R6), F19
+	WORD $0x4e33d5d4 // fadd v20, v14, v19
+	FMOVQ 32(R8), F21
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x6e33ddd3 // fmul v19, v14, v19
+	FMOVQ 496(R6), F21
+	WORD $0x4e35d5d6 // fadd v22, v14, v21
+	FMOVQ 48(R8), F23
 	WORD $0x6e37ded6 // fmul v22, v22, v23
-	WORD $0x4e35cec9 // fmla v9, v22, v21
-	FMOVS 576(R5), F22
-	VDUP V22.S[0], V22.S4
+	WORD $0x6e35ddce // fmul v14, v14, v21
+	FMOVS 512(R5), F21
+	VDUP V21.S[0], V21.S4
+	FMOVQ 512(R6), F23
+	WORD $0x4e37d6b8 // fadd v24, v21, v23
+	FMOVQ 64(R8), F25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	WORD $0x4e37ceaf // fmla v15, v21, v23
+	FMOVQ 528(R6), F23
+	WORD $0x4e37d6b8 // fadd v24, v21, v23
+	FMOVQ 80(R8), F25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	WORD $0x4e37ceb1 // fmla v17, v21, v23
+	FMOVQ 544(R6), F23
+	WORD $0x4e37d6b8 // fadd v24, v21, v23
+	FMOVQ 96(R8), F25
+	WORD $0x4e39cf14 // fmla v20, v24, v25
+	WORD $0x4e37ceb3 // fmla v19, v21, v23
+	FMOVQ 560(R6), F23
+	WORD $0x4e37d6b8 // fadd v24, v21, v23
+	FMOVQ 112(R8), F25
+	WORD $0x4e39cf16 // fmla v22, v24, v25
+	WORD $0x4e37ceae // fmla v14, v21, v23
+	FMOVS 576(R5), F21
+	VDUP V21.S[0], V21.S4
 	FMOVQ 576(R6), F23
-	WORD $0x4e37cecc // fmla v12, v22, v23
-	WORD $0x4e37d6d7 // fadd v23, v22, v23
-	WORD $0x6e31def8 // fmul v24, v23, v17
-	WORD $0x4e31cf02 // fmla v2, v24, v17
-	WORD $0x4e37d56b // fadd v11, v11, v23
-	FMOVQ 592(R6), F17
-	WORD $0x4e31cece // fmla v14, v22, v17
-	WORD $0x4e31d6d1 // fadd v17, v22, v17
-	WORD $0x6e33de37 // fmul v23, v17, v19
-	WORD $0x4e33cee7 // fmla v7, v23, v19
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	FMOVQ 608(R6), F17
-	WORD $0x4e31ced0 // fmla v16, v22, v17
-	WORD $0x4e31d6d1 // fadd v17, v22, v17
-	WORD $0x6e34de33 // fmul v19, v17, v20
-	WORD $0x4e34ce68 // fmla v8, v19, v20
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	FMOVQ 624(R6), F17
-	WORD $0x4e31ced2 // fmla v18, v22, v17
-	WORD $0x4e31d6d1 // fadd v17, v22, v17
-	WORD $0x6e35de33 // fmul v19, v17, v21
-	WORD $0x4e35ce69 // fmla v9, v19, v21
-	WORD $0x4e31d54a // fadd v10, v10, v17
+	WORD $0x4e37d6b8 // fadd v24, v21, v23
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e37cea7 // fmla v7, v21, v23
+	FMOVQ 128(R7), F23
+	WORD $0x6e37df17 // fmul v23, v24, v23
+	WORD $0x4e20ce17 // fmla v23, v16, v0
+	WORD $0x4e20cde7 // fmla v7, v15, v0
+	FMOVQ 128(R7), F15
+	WORD $0x4e2fcee8 // fmla v8, v23, v15
+	FMOVQ 592(R6), F15
+	WORD $0x4e2fd6b0 // fadd v16, v21, v15
+	WORD $0x4e30d4a5 // fadd v5, v5, v16
+	WORD $0x4e2fcea9 // fmla v9, v21, v15
+	FMOVQ 144(R7), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e20ce4f // fmla v15, v18, v0
+	WORD $0x4e20ce29 // fmla v9, v17, v0
+	FMOVQ 144(R7), F16
+	WORD $0x4e30cdea // fmla v10, v15, v16
+	FMOVQ 608(R6), F15
+	WORD $0x4e2fd6b0 // fadd v16, v21, v15
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x4e2fceab // fmla v11, v21, v15
+	FMOVQ 160(R7), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e20ce8f // fmla v15, v20, v0
+	WORD $0x4e20ce6b // fmla v11, v19, v0
+	FMOVQ 160(R7), F16
+	WORD $0x4e30cdec // fmla v12, v15, v16
+	FMOVQ 624(R6), F15
+	WORD $0x4e2fd6b0 // fadd v16, v21, v15
+	WORD $0x4e30d463 // fadd v3, v3, v16
+	WORD $0x4e2fcea2 // fmla v2, v21, v15
+	FMOVQ 176(R7), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e20cecf // fmla v15, v22, v0
+	WORD $0x4e20cdc2 // fmla v2, v14, v0
+	FMOVQ 176(R7), F14
+	WORD $0x4e2ecded // fmla v13, v15, v14
 	MOVD R2, R7
-	FMOVS 640(R5), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ 640(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 0(R7), F20
-	WORD $0x4e34ce6c // fmla v12, v19, v20
-	FMOVQ 656(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 16(R7), F20
-	WORD $0x4e34ce6e // fmla v14, v19, v20
-	FMOVQ 672(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 32(R7), F20
-	WORD $0x4e34ce70 // fmla v16, v19, v20
-	FMOVQ 688(R6), F19
-	WORD $0x4eb3d631 // fsub v17, v17, v19
-	FMOVQ 48(R7), F19
-	WORD $0x4e33ce32 // fmla v18, v17, v19
-	FMOVS 704(R5), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ 704(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 64(R7), F20
-	WORD $0x4e34ce6c // fmla v12, v19, v20
-	FMOVQ 720(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 80(R7), F20
-	WORD $0x4e34ce6e // fmla v14, v19, v20
-	FMOVQ 736(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 96(R7), F20
-	WORD $0x4e34ce70 // fmla v16, v19, v20
-	FMOVQ 752(R6), F19
-	WORD $0x4eb3d631 // fsub v17, v17, v19
-	FMOVQ 112(R7), F19
-	WORD $0x4e33ce32 // fmla v18, v17, v19
-	FMOVS 768(R5), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ 768(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 128(R7), F20
-	WORD $0x4e34ce6c // fmla v12, v19, v20
-	FMOVQ 784(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 144(R7), F20
-	WORD $0x4e34ce6e // fmla v14, v19, v20
-	FMOVQ 800(R6), F19
-	WORD $0x4eb3d633 // fsub v19, v17, v19
-	FMOVQ 160(R7), F20
-	WORD $0x4e34ce70 // fmla v16, v19, v20
-	FMOVQ 816(R6), F19
-	WORD $0x4eb3d631 // fsub v17, v17, v19
-	FMOVQ 176(R7), F19
-	WORD $0x4e33ce32 // fmla v18, v17, v19
-	FMOVS 832(R5), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x4e2bd48b // fadd v11, v4, v11
-	FMOVQ F11, 0(R3)
-	FMOVQ F4, 128(R3)
-	FMOVQ F2, 192(R3)
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	FMOVQ 832(R6), F4
-	WORD $0x4e24d624 // fadd v4, v17, v4
-	WORD $0x4e21cc44 // fmla v4, v2, v1
-	FMOVQ F4, 64(R3)
-	WORD $0x4e2dd4a2 // fadd v2, v5, v13
-	FMOVQ F2, 16(R3)
-	FMOVQ F5, 144(R3)
-	FMOVQ F7, 208(R3)
-	WORD $0x4e2ed4e2 // fadd v2, v7, v14
+	FMOVS 640(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 640(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 0(R7), F16
+	WORD $0x4e30cde7 // fmla v7, v15, v16
+	FMOVQ 656(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 16(R7), F16
+	WORD $0x4e30cde9 // fmla v9, v15, v16
+	FMOVQ 672(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 32(R7), F16
+	WORD $0x4e30cdeb // fmla v11, v15, v16
+	FMOVQ 688(R6), F15
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	FMOVQ 48(R7), F15
+	WORD $0x4e2fcdc2 // fmla v2, v14, v15
+	FMOVS 704(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 704(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 64(R7), F16
+	WORD $0x4e30cde7 // fmla v7, v15, v16
+	FMOVQ 720(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 80(R7), F16
+	WORD $0x4e30cde9 // fmla v9, v15, v16
+	FMOVQ 736(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 96(R7), F16
+	WORD $0x4e30cdeb // fmla v11, v15, v16
+	FMOVQ 752(R6), F15
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	FMOVQ 112(R7), F15
+	WORD $0x4e2fcdc2 // fmla v2, v14, v15
+	FMOVS 768(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 768(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 128(R7), F16
+	WORD $0x4e30cde7 // fmla v7, v15, v16
+	FMOVQ 784(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 144(R7), F16
+	WORD $0x4e30cde9 // fmla v9, v15, v16
+	FMOVQ 800(R6), F15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	FMOVQ 160(R7), F16
+	WORD $0x4e30cdeb // fmla v11, v15, v16
+	FMOVQ 816(R6), F15
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	FMOVQ 176(R7), F15
+	WORD $0x4e2fcdc2 // fmla v2, v14, v15
+	FMOVS 832(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 832(R6), F15
+	FMOVQ F4, 0(R3)
+	FMOVQ F8, 192(R3)
+	WORD $0x4e27d504 // fadd v4, v8, v7
+	WORD $0x4e2fd5c7 // fadd v7, v14, v15
+	WORD $0x4e21cc87 // fmla v7, v4, v1
+	FMOVQ F7, 64(R3)
 	FMOVQ 848(R6), F4
-	WORD $0x4e24d624 // fadd v4, v17, v4
-	WORD $0x4e21cc44 // fmla v4, v2, v1
+	FMOVQ F5, 16(R3)
+	FMOVQ F10, 208(R3)
+	WORD $0x4e29d545 // fadd v5, v10, v9
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e21cca4 // fmla v4, v5, v1
 	FMOVQ F4, 80(R3)
-	WORD $0x4e2fd4c2 // fadd v2, v6, v15
-	FMOVQ F2, 32(R3)
-	FMOVQ F6, 160(R3)
-	FMOVQ F8, 224(R3)
-	WORD $0x4e30d502 // fadd v2, v8, v16
 	FMOVQ 864(R6), F4
-	WORD $0x4e24d624 // fadd v4, v17, v4
-	WORD $0x4e21cc44 // fmla v4, v2, v1
+	FMOVQ F6, 32(R3)
+	FMOVQ F12, 224(R3)
+	WORD $0x4e2bd585 // fadd v5, v12, v11
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x4e21cca4 // fmla v4, v5, v1
 	FMOVQ F4, 96(R3)
-	WORD $0x4e2ad462 // fadd v2, v3, v10
-	FMOVQ F2, 48(R3)
-	FMOVQ F3, 176(R3)
-	FMOVQ F9, 240(R3)
-	WORD $0x4e32d522 // fadd v2, v9, v18
-	FMOVQ 880(R6), F3
-	WORD $0x4e23d623 // fadd v3, v17, v3
+	FMOVQ 880(R6), F4
+	FMOVQ F3, 48(R3)
+	FMOVQ F13, 240(R3)
+	WORD $0x4e22d5a2 // fadd v2, v13, v2
+	WORD $0x4e24d5c3 // fadd v3, v14, v4
 	WORD $0x4e21cc43 // fmla v3, v2, v1
 	FMOVQ F3, 112(R3)
 	ADD $4, R1
