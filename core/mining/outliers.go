@@ -10,7 +10,6 @@ import (
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kd"
-	"example.com/nearish/core/internal/law"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/parallel"
@@ -51,8 +50,9 @@ func outliers(
 	tasks := parallel.Spans(len(inner(ix).Objects()), rowsPerTask)
 	return parallel.Ordered(ctx, tasks, func() parallel.Worker[parallel.Span, []Outlier] {
 		n := &neighborhood{index: inner(ix), reach: tree.ReachOf(&c), radius: radius, k: k}
+		n.company = company{radius: radius, counted: map[int32]bool{}}
 		return func(ctx context.Context, span parallel.Span) (found []Outlier, err error) {
-			n.pair.Context, n.spots.Context = ctx, ctx
+			n.pair.Context = ctx
 			for row := int32(span.From); int(row) < span.To; row++ {
 				outlier, err := n.judge(row, wantNeighbors, wantProb)
 				if err != nil {
@@ -78,14 +78,14 @@ type neighborhood struct {
 	neighbors, room []neighbor
 	needed          int // of those, once the all but certain ones are left out
 
-	spots   law.Spots
-	points  []record.Record
-	tallies [law.SpotsAtOnce]tally
+	whereabouts whereabouts
+	company     company
 }
 
 // A neighbor is within the radius with a probability from low to high.
 type neighbor struct {
 	row       int32
+	object    record.Record
 	low, high float64
 	prob      float64 // NaN until it is needed
 	apart     float64 // the mean squared distance
@@ -97,10 +97,19 @@ func (n *neighborhood) judge(row int32, wantNeighbors, wantProb bool) (outlier O
 	if err != nil {
 		return outlier, err
 	}
+	o := record.Record(n.index.Objects()[row])
+	if wantProb {
+		n.whereabouts.set(o, row)
+		n.company.setObject(n.pair.Context, o)
+		wantProb = !n.isSurrounded(o, row)
+	}
+	if !wantNeighbors && !wantProb {
+		return outlier, nil
+	}
 	n.rows = tree.Candidates(n.queries, &n.reach, n.rows[:0])
 	// If a few of a crowd are all but sure to be enough, the rest cannot matter.
 	const crowd = 8 // times as many as those few
-	if few := 64 + 8*min(n.k, len(n.rows)); wantProb && len(n.rows)/crowd > few && n.isCrowded(few) {
+	for few := 64 + 8*min(n.k, len(n.rows)); wantProb && len(n.rows)/crowd > few && n.isCrowded(few); few *= crowd {
 		if err := n.gather(row, len(n.rows)/few); err != nil {
 			return outlier, err
 		}
@@ -119,6 +128,19 @@ func (n *neighborhood) judge(row int32, wantNeighbors, wantProb bool) (outlier O
 	return outlier, err
 }
 
+// isSurrounded is company.surrounds, for an object that meets all the others where it is.
+func (n *neighborhood) isSurrounded(o record.Record, row int32) bool {
+	const positions = 128
+	w := &n.whereabouts
+	if len(n.queries) > 1 || n.queries[0].Space != o.Space() || n.k >= len(n.index.Objects()) {
+		return false
+	}
+	if !w.takeAll() {
+		w.takeLattice(positions)
+	}
+	return n.company.surrounds(&w.positions, &n.queries[0], row, n.k)
+}
+
 // isCrowded reports whether the centres of most of a few candidates are within the radius.
 func (n *neighborhood) isCrowded(few int) bool {
 	near := 0
@@ -135,15 +157,18 @@ func (n *neighborhood) isCrowded(few int) bool {
 func (n *neighborhood) gather(row int32, every int) error {
 	n.room = slices.Grow(n.room[:0], len(n.rows))
 	n.neighbors = n.room
+	axes := int(n.queries[0].Space.Axes)
 	for i := 0; i < len(n.rows); i += every {
 		other := n.rows[i]
+		ahead := n.rows[min(i+8*every, len(n.rows)-1)]
+		record.Record(n.index.Objects()[ahead]).PrefetchStatistics(axes)
 		q, o := tree.Operands(n.queries, other)
 		if err := n.pair.Set(q, o, distance.Auto); err != nil {
 			return err
 		}
 		if low, high := n.pair.Bounds(n.radius); high >= negligible && other != row {
 			apart, _, _ := distance.MeanVariance(q, o)
-			n.neighbors = append(n.neighbors, neighbor{other, low, high, math.NaN(), apart})
+			n.neighbors = append(n.neighbors, neighbor{other, record.Record(n.index.Objects()[other]), low, high, math.NaN(), apart})
 		}
 	}
 	return nil
@@ -190,7 +215,10 @@ func (n *neighborhood) fewer(row int32) float64 {
 		return (low + high) / 2
 	}
 	n.keepDoubtful()
-	return min(max(n.overPositions(row), low), high)
+	fewer := n.whereabouts.mean(func(p *positions) (mean, width float64) {
+		return n.company.fewer(p, n.neighbors, n.needed)
+	})
+	return min(max(fewer, low), high)
 }
 
 // isQuick reports whether trying every neighbour at each position costs less than first finding which matter.

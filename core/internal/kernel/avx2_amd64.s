@@ -1927,6 +1927,72 @@ label6:
 	VZEROUPPER
 	RET
 
+DATA addEventAVX2Constants<>+0(SB)/8, $0x0000000000000000
+DATA addEventAVX2Constants<>+8(SB)/8, $0x0000000000000000
+DATA addEventAVX2Constants<>+16(SB)/8, $0x0000000000000000
+DATA addEventAVX2Constants<>+24(SB)/8, $0x0000000000000000
+DATA addEventAVX2Constants<>+32(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX2Constants<>+40(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX2Constants<>+48(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX2Constants<>+56(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL addEventAVX2Constants<>(SB), RODATA|NOPTR, $64
+
+TEXT ·addEventAVX2(SB), 0, $0-8
+	MOVQ args+0(FP), AX
+	LEAQ addEventAVX2Constants<>(SB), BX
+	MOVQ eventArgs_counts+0(AX), CX
+	MOVQ eventArgs_probs+0(AX), DX
+	VMOVUPS 0(DX), Y0
+	VMOVUPS 0(BX), Y1
+	VMOVUPS 0(BX), Y2
+	MOVQ eventArgs_counts+8(AX), DX
+	SUBQ $0, DX
+	JLE label2
+label1:
+	VMOVUPS 0(CX), Y3
+	VSUBPS Y3, Y1, Y4
+	VMOVAPS Y3, Y5
+	VFMADD231PS Y0, Y4, Y5
+	VMOVUPS 32(BX), Y4
+	VCMPPS $0x12, Y5, Y4, Y4
+	VANDPS Y5, Y4, Y4
+	VMOVUPS Y4, 0(CX)
+	VADDPS Y4, Y2, Y2
+	VMAXPS Y3, Y3, Y1
+	ADDQ $64, CX
+	SUBQ $1, DX
+	JGT label1
+label2:
+	MOVQ eventArgs_sum+0(AX), CX
+	VMOVUPS Y2, 0(CX)
+	MOVQ eventArgs_counts+0(AX), CX
+	MOVQ eventArgs_probs+0(AX), DX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS 0(BX), Y1
+	VMOVUPS 0(BX), Y2
+	MOVQ eventArgs_counts+8(AX), DX
+	SUBQ $0, DX
+	JLE label4
+label3:
+	VMOVUPS 32(CX), Y3
+	VSUBPS Y3, Y1, Y4
+	VMOVAPS Y3, Y5
+	VFMADD231PS Y0, Y4, Y5
+	VMOVUPS 32(BX), Y4
+	VCMPPS $0x12, Y5, Y4, Y4
+	VANDPS Y5, Y4, Y4
+	VMOVUPS Y4, 32(CX)
+	VADDPS Y4, Y2, Y2
+	VMAXPS Y3, Y3, Y1
+	ADDQ $64, CX
+	SUBQ $1, DX
+	JGT label3
+label4:
+	MOVQ eventArgs_sum+0(AX), AX
+	VMOVUPS Y2, 32(AX)
+	VZEROUPPER
+	RET
+
 DATA sumBallsAVX2Constants<>+0(SB)/8, $0x0000000000000000
 DATA sumBallsAVX2Constants<>+8(SB)/8, $0x0000000000000000
 DATA sumBallsAVX2Constants<>+16(SB)/8, $0x0000000000000000

@@ -2064,6 +2064,56 @@ label6:
 	VZEROUPPER
 	RET
 
+DATA addEventAVX512Constants<>+0(SB)/8, $0x0000000000000000
+DATA addEventAVX512Constants<>+8(SB)/8, $0x0000000000000000
+DATA addEventAVX512Constants<>+16(SB)/8, $0x0000000000000000
+DATA addEventAVX512Constants<>+24(SB)/8, $0x0000000000000000
+DATA addEventAVX512Constants<>+32(SB)/8, $0x0000000000000000
+DATA addEventAVX512Constants<>+40(SB)/8, $0x0000000000000000
+DATA addEventAVX512Constants<>+48(SB)/8, $0x0000000000000000
+DATA addEventAVX512Constants<>+56(SB)/8, $0x0000000000000000
+DATA addEventAVX512Constants<>+64(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX512Constants<>+72(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX512Constants<>+80(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX512Constants<>+88(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX512Constants<>+96(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX512Constants<>+104(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX512Constants<>+112(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventAVX512Constants<>+120(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL addEventAVX512Constants<>(SB), RODATA|NOPTR, $128
+
+TEXT ·addEventAVX512(SB), 0, $0-8
+	MOVQ args+0(FP), AX
+	LEAQ addEventAVX512Constants<>(SB), BX
+	VMOVUPS 0(BX), Z0
+	VMOVUPS 64(BX), Z0
+	MOVQ eventArgs_counts+0(AX), CX
+	MOVQ eventArgs_probs+0(AX), DX
+	VMOVUPS 0(DX), Z1
+	VMOVUPS 0(BX), Z2
+	VMOVUPS 0(BX), Z3
+	MOVQ eventArgs_counts+8(AX), BX
+	SUBQ $0, BX
+	JLE label2
+label1:
+	VMOVUPS 0(CX), Z4
+	VSUBPS Z4, Z2, Z5
+	VMOVAPS Z4, Z6
+	VFMADD231PS Z1, Z5, Z6
+	VCMPPS $0x12, Z6, Z0, K1
+	VMOVUPS.Z Z6, K1, Z5
+	VMOVUPS Z5, 0(CX)
+	VADDPS Z5, Z3, Z3
+	VMAXPS Z4, Z4, Z2
+	ADDQ $64, CX
+	SUBQ $1, BX
+	JGT label1
+label2:
+	MOVQ eventArgs_sum+0(AX), AX
+	VMOVUPS Z3, 0(AX)
+	VZEROUPPER
+	RET
+
 DATA sumBallsAVX512Constants<>+0(SB)/8, $0x0000000000000000
 DATA sumBallsAVX512Constants<>+8(SB)/8, $0x0000000000000000
 DATA sumBallsAVX512Constants<>+16(SB)/8, $0x0000000000000000

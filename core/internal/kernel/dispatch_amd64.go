@@ -78,6 +78,17 @@ func judgeByGamma(args *judgeArgs) {
 	}
 }
 
+func addEvent(args *eventArgs) {
+	switch {
+	case chosen == avx2:
+		addEventAVX2(args)
+	case chosen == avx512:
+		addEventAVX512(args)
+	default:
+		addEventPortable(args)
+	}
+}
+
 func sumBalls(args *ballsArgs) {
 	switch {
 	case chosen == avx2 && args.dims == 2:
@@ -275,6 +286,12 @@ func judgeByGammaAVX2(args *judgeArgs)
 
 //go:noescape
 func judgeByGammaAVX512(args *judgeArgs)
+
+//go:noescape
+func addEventAVX2(args *eventArgs)
+
+//go:noescape
+func addEventAVX512(args *eventArgs)
 
 //go:noescape
 func sumBallsIn2AVX2(args *ballsArgs)

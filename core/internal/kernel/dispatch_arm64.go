@@ -62,6 +62,15 @@ func judgeByGamma(args *judgeArgs) {
 	}
 }
 
+func addEvent(args *eventArgs) {
+	switch {
+	case chosen == neon:
+		addEventNEON(args)
+	default:
+		addEventPortable(args)
+	}
+}
+
 func sumBalls(args *ballsArgs) {
 	switch {
 	case chosen == neon && args.dims == 2:
@@ -195,6 +204,9 @@ func judgeByBoundsNEON(args *judgeArgs)
 
 //go:noescape
 func judgeByGammaNEON(args *judgeArgs)
+
+//go:noescape
+func addEventNEON(args *eventArgs)
 
 //go:noescape
 func sumBallsIn2NEON(args *ballsArgs)

@@ -46,6 +46,13 @@ func judgeByGamma(args *judgeArgs) {
 	}
 }
 
+func addEvent(args *eventArgs) {
+	switch {
+	default:
+		addEventPortable(args)
+	}
+}
+
 func sumBalls(args *ballsArgs) {
 	switch {
 	default:

@@ -2747,6 +2747,115 @@ label5:
 label6:
 	RET
 
+DATA addEventNEONConstants<>+0(SB)/8, $0x0000000000000000
+DATA addEventNEONConstants<>+8(SB)/8, $0x0000000000000000
+DATA addEventNEONConstants<>+16(SB)/8, $0x2b8cbccc2b8cbccc
+DATA addEventNEONConstants<>+24(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL addEventNEONConstants<>(SB), RODATA|NOPTR, $32
+
+TEXT ·addEventNEON(SB), 0, $0-8
+	MOVD args+0(FP), R0
+	MOVD $addEventNEONConstants<>(SB), R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F0
+	MOVD eventArgs_counts+0(R0), R2
+	MOVD eventArgs_probs+0(R0), R3
+	FMOVQ 0(R3), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F3
+	MOVD eventArgs_counts+8(R0), R3
+	SUBS $0, R3
+	BLE label2
+label1:
+	FMOVQ 0(R2), F4
+	WORD $0x4ea4d445 // fsub v5, v2, v4
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla v6, v5, v1
+	WORD $0x6e20e4c5 // fcmge v5, v6, v0
+	WORD $0x4e261ca5 // and v5, v5, v6
+	FMOVQ F5, 0(R2)
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x4e24f482 // fmax v2, v4, v4
+	ADD $64, R2
+	SUBS $1, R3
+	BGT label1
+label2:
+	MOVD eventArgs_sum+0(R0), R2
+	FMOVQ F3, 0(R2)
+	MOVD eventArgs_counts+0(R0), R2
+	MOVD eventArgs_probs+0(R0), R3
+	FMOVQ 16(R3), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F3
+	MOVD eventArgs_counts+8(R0), R3
+	SUBS $0, R3
+	BLE label4
+label3:
+	FMOVQ 16(R2), F4
+	WORD $0x4ea4d445 // fsub v5, v2, v4
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla v6, v5, v1
+	WORD $0x6e20e4c5 // fcmge v5, v6, v0
+	WORD $0x4e261ca5 // and v5, v5, v6
+	FMOVQ F5, 16(R2)
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x4e24f482 // fmax v2, v4, v4
+	ADD $64, R2
+	SUBS $1, R3
+	BGT label3
+label4:
+	MOVD eventArgs_sum+0(R0), R2
+	FMOVQ F3, 16(R2)
+	MOVD eventArgs_counts+0(R0), R2
+	MOVD eventArgs_probs+0(R0), R3
+	FMOVQ 32(R3), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F3
+	MOVD eventArgs_counts+8(R0), R3
+	SUBS $0, R3
+	BLE label6
+label5:
+	FMOVQ 32(R2), F4
+	WORD $0x4ea4d445 // fsub v5, v2, v4
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla v6, v5, v1
+	WORD $0x6e20e4c5 // fcmge v5, v6, v0
+	WORD $0x4e261ca5 // and v5, v5, v6
+	FMOVQ F5, 32(R2)
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x4e24f482 // fmax v2, v4, v4
+	ADD $64, R2
+	SUBS $1, R3
+	BGT label5
+label6:
+	MOVD eventArgs_sum+0(R0), R2
+	FMOVQ F3, 32(R2)
+	MOVD eventArgs_counts+0(R0), R2
+	MOVD eventArgs_probs+0(R0), R3
+	FMOVQ 48(R3), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F3
+	MOVD eventArgs_counts+8(R0), R1
+	SUBS $0, R1
+	BLE label8
+label7:
+	FMOVQ 48(R2), F4
+	WORD $0x4ea4d445 // fsub v5, v2, v4
+	VMOV V4.B16, V6.B16
+	WORD $0x4e21cca6 // fmla v6, v5, v1
+	WORD $0x6e20e4c5 // fcmge v5, v6, v0
+	WORD $0x4e261ca5 // and v5, v5, v6
+	FMOVQ F5, 48(R2)
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x4e24f482 // fmax v2, v4, v4
+	ADD $64, R2
+	SUBS $1, R1
+	BGT label7
+label8:
+	MOVD eventArgs_sum+0(R0), R0
+	FMOVQ F3, 48(R0)
+	RET
+
 DATA sumBallsNEONConstants<>+0(SB)/8, $0x0000000000000000
 DATA sumBallsNEONConstants<>+8(SB)/8, $0x0000000000000000
 DATA sumBallsNEONConstants<>+16(SB)/8, $0x0da242600da24260

@@ -2,9 +2,12 @@ package law
 
 import (
 	"math"
+	"math/bits"
 
 	"example.com/nearish/core/internal/block"
 	"example.com/nearish/core/internal/bound"
+	"example.com/nearish/core/internal/grain"
+	"example.com/nearish/core/internal/kd"
 	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/record"
 )
@@ -24,6 +27,7 @@ type Spots struct {
 	other     record.BlockSource
 	gaps      kernel.Gaps
 	mixture   kernel.Mixture
+	sight     grain.Sight
 }
 
 // Set takes over some points, for questions about a radius.
@@ -54,11 +58,10 @@ func (s *Spots) Within(o record.Record, wanted uint16, probs *[SpotsAtOnce]float
 	if o.Space() == s.points[0].Space() {
 		// No distance is shorter than the straight line.
 		low, high := o.Box()
-		nearest, _ := bound.BoxDistances(s.low, s.high, low, high)
-		if o.Blur() == 0 && nearest > s.radius*s.radius*(1+1e-9) {
+		if o.Blur() == 0 && kd.SquaredGap(s.low, s.high, low, high) > s.radius*s.radius*(1+1e-9) {
 			return false
 		}
-		if s.allAtOnce(o, probs) {
+		if o.Kind() == record.Parts && o.Tag().ChordIsArc(s.radius) && s.ofSummary(o, wanted, probs) {
 			return true
 		}
 	}
@@ -71,17 +74,24 @@ func (s *Spots) Within(o record.Record, wanted uint16, probs *[SpotsAtOnce]float
 	return true
 }
 
-// allAtOnce reports whether a summary's parts could answer.
-func (s *Spots) allAtOnce(o record.Record, probs *[SpotsAtOnce]float32) bool {
+// ofSummary reports whether a summary's grains or its parts could answer for all the points.
+func (s *Spots) ofSummary(o record.Record, wanted uint16, probs *[SpotsAtOnce]float32) bool {
 	// The mean over the positions, and then over many neighbours, blurs parts more than one partner does.
 	const mostExposure = 4 / sharpBelow
-	in := o.Tag()
-	if o.Kind() != record.Parts || s.exposure(o, s.points[0]).exceeds(mostExposure) || !in.ChordIsArc(s.radius) ||
-		s.radius*s.radius > singleForTails*o.Moments().Trace() {
+	*probs = [SpotsAtOnce]float32{}
+	if o.HasDetail() && (exposure{o.Variance(o.Grades().Coarse), s.Softness}).exceeds(mostExposure) {
+		s.sight.Set(o.Detail())
+		for ; wanted != 0; wanted &= wanted - 1 {
+			i := bits.TrailingZeros16(wanted)
+			s.sight.From(grain.Blob{Center: s.points[i].Moments().Mean()})
+			probs[i] = float32(s.sight.Within(s.radius))
+		}
+		return true
+	}
+	if s.radius*s.radius > singleForTails*o.Moments().Trace() {
 		return false
 	}
 	s.other.Set(o)
-	*probs = [SpotsAtOnce]float32{}
 	for i := range s.other.Len() {
 		if !s.mixture.Set(&s.gaps, s.other.At(i), &s.block) {
 			return false

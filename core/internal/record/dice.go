@@ -1,6 +1,7 @@
 package record
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"sync"
 
@@ -9,15 +10,22 @@ import (
 
 // Dice give the random numbers of a simulation, several from each draw of their generator.
 type Dice struct {
-	source rand.PCG
-	table  *[normalQuantiles]float32
+	state uint64
+	table *[normalQuantiles]float32
 }
 
 // NewDice returns seeded dice.
-func NewDice(seed uint64) *Dice { return &Dice{*rand.NewPCG(1, seed), normalTable()} }
+func NewDice(seed uint64) *Dice { return &Dice{rand.NewPCG(1, seed).Uint64(), normalTable()} }
+
+// bits is Wang Yi's wyrand. Unlike the generators of math/rand it is one multiplication, and is inlined.
+func (d *Dice) bits() uint64 {
+	d.state += 0xa0761d6478bd642f
+	high, low := bits.Mul64(d.state, d.state^0xe7037ed1a0b428db)
+	return high ^ low
+}
 
 // Uniform is in [0, 1).
-func (d *Dice) Uniform() float64 { return float64(d.source.Uint64()>>11) / (1 << 53) }
+func (d *Dice) Uniform() float64 { return float64(d.bits()>>11) / (1 << 53) }
 
 const (
 	quantileBits    = 12
@@ -38,7 +46,7 @@ func (d *Dice) normals(into []float64) {
 	var bits uint64
 	for k := range into {
 		if k%normalsAtOnce == 0 {
-			bits = d.source.Uint64()
+			bits = d.bits()
 		}
 		into[k] = d.normalOf(bits)
 		bits >>= quantileBits
@@ -77,12 +85,12 @@ func aliasesOf(weights []float64, total float64) []alias {
 	return aliases
 }
 
-func (d *Dice) choose(aliases []alias) int {
-	bits := d.source.Uint64()
-	slot := uint32(bits >> 32 * uint64(len(aliases)) >> 32)
-	chosen := aliases[slot].other
-	if uint32(bits) < aliases[slot].own {
-		chosen = slot
+// choose returns one of n members. Without aliases they are equally likely.
+func (d *Dice) choose(n int, aliases []alias) int {
+	bits := d.bits()
+	slot := bits >> 32 * uint64(n) >> 32
+	if aliases != nil && uint32(bits) >= aliases[slot].own {
+		return int(aliases[slot].other)
 	}
-	return int(chosen)
+	return int(slot)
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/shape"
 )
 
@@ -16,7 +17,8 @@ type Sampler struct {
 	level bool
 	members
 	cumulative []float64 // of the weights
-	aliases    []alias
+	aliases    []alias   // nil if the weights are equal
+	sharp      bool      // whether the members are balls without any size
 }
 
 // The members of an object are what a position is drawn from. They are shapes or else balls.
@@ -38,19 +40,40 @@ func membersOfShapes(list shape.List) members {
 func NewSampler(r Record) *Sampler {
 	s := &Sampler{axes: r.Axes(), level: r.Tag().Level(), members: kinds[r.Kind()].members(r)}
 	s.cumulative = floats.CumSum(make([]float64, len(s.weights)), s.weights)
-	s.aliases = aliasesOf(s.weights, s.cumulative[len(s.weights)-1])
+	// The weights of equal grains differ by the rounding of their groups' shares.
+	if low, high := kernel.Range(s.weights); high > low*(1+1e-6) {
+		s.aliases = aliasesOf(s.weights, s.cumulative[len(s.weights)-1])
+	}
+	s.sharp = s.balls != nil
+	for i := 0; i < len(s.balls) && s.sharp; i += 1 + s.axes {
+		s.sharp = s.balls[i] == 0
+	}
 	return s
 }
 
+// Points is how many positions the object can have, or 0 if they are endless.
+func (s *Sampler) Points() int {
+	if !s.sharp {
+		return 0
+	}
+	return len(s.weights)
+}
+
+// Point returns one of the Points, and its probability.
+func (s *Sampler) Point(i int) (position []float64, prob float64) {
+	return s.balls[i*(1+s.axes)+1:][:s.axes], s.weights[i] / s.cumulative[len(s.weights)-1]
+}
+
 // Draw sets position from numbers that are uniform in [0, 1): pick chooses the
-// member, and next is called for each axis. Numbers that are close give positions that are.
-func (s *Sampler) Draw(position []float64, pick float64, next func() float64) {
+// member, and there is a step for each axis. Numbers that are close give positions that are.
+func (s *Sampler) Draw(position []float64, pick float64, steps []float64) {
 	last := len(s.cumulative) - 1
 	i, _ := slices.BinarySearch(s.cumulative[:last], pick*s.cumulative[last])
-	for k := range position {
-		position[k] = 2*next() - 1
-		if s.isGaussian(i) {
-			position[k] = math.Sqrt2 * math.Erfinv(position[k]*(1-0x1p-52)) // the normal quantile, kept finite
+	table, isGaussian := normalTable(), s.isGaussian(i)
+	for k, step := range steps {
+		position[k] = 2*step - 1
+		if isGaussian {
+			position[k] = float64(table[int(step*normalQuantiles)])
 		}
 	}
 	s.place(position, i)
@@ -58,7 +81,7 @@ func (s *Sampler) Draw(position []float64, pick float64, next func() float64) {
 
 // Roll sets position at random, in a fraction of the time of Draw.
 func (s *Sampler) Roll(position []float64, dice *Dice) {
-	i := dice.choose(s.aliases)
+	i := dice.choose(len(s.weights), s.aliases)
 	if s.isGaussian(i) {
 		dice.normals(position)
 	} else {
@@ -71,12 +94,15 @@ func (s *Sampler) Roll(position []float64, dice *Dice) {
 
 // RollFrom is the squared distance from a point to a position that Roll might give. It may overwrite room.
 func (s *Sampler) RollFrom(point []float64, dice *Dice, room []float64) (squared float64) {
+	// This is the whole of a simulation's time, so where it can it is Roll with nothing stored.
+	if s.sharp {
+		return kd.Squared(point, s.balls[dice.choose(len(s.weights), s.aliases)*(1+s.axes)+1:])
+	}
 	if s.balls == nil || s.level || s.axes > normalsAtOnce {
 		s.Roll(room, dice)
 		return kd.Squared(point, room)
 	}
-	// This is the whole of a simulation's time, so it is Roll with nothing stored.
-	ball, bits := s.balls[dice.choose(s.aliases)*(1+s.axes):][:1+len(point)], dice.source.Uint64()
+	ball, bits := s.balls[dice.choose(len(s.weights), s.aliases)*(1+s.axes):][:1+len(point)], dice.bits()
 	for k, x := range point {
 		delta := ball[1+k] + ball[0]*dice.normalOf(bits) - x
 		squared, bits = squared+delta*delta, bits>>quantileBits

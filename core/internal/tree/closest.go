@@ -9,13 +9,16 @@ import (
 
 // Closest visits the objects that may have a position within a squared distance of a
 // point, nearer ones first. visit returns the squared distance that is still of
-// interest. reach says how unlikely a position may be; its radius must be 0.
+// interest, or Enough. reach says how unlikely a position may be; its radius must be 0.
 func (l *Layer) Closest(point []float64, squared float64, reach *bound.Reach, visit func(row int32) float64) {
 	walk := closest{layer: l, point: point, reach: reach, visit: visit, within: math.Sqrt(squared)}
 	for _, g := range l.Groups {
 		walk.node(g.Root, 0)
 	}
 }
+
+// Enough ends a walk.
+const Enough = -1
 
 type closest struct {
 	layer   *Layer
@@ -28,7 +31,7 @@ type closest struct {
 
 func (w *closest) reaches(squaredGap float64, extent *bound.Extent) bool {
 	reach := w.within*(1+1e-9) + w.reach.Between(&w.certain, extent)
-	return squaredGap <= reach*reach
+	return squaredGap <= reach*reach // and never once within is the NaN that is the root of Enough
 }
 
 func (w *closest) node(n *Node, squaredGap float64) {

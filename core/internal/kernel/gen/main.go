@@ -28,6 +28,7 @@ var kernels = []kernel{
 	{"sumRoots", "sumRootsArgs", single, sumRoots, nil},
 	{"judgeByBounds", "judgeArgs", single, judgeByBounds, nil},
 	{"judgeByGamma", "judgeArgs", single, judgeByGamma, nil},
+	{"addEvent", "eventArgs", single, addEvent, nil},
 	{"sumBalls", "ballsArgs", single, sumBalls, []int{2, 3}},
 	{"count", "countArgs", double, count, []int{2, 3}},
 	{"countInside", "countArgs", double, countInside, []int{2, 3}},
