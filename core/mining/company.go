@@ -76,6 +76,7 @@ func (c *company) fewer(p *positions, neighbors []neighbor, needed int) (mean, w
 	for first := 0; first < len(p.weights); first += law.SpotsAtOnce {
 		c.start(p, first, needed)
 		for i, enough := 0, c.doubt*tolerance; i < len(neighbors) && c.doubt > enough && c.goesOn(); i++ {
+			neighbors[min(i+2, len(neighbors)-1)].object.PrefetchParts(p.axes)
 			c.add(neighbors[i].object)
 		}
 		mean += c.doubt

@@ -191,24 +191,34 @@ func (n *neighborhood) expected() (sum float64) {
 // tolerance is the error in probability that any one shortcut may make.
 const tolerance = 1e-3
 
+const manyNeighbors = 512
+
+func nearerFirst(a, b neighbor) int {
+	if a.apart < b.apart || a.apart == b.apart && a.row < b.row {
+		return -1
+	}
+	return 1
+}
+
 // fewer is the probability of fewer than k neighbours.
 func (n *neighborhood) fewer(row int32) float64 {
 	if len(n.neighbors) < n.k {
 		return 1
 	}
-	slices.SortFunc(n.neighbors, func(a, b neighbor) int {
-		if a.apart < b.apart || a.apart == b.apart && a.row < b.row {
-			return -1
-		}
-		return 1
-	})
+	// In a crowd every neighbour matters, and one as much as another.
+	isCrowd := len(n.neighbors) > manyNeighbors && n.isCrowded(manyNeighbors)
+	if !isCrowd {
+		slices.SortFunc(n.neighbors, nearerFirst)
+	}
 	low, high := n.limits()
-	if high-low >= tolerance && !n.isQuick(row) {
+	if high-low >= tolerance && !n.isQuick(row, isCrowd) {
 		n.expected()
 		for i := range n.neighbors {
 			n.neighbors[i].low, n.neighbors[i].high = n.neighbors[i].prob, n.neighbors[i].prob
 		}
-		slices.SortStableFunc(n.neighbors, func(a, b neighbor) int { return cmp.Compare(b.prob, a.prob) })
+		slices.SortFunc(n.neighbors, func(a, b neighbor) int {
+			return cmp.Or(cmp.Compare(b.prob, a.prob), cmp.Compare(a.row, b.row))
+		})
 		low, high = n.limits()
 	}
 	if high-low < tolerance {
@@ -222,10 +232,9 @@ func (n *neighborhood) fewer(row int32) float64 {
 }
 
 // isQuick reports whether trying every neighbour at each position costs less than first finding which matter.
-func (n *neighborhood) isQuick(row int32) bool {
-	const most = 512
+func (n *neighborhood) isQuick(row int32, isCrowd bool) bool {
 	o := record.Record(n.index.Objects()[row])
-	return len(n.neighbors) <= most && o.Kind() == record.Parts && o.Blur() == 0
+	return o.Kind() == record.Parts && o.Blur() == 0 && (len(n.neighbors) <= manyNeighbors || isCrowd)
 }
 
 // limits are by Markov's inequality, on the neighbours that are there and on the first few that are not.
