@@ -183,20 +183,17 @@ func (c *cursor) end() error {
 
 // commonHeader reads the fields that every version has. It sees that the BLOB has a number
 // for each axis of each item, so that a forged count cannot claim much memory.
-func commonHeader(data []byte) (record.Header, error) {
+func commonHeader(h *record.Header, data []byte) error {
 	axes, flags := int(data[axesAt]), data[flagsAt]
-	h := record.Header{
-		Tag:        space.Tag{Axes: uint8(axes)},
-		Kind:       record.Kind(data[kindAt]),
-		Items:      binary.LittleEndian.Uint32(data[itemsAt:]),
-		FromShapes: flags&flagFromShapes != 0,
-	}
+	h.Tag.Axes, h.Kind = uint8(axes), record.Kind(data[kindAt])
+	h.Items = binary.LittleEndian.Uint32(data[itemsAt:])
+	h.FromShapes = flags&flagFromShapes != 0
 	h.Weighted = flags&flagWeighted != 0 && h.Kind == record.Samples
 	if axes < 1 || axes > moments.MaxDims || h.Items < 1 || h.Kind == record.Parts && h.Items > maxParts {
-		return h, errHeader
+		return errHeader
 	}
 	if int64(h.Items)*int64(axes)*record.WordBytes > int64(len(data)) {
-		return h, errLength
+		return errLength
 	}
-	return h, nil
+	return nil
 }

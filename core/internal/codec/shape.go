@@ -98,7 +98,7 @@ func (c *cursor) shape(in space.Tag, s shape.Shape) {
 	flags := c.byte()
 	s.SetWeight(1)
 	s.SetProfile(shape.Profile(flags & shapeUniform))
-	clear(s.Sizes())
+	s.Sizes()[s.Dims-1] = 0 // which is not stored on a level surface
 	weight, center, sizes, axes := storedFields(flags, in, s)
 	c.words(weight)
 	c.words(center)
@@ -111,12 +111,13 @@ func (c *cursor) shape(in space.Tag, s shape.Shape) {
 	if flags&shapeSkewed != 0 || c.broken {
 		return
 	}
-	var frame space.Frame
-	if in.Curved() {
-		frame = in.Frame(center)
-	}
-	for k := range s.Dims {
-		implyAxis(s.Axis(k), k, s, &frame, flags)
+	if in.Curved() || flags&shapeTurned != 0 {
+		frame := in.Frame(center)
+		for k := range s.Dims {
+			implyAxis(s.Axis(k), k, s, &frame, flags)
+		}
+	} else {
+		s.SetUpright()
 	}
 	for k := 1; flags&shapeRound != 0 && k < in.Dims(); k++ {
 		s.Sizes()[k] = sizes[0]

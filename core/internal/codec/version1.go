@@ -23,8 +23,8 @@ func version1Space(axes int) space.Space {
 func readVersion1(data []byte, room record.Room) (record.Record, error) {
 	const flagBoxes = flagSky // whose bit it had
 	const known = flagWeighted | flagEarth | flagHeights | flagBoxes | flagFromShapes
-	h, err := commonHeader(data)
-	if err != nil {
+	var h record.Header
+	if err := commonHeader(&h, data); err != nil {
 		return record.Record{}, err
 	}
 	flags, c := data[flagsAt], cursor{rest: data[headerBytes:]}

@@ -19,9 +19,8 @@ type opening struct {
 	scales []byte
 }
 
-func (o *opening) open(data []byte) (err error) {
-	o.header, err = commonHeader(data)
-	if err != nil {
+func (o *opening) open(data []byte) error {
+	if err := commonHeader(&o.header, data); err != nil {
 		return err
 	}
 	tag, flags := &o.header.Tag, data[flagsAt]

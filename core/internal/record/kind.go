@@ -27,7 +27,8 @@ var kinds = [...]kind{Samples: samples{}, Parts: summary{}, Shapes: shapes{}}
 type kind interface {
 	// noun is what to call the object.
 	noun(h *Header) string
-	bodyWords(h Header) int
+	// itemWords is the size of some items.
+	itemWords(axes, items int, weighted bool) int
 	// pourInto adds the object, with its weights multiplied by weight.
 	pourInto(r Record, sink Sink, weight float64) error
 	// mapped returns the object in another space.
@@ -54,7 +55,8 @@ func (r Record) Noun() string { return kinds[r.Kind()].noun(r.Header()) }
 
 // BodyWords is the size of the body of a record with this header.
 func (h *Header) BodyWords() int {
-	return kinds[h.Kind].bodyWords(*h)
+	detail := (int(h.DetailBytes) + WordBytes - 1) / WordBytes
+	return kinds[h.Kind].itemWords(int(h.Tag.Axes), int(h.Items), h.Weighted) + detail + int(h.LevelWords)
 }
 
 // PourInto gives sink all that the object is made of, with its weights multiplied by weight.

@@ -157,11 +157,11 @@ func (samples) noun(h *Header) string {
 	return "point"
 }
 
-func (samples) bodyWords(h Header) int {
-	if h.Weighted {
-		return int(h.Items) * (int(h.Tag.Axes) + 1)
+func (samples) itemWords(axes, items int, weighted bool) int {
+	if weighted {
+		return items * (axes + 1)
 	}
-	return int(h.Items) * int(h.Tag.Axes)
+	return items * axes
 }
 
 func (samples) mapped(r Record, to space.Space, m space.Map) (Record, error) {

@@ -63,7 +63,7 @@ func (shapes) noun(h *Header) string {
 	return "gaussian"
 }
 
-func (shapes) bodyWords(h Header) int { return int(h.Items) * shape.Len(int(h.Tag.Axes)) }
+func (shapes) itemWords(axes, items int, _ bool) int { return items * shape.Len(axes) }
 
 func (shapes) mapped(r Record, to space.Space, m space.Map) (Record, error) {
 	image := NewIn(to, Header{Kind: Shapes, Items: r.Header().Items, Count: r.Header().Count})

@@ -179,10 +179,7 @@ func (r Record) SetLevel(level Record) { copy(r.Level().words, level.words) }
 
 func (summary) noun(*Header) string { return "cloud" }
 
-func (summary) bodyWords(h Header) int {
-	detail := (int(h.DetailBytes) + WordBytes - 1) / WordBytes
-	return PartsWords(int(h.Tag.Axes), int(h.Items)) + detail + int(h.LevelWords)
-}
+func (summary) itemWords(axes, items int, _ bool) int { return PartsWords(axes, items) }
 
 func (summary) pourInto(r Record, sink Sink, weight float64) error { return sink.AddSummary(r, weight) }
 

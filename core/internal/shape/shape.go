@@ -33,10 +33,17 @@ func New(profile Profile, center []float64) Shape {
 	s.SetWeight(1)
 	s.SetProfile(profile)
 	copy(s.Center(), center)
-	for k := range center {
-		s.Axis(k)[k] = 1
-	}
+	s.SetUpright()
 	return s
+}
+
+// SetUpright makes the shape's axes those of the coordinates.
+func (s Shape) SetUpright() {
+	axes := s.Axes()
+	clear(axes)
+	for at := 0; at < len(axes); at += s.Dims + 1 {
+		axes[at] = 1
+	}
 }
 
 // Weight is the shape's weight among others.
@@ -89,12 +96,35 @@ func (s Shape) Trace() (trace float64) {
 // independent, so each adds the variance of its square to κ: 2v² for a Gaussian of
 // variance v, and 0.8v² for an interval.
 func (s Shape) Moments(m moments.Moments, origin []float64) {
-	clear(m.Values)
-	mean, cov, squares, axes := m.Mean(), m.Cov(), 0.0, s.Axes()
+	d, mean, cov := s.Dims, m.Mean(), m.Cov()
 	for k, center := range s.Center() {
 		mean[k] = center - origin[k]
-		variance, axis, rows := s.Variance(k), axes[:len(mean)], cov
-		squares, axes = squares+variance*variance, axes[len(mean):]
+	}
+	clear(m.Skew())
+	var squares float64
+	if axes := s.Axes(); d == 2 {
+		// These two are sumAxes unrolled, as every row of a table of error bars comes through here.
+		a, b := s.Variance(0), s.Variance(1)
+		entry := func(i, j int) float64 { return a*axes[i]*axes[j] + b*axes[2+i]*axes[2+j] }
+		cov[0], cov[1], cov[2], squares = entry(0, 0), entry(1, 0), entry(1, 1), a*a+b*b
+	} else if d == 3 {
+		a, b, c := s.Variance(0), s.Variance(1), s.Variance(2)
+		entry := func(i, j int) float64 { return a*axes[i]*axes[j] + b*axes[3+i]*axes[3+j] + c*axes[6+i]*axes[6+j] }
+		cov[0], cov[1], cov[2], squares = entry(0, 0), entry(1, 0), entry(1, 1), a*a+b*b+c*c
+		cov[3], cov[4], cov[5] = entry(2, 0), entry(2, 1), entry(2, 2)
+	} else {
+		squares = s.sumAxes(cov)
+	}
+	m.SetWeight(s.Weight())
+	m.SetKurt([...]float64{Gaussian: 2, Uniform: 0.8}[s.Profile()] * squares)
+}
+
+// sumAxes sets a lower triangle to Σ v·aaᵀ, over the axes a and their variances v. It returns Σ v².
+func (s Shape) sumAxes(cov []float64) (squares float64) {
+	clear(cov)
+	for k := range s.Dims {
+		variance, axis, rows := s.Variance(k), s.Axis(k), cov
+		squares += variance * variance
 		for i, component := range axis {
 			if along := variance * component; along != 0 {
 				for j, other := range axis[:i+1] {
@@ -104,8 +134,7 @@ func (s Shape) Moments(m moments.Moments, origin []float64) {
 			rows = rows[i+1:]
 		}
 	}
-	m.SetWeight(s.Weight())
-	m.SetKurt([...]float64{Gaussian: 2, Uniform: 0.8}[s.Profile()] * squares)
+	return squares
 }
 
 // Cover widens a box to hold a uniform shape or the centre of a Gaussian. It
