@@ -49,6 +49,10 @@ func surveys(t *testing.T, rng *rand.Rand) map[string]func() object.Object {
 				object.GaussianCorr(must(object.Point(grid(), grid())), sigmas, []float64{float64(rng.IntN(3) - 1)}),
 			)
 		},
+		"a crowd": func() object.Object {
+			center := must(object.Point(testclouds.Normal(rng, 2, 0.01)...))
+			return must(object.GaussianCorr(center, []float64{0.1 + wild(), 0.1 + wild()}, []float64{rng.Float64()}))
+		},
 		"a line": func() object.Object { return must(object.Gaussian(must(object.Point(30*rng.Float64())), wild())) },
 		"every kind": func() object.Object {
 			kind := testclouds.Kinds[rng.IntN(6)]

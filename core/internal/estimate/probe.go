@@ -2,8 +2,6 @@ package estimate
 
 import (
 	"math"
-
-	"example.com/nearish/core/internal/moments"
 )
 
 // A Probe finds the estimates in a Tree that are near one after another. It keeps scratch space.
@@ -17,7 +15,11 @@ type Probe struct {
 	reach float64 // the squared σ beyond which nothing is wanted
 	found func(row int32, sigmas, logLikelihood float64)
 
-	logPeak float64 // that no pair with from exceeds; NaN until it is needed
+	// Once there is a demand:
+	demand  float64
+	demands int
+	girth   float64   // of from
+	girths  []float64 // of the tree's nodes; nil until they are worth finding
 }
 
 type probeAxis struct {
@@ -31,7 +33,7 @@ func (t *Tree) Probe(sigmas float64) *Probe { return &Probe{tree: t, sigmas: sig
 
 // Find calls found with each row that is near enough to an estimate, roughly the nearest first.
 func (p *Probe) Find(from Estimate, found func(row int32, sigmas, logLikelihood float64)) {
-	p.from, p.found, p.logPeak = from, found, math.NaN()
+	p.from, p.found, p.demands, p.girths = from, found, 0, nil
 	p.reach = p.sigmas * p.sigmas * (1 + 1e-9)
 	p.axes = p.axes[:0]
 	for k, x := range from.position()[:min(from.axes(), p.tree.points.Dims)] {
@@ -44,41 +46,31 @@ func (p *Probe) Find(from Estimate, found func(row int32, sigmas, logLikelihood 
 
 // Demand lets the rest of a Find leave out the rows that are less likely than some logarithm.
 func (p *Probe) Demand(logLikelihood float64) {
-	if math.IsNaN(p.logPeak) {
-		p.logPeak = p.findLogPeak()
+	if len(p.axes) > heightAxis && p.from.tag.Curved() {
+		return // pairs may or may not have heights
 	}
-	// Adding a covariance only lowers the peak, and the density falls from there as exp(−σ²/2).
-	const rounding = 1e-3
-	if reach := 2*(p.logPeak-logLikelihood)*(1+rounding) + rounding; reach < p.reach {
+	const crowd = 8
+	if p.demands == 0 {
+		p.girth = p.gap.girthOf(p.from)
+	}
+	p.demand, p.demands = logLikelihood, p.demands+1
+	thinnest := 0.0
+	if p.demands >= crowd || p.girth == 0 {
+		p.girths = p.tree.girths()
+		thinnest = p.girths[p.tree.root().number]
+	}
+	if reach := p.likelyReach(thinnest); reach < p.reach {
 		p.reach = reach
 	}
 }
 
-func (p *Probe) findLogPeak() float64 {
-	if len(p.axes) > heightAxis && p.from.tag.Curved() {
-		return math.Inf(1) // pairs may or may not have heights
-	}
-	if own := p.gap.logPeakOf(p.from); !math.IsInf(own, 1) {
-		return own
-	}
-	return p.tree.logPeak()
-}
-
-// logPeakOf is the logarithm of an estimate's highest density on the level. It is infinite if that is singular.
-func (g *Gap) logPeakOf(e Estimate) float64 {
-	g.dims = e.tag.Dims()
-	if e.tag.Heights {
-		g.dims--
-	}
-	g.sum, g.noise = append(g.sum[:0], e.cov()[:moments.Triangle(g.dims)]...), sized(g.noise, g.dims)
-	for k := range g.dims {
-		g.setNoise(k, varianceOn(g.sum, k), 0)
-	}
-	g.factor.set(g.sum, g.noise)
-	if g.factor.rank() < g.dims {
-		return math.Inf(1)
-	}
-	return g.factor.logPeak(g.dims)
+// likelyReach is the squared σ beyond which nothing of some girth, or more, meets the demand. The density falls
+// from its peak as exp(−σ²/2).
+func (p *Probe) likelyReach(girth float64) float64 {
+	const rounding = 1e-3
+	logPeak := -float64(p.from.levelDims()) / 2 * math.Log(p.girth+girth)
+	room := 2 * (logPeak - p.demand)
+	return room + rounding*(math.Abs(room)+1)
 }
 
 // beyond is how far one interval is from another. At most one of the two differences is positive, and
@@ -88,13 +80,16 @@ func (a *probeAxis) beyond(low, high float64) float64 {
 	return (left + math.Abs(left) + (right + math.Abs(right))) / 2
 }
 
-// least is the bound for all the estimates under a node.
+// least is the bound for all the estimates under a node. It is infinite if none is likely enough.
 func (p *Probe) least(n node) float64 {
 	box, sum := p.tree.box(n)[:len(p.axes)], 0.0
 	for k := range box {
 		axis := &p.axes[k]
 		gap := axis.beyond(box[k].low, box[k].high)
 		sum += gap * gap / (axis.ceiling + box[k].ceiling)
+	}
+	if p.girths != nil && sum <= p.reach && sum > p.likelyReach(p.girths[n.number]) {
+		return math.Inf(1)
 	}
 	return sum
 }
@@ -127,7 +122,7 @@ func (p *Probe) visit(n node) {
 			continue
 		}
 		p.visit(near)
-		if toFar > p.reach {
+		if p.least(far) > p.reach {
 			return
 		}
 		n = far

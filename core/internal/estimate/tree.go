@@ -21,8 +21,8 @@ type Tree struct {
 	cuts      []cut      // by the first leaf on their right
 	partners  []float64  // their usual variance on each axis
 
-	// logPeak is the highest of any estimate, on the level.
-	logPeak func() float64
+	// girths has the least of any estimate under each node.
+	girths func() []float64
 }
 
 // An interval is one axis of a node.
@@ -37,7 +37,7 @@ type cut struct {
 const leafSize = 16
 
 // TreeBytes is about what a tree takes for each estimate with so many axes.
-func TreeBytes(axes int) int { return 12*(axes+1) + viewBytes + mostGathered*record.WordBytes }
+func TreeBytes(axes int) int { return 12*(axes+1) + 1 + viewBytes + mostGathered*record.WordBytes }
 
 // NewTree indexes at least one estimate, for partners like those given. It keeps the slice.
 func NewTree(ctx context.Context, estimates, partners []Estimate) (*Tree, error) {
@@ -50,13 +50,10 @@ func NewTree(ctx context.Context, estimates, partners []Estimate) (*Tree, error)
 	t.boxes = make([]interval, nodesFor(len(estimates))*axes)
 	t.cuts = make([]cut, len(estimates)/leafSize+1)
 	t.leaves = make([]Batch, len(t.cuts))
-	t.logPeak = sync.OnceValue(func() float64 {
-		var g Gap
-		highest := math.Inf(-1)
-		for _, e := range estimates {
-			highest = max(highest, g.logPeakOf(e))
-		}
-		return highest
+	t.girths = sync.OnceValue(func() []float64 {
+		girths := make([]float64, nodesFor(len(estimates)))
+		t.findGirths(t.root(), girths, new(Gap))
+		return girths
 	})
 	for row, e := range estimates {
 		copy(t.points.At(row), e.position())
