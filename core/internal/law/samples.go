@@ -1,13 +1,13 @@
 package law
 
 import (
+	"context"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
 
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/parallel"
 )
 
 func (d *Distribution) bothSamples() bool {
@@ -16,10 +16,7 @@ func (d *Distribution) bothSamples() bool {
 
 // sampleLaw counts over all pairs of samples.
 type sampleLaw struct {
-	a, b      sampleTree
-	tally     kernel.Tally
-	brackets  bool // whether that is to have its Below and Above
-	boxesOnly bool // whether it leaves out the samples of leaves
+	a, b sampleTree
 	histogram
 }
 
@@ -37,6 +34,9 @@ func (l *sampleLaw) expected(d *Distribution) (mean float64, ok bool) {
 		sum := func(a, b *kernel.Samples) float64 { return kernel.SumDistances(a, b, d.a.Axes()) }
 		return d.averageOfRuns(sum), true
 	}
+	if d.hasManyPairs() {
+		d.ruler.Share()
+	}
 	return d.average(d.Plain), true
 }
 
@@ -45,125 +45,127 @@ func (l *sampleLaw) expected(d *Distribution) (mean float64, ok bool) {
 const fewSamples, manySamples = 8, 4 * record.RunLen
 
 func (l *sampleLaw) tails(d *Distribution, at Limit, _ Side) (below, above float64) {
-	l.tally = kernel.Tally{Above: math.Inf(1)}
-	sizeA, sizeB := d.a.Len(), d.b.Len()
-	if max(sizeA, sizeB) > manySamples && min(sizeA, sizeB) > fewSamples {
-		l.countNodes(d, l.a.root(), l.b.root(), at.S)
-	} else {
-		for i := 0; i < sizeA; i += manySamples {
-			for j := 0; j < sizeB; j += manySamples {
-				l.countRuns(d, i, j, manySamples, at.S)
-			}
-		}
-	}
-	total := l.tally.Inside + l.tally.Outside
-	return l.tally.Inside / total, l.tally.Outside / total
+	t := l.count(counter{d: d, limit: at.S})
+	return t.Inside / (t.Inside + t.Outside), t.Outside / (t.Inside + t.Outside)
+}
+
+// step also finds the step of the CDF that a limit is on.
+func (l *sampleLaw) step(d *Distribution, s float64) (below, from, to float64) {
+	t := l.count(counter{d: d, limit: s, brackets: true})
+	return t.Inside / (t.Inside + t.Outside), t.Below, t.Above
 }
 
 // narrow counts only the boxes that lie to one side of the limit. For very many samples that takes a
 // small share of the time, and decides most of a search's questions.
 func (l *sampleLaw) narrow(d *Distribution, b bound.Tails, at Limit) bound.Tails {
-	const manyPairs, rounding = 1 << 24, 1e-9
-	if d.a.Len()*d.b.Len() < manyPairs || min(d.a.Len(), d.b.Len()) <= manySamples {
+	const rounding = 1e-9
+	if !d.hasManyPairs() || min(d.a.Len(), d.b.Len()) <= manySamples {
 		return b
 	}
-	l.tally, l.boxesOnly = kernel.Tally{}, true
-	rootA, rootB := l.a.root(), l.b.root()
-	l.countNodes(d, rootA, rootB, at.S)
-	l.boxesOnly = false
-	total := l.a.nodes[rootA].weight * l.b.nodes[rootB].weight
+	t := l.count(counter{d: d, limit: at.S, boxesOnly: true})
+	total := l.a.nodes[l.a.root()].weight * l.b.nodes[l.b.root()].weight
 	return bound.Tails{
-		MostBelow: min(b.MostBelow, 1-l.tally.Outside/total+rounding),
-		MostAbove: min(b.MostAbove, 1-l.tally.Inside/total+rounding),
+		MostBelow: min(b.MostBelow, 1-t.Outside/total+rounding),
+		MostAbove: min(b.MostAbove, 1-t.Inside/total+rounding),
 	}
 }
 
-// step counts afresh, and so also finds the step of the CDF that a limit is on.
-func (l *sampleLaw) step(d *Distribution, s float64) (below, from, to float64) {
-	l.brackets = true
-	below, _ = l.tails(d, Limit{S: s}, Below)
-	l.brackets = false
-	return below, l.tally.Below, l.tally.Above
-}
+func (d *Distribution) hasManyPairs() bool { return d.a.Len()*d.b.Len() >= 1<<24 }
 
-func (l *sampleLaw) add(t kernel.Tally) {
-	l.tally.Inside += t.Inside
-	l.tally.Outside += t.Outside
-	if l.brackets {
-		l.tally.Below, l.tally.Above = max(l.tally.Below, t.Below), min(l.tally.Above, t.Above)
+// inShares gives take the results of some shares of the work, in order. With many pairs it uses all cores.
+func inShares[T any](d *Distribution, shares int, work func(share int) T, take func(T)) {
+	if !d.hasManyPairs() {
+		for share := range shares {
+			take(work(share))
+		}
+		return
+	}
+	results := make([]T, shares)
+	// The work looks out for cancelling by itself, and cannot fail.
+	_ = parallel.Each(context.Background(), shares, 1+shares/64, func() func(int) error {
+		return func(share int) error {
+			results[share] = work(share)
+			return nil
+		}
+	})
+	for _, result := range results {
+		take(result)
 	}
 }
 
-func (l *sampleLaw) countRuns(d *Distribution, fromA, fromB, length int, s float64) {
-	a, b := d.a.Run(fromA, length), d.b.Run(fromB, length)
-	if l.brackets {
-		l.add(kernel.Bracket(&a, &b, d.a.Axes(), s))
+func (l *sampleLaw) count(c counter) kernel.Tally {
+	c.law, c.tally.Above = l, math.Inf(1)
+	switch sizeA, sizeB := c.d.a.Len(), c.d.b.Len(); {
+	case max(sizeA, sizeB) <= manySamples || min(sizeA, sizeB) <= fewSamples:
+		for i := 0; i < sizeA; i += manySamples {
+			for j := 0; j < sizeB; j += manySamples {
+				c.addRuns(i, j, manySamples)
+			}
+		}
+	case c.d.hasManyPairs():
+		return l.countByBranch(c)
+	default:
+		c.addNodes(l.a.root(), l.b.root())
+	}
+	return c.tally
+}
+
+func (l *sampleLaw) countByBranch(fresh counter) kernel.Tally {
+	const depth = 6
+	all, branches, rootB := fresh, l.a.branches(nil, l.a.root(), depth), l.b.root()
+	inShares(fresh.d, len(branches), func(i int) kernel.Tally {
+		c := fresh
+		c.addNodes(branches[i], rootB)
+		return c.tally
+	}, all.add)
+	return all.tally
+}
+
+// A counter tallies pairs of samples at one limit.
+type counter struct {
+	d         *Distribution
+	law       *sampleLaw
+	limit     float64
+	brackets  bool // whether the tally is to have its Below and Above
+	boxesOnly bool // whether it leaves out the samples of leaves
+	tally     kernel.Tally
+}
+
+func (c *counter) add(t kernel.Tally) {
+	c.tally.Inside += t.Inside
+	c.tally.Outside += t.Outside
+	if c.brackets {
+		c.tally.Below, c.tally.Above = max(c.tally.Below, t.Below), min(c.tally.Above, t.Above)
+	}
+}
+
+func (c *counter) addRuns(fromA, fromB, length int) {
+	a, b := c.d.a.Run(fromA, length), c.d.b.Run(fromB, length)
+	if c.brackets {
+		c.add(kernel.Bracket(&a, &b, c.d.a.Axes(), c.limit))
 	} else {
-		l.add(kernel.Count(&a, &b, d.a.Axes(), s))
+		c.add(kernel.Count(&a, &b, c.d.a.Axes(), c.limit))
 	}
 }
 
-func (l *sampleLaw) countNodes(d *Distribution, i, j int, s float64) {
-	a, b := &l.a.nodes[i], &l.b.nodes[j]
-	lowA, highA := l.a.box(i)
-	lowB, highB := l.b.box(j)
+func (c *counter) addNodes(i, j int) {
+	a, b := &c.law.a.nodes[i], &c.law.b.nodes[j]
+	lowA, highA := c.law.a.box(i)
+	lowB, highB := c.law.b.box(j)
 	nearest, farthest := bound.BoxDistances(lowA, highA, lowB, highB)
 	switch {
-	case farthest <= s:
-		l.add(kernel.Tally{Inside: a.weight * b.weight, Below: farthest, Above: math.Inf(1)})
-	case nearest > s || d.cancelled():
-		l.add(kernel.Tally{Outside: a.weight * b.weight, Above: nearest})
-	case a.isLeaf() && b.isLeaf() && l.boxesOnly:
+	case farthest <= c.limit:
+		c.add(kernel.Tally{Inside: a.weight * b.weight, Below: farthest, Above: math.Inf(1)})
+	case nearest > c.limit || c.d.cancelled():
+		c.add(kernel.Tally{Outside: a.weight * b.weight, Above: nearest})
+	case a.isLeaf() && b.isLeaf() && c.boxesOnly:
 	case a.isLeaf() && b.isLeaf():
-		l.countRuns(d, a.from, b.from, record.RunLen, s)
+		c.addRuns(a.from, b.from, record.RunLen)
 	case b.isLeaf() || !a.isLeaf() && a.weight > b.weight:
-		l.countNodes(d, a.left, j, s)
-		l.countNodes(d, a.right, j, s)
+		c.addNodes(a.left, j)
+		c.addNodes(a.right, j)
 	default:
-		l.countNodes(d, i, b.left, s)
-		l.countNodes(d, i, b.right, s)
+		c.addNodes(i, b.left)
+		c.addNodes(i, b.right)
 	}
-}
-
-// average is the weighted mean of f(squared distance) over all pairs of samples.
-func (d *Distribution) average(f func(s float64) float64) float64 {
-	axes := d.a.Axes()
-	return d.averageOfRuns(func(a, b *kernel.Samples) (sum float64) {
-		for i, weightA := range a.Weights {
-			row := 0.0
-			for j, weightB := range b.Weights {
-				row += weightB * f(kernel.Squared(a, i, b, j, axes))
-			}
-			sum += weightA * row
-		}
-		return sum
-	})
-}
-
-// averageOfRuns divides a weighted sum over all pairs of samples, which is taken a run of each at a time.
-func (d *Distribution) averageOfRuns(sumOf func(a, b *kernel.Samples) float64) float64 {
-	var a, b kernel.Samples
-	var sum, total float64
-	for fromA := 0; fromA < d.a.Len(); fromA += record.RunLen {
-		for fromB := 0; fromB < d.b.Len() && !d.cancelled(); fromB += record.RunLen {
-			a, b = d.a.Run(fromA, record.RunLen), d.b.Run(fromB, record.RunLen)
-			sum += sumOf(&a, &b)
-			total += floats.Sum(a.Weights) * floats.Sum(b.Weights)
-		}
-	}
-	return sum / total
-}
-
-// VarianceOverPairs is the variance of the squared distance, by visiting all pairs of samples.
-func (d *Distribution) VarianceOverPairs() (float64, error) {
-	if d.a.Kind() == record.Parts || d.b.Kind() == record.Parts {
-		return 0, ErrNotExact
-	}
-	if !d.bothSamples() {
-		return d.gap.Variance, nil // what ever more samples would tend to
-	}
-	// Subtracting what is left of the mean undoes its rounding at large offsets.
-	mean := d.gap.Mean()
-	residue := d.average(func(s float64) float64 { return s - mean })
-	return d.average(func(s float64) float64 { return (s - mean - residue) * (s - mean - residue) }), nil
 }

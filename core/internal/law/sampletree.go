@@ -69,3 +69,12 @@ func (t *sampleTree) build(from, to int) int {
 	t.nodes = append(t.nodes, node)
 	return len(t.nodes) - 1
 }
+
+// branches appends the nodes that are so deep under one, and any leaves above those.
+func (t *sampleTree) branches(all []int, node, depth int) []int {
+	n := &t.nodes[node]
+	if depth == 0 || n.isLeaf() {
+		return append(all, node)
+	}
+	return t.branches(t.branches(all, n.left, depth-1), n.right, depth-1)
+}

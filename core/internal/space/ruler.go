@@ -66,6 +66,9 @@ func (u *Ruler) Set(in Tag, a, b Site) {
 // Straighten makes u the ruler of a flat space.
 func (u *Ruler) Straighten() { u.radius = 0 }
 
+// Share works out now what the ruler otherwise would when first asked, so that several cores may use it.
+func (u *Ruler) Share() { u.fitted() }
+
 // Straight reports whether the ruler simply squares.
 func (u *Ruler) Straight() bool { return u.radius == 0 }
 
