@@ -59,6 +59,7 @@ type dataSet struct {
 	radius  float64 // within which an object has about 20 others
 	region  string  // a triangle with sides of 900, at a corner of the objects
 	index   *search.Index
+	path    string // of its database
 }
 
 func (s *shape) make(n int) *dataSet {
