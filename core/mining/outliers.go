@@ -130,13 +130,13 @@ func (n *neighborhood) judge(row int32, wantNeighbors, wantProb bool) (outlier O
 
 // isSurrounded is company.surrounds, for an object that meets all the others where it is.
 func (n *neighborhood) isSurrounded(o record.Record, row int32) bool {
-	const positions = 128
+	const positions, stretch = 128, 1.4 // so few would otherwise miss a tail of 2%
 	w := &n.whereabouts
 	if len(n.queries) > 1 || n.queries[0].Space != o.Space() || n.k >= len(n.index.Objects()) {
 		return false
 	}
 	if !w.takeAll() {
-		w.takeLattice(positions)
+		w.takeLattice(positions, stretch)
 	}
 	return n.company.surrounds(&w.positions, &n.queries[0], row, n.k)
 }

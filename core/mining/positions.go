@@ -51,8 +51,8 @@ func (w *whereabouts) takeAll() bool {
 	return true
 }
 
-// takeLattice takes so many positions, from a lattice with a random shift.
-func (w *whereabouts) takeLattice(size int) {
+// takeLattice takes so many positions, from a lattice with a random shift. stretch is as in Sampler.Draw.
+func (w *whereabouts) takeLattice(size int, stretch float64) {
 	w.reset(w.axes)
 	var room [moments.MaxDims]float64
 	point := room[:w.axes]
@@ -65,7 +65,7 @@ func (w *whereabouts) takeLattice(size int) {
 			x += latticeSteps[k]
 			point[k] = x - float64(int(x))
 		}
-		w.sampler.Draw(w.add(share), (float64(i)+shift)*share, point)
+		w.sampler.Draw(w.add(share), (float64(i)+shift)*share, point, stretch)
 	}
 }
 
@@ -87,7 +87,7 @@ var latticeSteps = func() (steps [moments.MaxDims]float64) {
 //
 // It takes ever larger lattices until they agree. Their variance falls about as size^−1.5, which weights them.
 func (w *whereabouts) mean(of func(*positions) (mean, width float64)) (mean float64) {
-	const firstSize, fewestLattices, mostPositions, allowed = 32, 4, 1 << 14, 0.0025
+	const firstSize, fewestLattices, mostPositions, allowed = 64, 4, 1 << 14, 0.0025
 	if w.takeAll() {
 		mean, _ = of(&w.positions)
 		return mean
@@ -95,7 +95,7 @@ func (w *whereabouts) mean(of func(*positions) (mean, width float64)) (mean floa
 	var weights, squares, widest, taken float64
 	for lattices := 1; ; lattices++ {
 		size := firstSize << max((lattices-fewestLattices+1)/2, 0)
-		w.takeLattice(size)
+		w.takeLattice(size, 1)
 		estimate, width := of(&w.positions)
 		weight := math.Pow(float64(size), 1.5)
 		weights, widest, taken = weights+weight, max(widest, width), taken+float64(size)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/nearish/core/internal/block"
 	"example.com/nearish/core/internal/fit"
@@ -313,4 +314,26 @@ func TestTheCubeRootOfAUnitIsThatOfTheLibrary(t *testing.T) {
 			t.Fatalf("%v to the −⅔ is %v; want %v", x, got, want)
 		}
 	}
+}
+
+func TestACensusOfEqualEventsIsBinomial(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T) {
+		var probs [block.Size]float32
+		for lane := range probs {
+			probs[lane] = float32(lane) / (block.Size - 1)
+		}
+		var c Census
+		for _, needed := range []int{30, 1, 2, 7} {
+			c.Reset(needed)
+			for events := 1; events <= 60; events++ {
+				c.Add(&probs)
+				for lane, got := range c.Fewer {
+					want := distuv.Binomial{N: float64(events), P: float64(probs[lane])}.CDF(float64(needed - 1))
+					if !(math.Abs(float64(got)-want) < 1e-5) {
+						t.Fatalf("fewer than %d of %d at %v: got %v, want %v", needed, events, probs[lane], got, want)
+					}
+				}
+			}
+		}
+	})
 }

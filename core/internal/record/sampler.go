@@ -66,14 +66,16 @@ func (s *Sampler) Point(i int) (position []float64, prob float64) {
 
 // Draw sets position from numbers that are uniform in [0, 1): pick chooses the
 // member, and there is a step for each axis. Numbers that are close give positions that are.
-func (s *Sampler) Draw(position []float64, pick float64, steps []float64) {
+// A stretch above 1 favours the member's edges.
+func (s *Sampler) Draw(position []float64, pick float64, steps []float64, stretch float64) {
 	last := len(s.cumulative) - 1
 	i, _ := slices.BinarySearch(s.cumulative[:last], pick*s.cumulative[last])
 	table, isGaussian := normalTable(), s.isGaussian(i)
 	for k, step := range steps {
-		position[k] = 2*step - 1
 		if isGaussian {
-			position[k] = float64(table[int(step*normalQuantiles)])
+			position[k] = stretch * float64(table[int(step*normalQuantiles)])
+		} else {
+			position[k] = min(max(stretch*(2*step-1), -1), 1)
 		}
 	}
 	s.place(position, i)
