@@ -93,14 +93,6 @@ type leafPair struct {
 	left, right *tree.Node
 }
 
-// prefetch asks for the objects of those leaves that differ from the ones before.
-func (p *leafPair) prefetch(before *leafPair) {
-	if p.left != before.left {
-		p.meeting.Left.Prefetch(p.left)
-	}
-	p.meeting.Right.Prefetch(p.right)
-}
-
 const leafPairsPerTask = 64
 
 func (j *join) run(ctx context.Context, left, right *Index) Matches {
@@ -126,9 +118,6 @@ func (c *comparer) compare(ctx context.Context, j *join, task []leafPair) (match
 	c.pair.Context = ctx
 	c.found = c.found[:0]
 	for i := range task {
-		if i+1 < len(task) && !j.criterion.Method().IsFit() {
-			task[i+1].prefetch(&task[i])
-		}
 		if verdicts, ok := c.judge(&task[i]); ok {
 			err = c.compareScreened(j, &task[i], verdicts)
 		} else {

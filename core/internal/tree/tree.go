@@ -181,13 +181,6 @@ func (f *Forest) Center(position int) []float64 { return f.points.At(position)[:
 // Extent is that of the object at a position.
 func (f *Forest) Extent(position int) *bound.Extent { return &f.extents[position] }
 
-// Prefetch starts to bring into the cache what comparing a leaf's objects will need.
-func (f *Forest) Prefetch(leaf *Node) {
-	for _, row := range f.points.Rows[leaf.From:leaf.To] {
-		record.Record(f.Objects[row]).PrefetchParts(f.axes)
-	}
-}
-
 // IsLeaf reports whether the node has no children.
 func (n *Node) IsLeaf() bool { return n.Left == nil }
 
