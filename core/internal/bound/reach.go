@@ -58,6 +58,10 @@ type Reach struct {
 	shortfall  float64
 }
 
+// mostAboveMedian is by how many deviations the mean of a fit can exceed its median. For a gamma that peaks
+// at 0.4145, near the shape 0.28.
+const mostAboveMedian = 0.42
+
 // NewReach returns the reach of P(distance ≤ radius) ≥ prob. fitted says that the
 // probability is not the true one, but that of a fit to the mean and the variance.
 func NewReach(radius, prob float64, fitted bool) Reach {
@@ -71,6 +75,9 @@ func NewReach(radius, prob float64, fitted bool) Reach {
 	if fitted {
 		// The lower tail of either fit is no heavier than a Gaussian's.
 		reach.deviations = min(reach.deviations, math.Sqrt(-2*math.Log(least)))
+		if prob >= 0.5 {
+			reach.deviations = min(reach.deviations, mostAboveMedian)
+		}
 	} else if least > 0.5 {
 		const margin = 0.999
 		reach.shortfall = margin * math.Sqrt2 * math.Erfinv(2*least-1) // Φ⁻¹
