@@ -9,6 +9,7 @@ import (
 	"example.com/nearish/core/internal/kernel"
 	"example.com/nearish/core/internal/moments"
 	"example.com/nearish/core/internal/record"
+	"example.com/nearish/core/object"
 	"example.com/nearish/core/parallel"
 )
 
@@ -45,9 +46,17 @@ func (f *Forest) fill(b *block.Block, leaf *Node, part moments.Moments) {
 	if !(leaf.Diameter()+1e6*leaf.Extent.Slack() <= kernel.MostScreened*b.Unit) {
 		return
 	}
-	for i := range leaf.To - leaf.From {
-		prefetch(f.Objects[f.Row(min(leaf.From+i+lookAhead, f.Len()-1))], f.axes)
-		copy(part.Values, record.Record(f.Objects[f.Row(leaf.From+i)]).Moments().Values)
+	// Each step is a loop of its own, so that the processor waits for all its misses of the cache together.
+	var room [LeafSize]object.Object
+	objects := room[:leaf.To-leaf.From]
+	for i := range objects {
+		objects[i] = f.Objects[f.Row(leaf.From+i)]
+	}
+	for _, o := range objects {
+		prefetch(o, f.axes)
+	}
+	for i, o := range objects {
+		copy(part.Values, record.Record(o).Moments().Values)
 		for k, origin := range b.Origin {
 			part.Mean()[k] -= origin
 		}
@@ -58,7 +67,7 @@ func (f *Forest) fill(b *block.Block, leaf *Node, part moments.Moments) {
 		}
 		b.Put(i, part)
 	}
-	b.Parts = leaf.To - leaf.From
+	b.Parts = len(objects)
 }
 
 // Diameter is at least the distance between any two of the node's centres.
