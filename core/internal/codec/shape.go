@@ -98,7 +98,7 @@ func (c *cursor) shape(in space.Tag, s shape.Shape) {
 	flags := c.byte()
 	s.SetWeight(1)
 	s.SetProfile(shape.Profile(flags & shapeUniform))
-	s.Sizes()[s.Dims-1] = 0 // which is not stored on a level surface
+	clear(s.Sizes())
 	weight, center, sizes, axes := storedFields(flags, in, s)
 	c.words(weight)
 	c.words(center)
