@@ -72,6 +72,15 @@ func Pack(blocks []Block, parts moments.List) {
 	}
 }
 
+// Weight is that of all the parts.
+func (b *Block) Weight() float64 {
+	var sum float32
+	for _, weight := range b.Data[:b.Parts] {
+		sum += weight
+	}
+	return float64(sum)
+}
+
 // Put sets part i to some moments, which are measured from Origin in Units.
 func (b *Block) Put(i int, part moments.Moments) {
 	for f, value := range part.Values {

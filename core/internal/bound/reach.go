@@ -3,6 +3,7 @@ package bound
 import (
 	"math"
 
+	"example.com/nearish/core/internal/gauss"
 	"example.com/nearish/core/internal/record"
 )
 
@@ -80,7 +81,7 @@ func NewReach(radius, prob float64, fitted bool) Reach {
 		}
 	} else if least > 0.5 {
 		const margin = 0.999
-		reach.shortfall = margin * math.Sqrt2 * math.Erfinv(2*least-1) // Φ⁻¹
+		reach.shortfall = margin * gauss.Quantile(least)
 	}
 	return reach
 }

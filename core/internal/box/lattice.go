@@ -107,7 +107,7 @@ func position(profile shape.Profile, prob float64) float64 {
 	if profile == shape.Uniform {
 		return 2*prob - 1
 	}
-	return math.Sqrt2 * math.Erfinv(min(max(2*prob-1, -1+0x1p-53), 1-0x1p-53))
+	return gauss.Quantile(min(max(prob, 0x1p-53), 1-0x1p-53))
 }
 
 // appendStart appends the centre of the frame's shape, as seen from the next position of the other.

@@ -122,7 +122,8 @@ func (l *detailLaw) tails(d *Distribution, at Limit, _ Side) (below, above float
 	if !l.sifted {
 		l.sift(d)
 	}
-	below = l.rest.below(d, &l.pieces.Rest, &l.parts, at.S, d.gap.Centers > singleForTails*d.gap.Trace)
+	precise := d.gap.Centers > singleForTails*d.gap.Trace
+	below = l.rest.below(d, &l.pieces.Rest, &l.parts, at.S, precise, goal{})
 	if l.sprays {
 		below += l.spray.Below(at.S)
 		return below, 1 - below

@@ -26,6 +26,7 @@ type Distribution struct {
 	fit      law     // nil unless the law is a fit
 	chosen   law     // nil until the bounds leave a question open
 	made     []law   // by position in laws, each made when first needed
+	goal     goal    // of the tail in hand, if only a decision is wanted
 	selves   *selves // nil until it is needed
 
 	cubed, root float64 // for cubeRoot
@@ -133,8 +134,16 @@ func (d *Distribution) Reaches(at Limit, prob float64, wantProb bool) (below flo
 	if settled(b) {
 		return 0, b.MostBelow >= prob
 	}
+	d.goal = goal{prob, prob}
+	if wantProb {
+		d.goal.enough = math.Inf(1)
+	}
 	below = d.tailWithin(b, at, Below)
-	return below, below >= prob
+	d.goal = goal{}
+	if ok = below >= prob; ok && wantProb {
+		return below, true
+	}
+	return 0, ok
 }
 
 // holding returns the bounds to which the law is held. That is what lets a search prune by

@@ -33,7 +33,7 @@ func (l *partsLaw) prepare(d *Distribution) {
 func (l *partsLaw) precision() float64 { return 1e-6 }
 
 func (l *partsLaw) tails(d *Distribution, at Limit, _ Side) (below, above float64) {
-	below = l.sum.below(d, &l.a, &l.b, at.S, l.precise)
+	below = l.sum.below(d, &l.a, &l.b, at.S, l.precise, d.goal)
 	return below, 1 - below
 }
 
@@ -51,12 +51,13 @@ func (l *partsLaw) expected(d *Distribution) (mean float64, ok bool) {
 		}
 		return d.Plain(root * root)
 	}
-	d.eachPair(&l.a, &l.b, func(a, b *block.Block) {
+	d.eachPair(&l.a, &l.b, func(a, b *block.Block) bool {
 		if inBulk && !l.precise && l.sum.gaps.Set(a, b) {
 			mean += l.sum.gaps.MeanRoot()
 		} else {
 			mean += kernel.SumParts(a, b, ofPair)
 		}
+		return true
 	})
 	if inBulk && !d.ruler.Straight() {
 		mean = d.Plain(mean * mean)

@@ -23,15 +23,18 @@ const mostMixtures = 256
 // forget must be called when either source changes.
 func (p *partSum) forget() { p.kept = false }
 
-// eachPair gives the block with the smaller Unit first. It stops short if the Distribution is cancelled.
-func (d *Distribution) eachPair(a, b *record.BlockSource, visit func(a, b *block.Block)) {
+// eachPair gives the block with the smaller Unit first. It stops short if visit says so, or if the
+// Distribution is cancelled.
+func (d *Distribution) eachPair(a, b *record.BlockSource, visit func(a, b *block.Block) (more bool)) {
 	for i := range a.Len() {
 		ofA := a.At(i)
 		for j := range b.Len() {
-			if ofB := b.At(j); ofA.Unit > ofB.Unit {
-				visit(ofB, ofA)
-			} else {
-				visit(ofA, ofB)
+			first, second := ofA, b.At(j)
+			if first.Unit > second.Unit {
+				first, second = second, first
+			}
+			if !visit(first, second) {
+				return
 			}
 		}
 		if i%256 == 255 && d.cancelled() {
@@ -40,8 +43,17 @@ func (d *Distribution) eachPair(a, b *record.BlockSource, visit func(a, b *block
 	}
 }
 
-// below is the weight of the pairs of parts within a squared distance s.
-func (p *partSum) below(d *Distribution, a, b *record.BlockSource, s float64, precise bool) (sum float64) {
+// A goal lets a sum of weights stop once it is sure to end below least, or has reached enough.
+// The zero goal lets none stop.
+type goal struct{ least, enough float64 }
+
+func (g goal) isDecided(sum, weightLeft float64) bool {
+	const rounding = 1e-4
+	return sum >= g.enough || sum+weightLeft+rounding < g.least
+}
+
+// below is the weight of the pairs of parts within a squared distance s, or as much of that as decides a goal.
+func (p *partSum) below(d *Distribution, a, b *record.BlockSource, s float64, precise bool, g goal) (sum float64) {
 	if a.Len() == 0 {
 		return 0
 	}
@@ -52,8 +64,9 @@ func (p *partSum) below(d *Distribution, a, b *record.BlockSource, s float64, pr
 		}
 		return sum
 	}
-	p.mixtures, p.kept = p.mixtures[:0], a.Len()*b.Len() <= mostMixtures
-	d.eachPair(a, b, func(a, b *block.Block) {
+	pairs, weightLeft := a.Len()*b.Len(), 1.0
+	p.mixtures, p.kept = p.mixtures[:0], pairs <= mostMixtures
+	d.eachPair(a, b, func(a, b *block.Block) bool {
 		if !p.kept {
 			p.mixtures = p.mixtures[:0]
 		}
@@ -63,6 +76,11 @@ func (p *partSum) below(d *Distribution, a, b *record.BlockSource, s float64, pr
 		} else {
 			sum, p.kept = sum+kernel.PartsPrecise(a, b, s), false
 		}
+		if pairs == 1 || g == (goal{}) {
+			return true
+		}
+		p.kept, weightLeft = false, weightLeft-a.Weight()*b.Weight()
+		return !g.isDecided(sum, weightLeft)
 	})
 	return sum
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 
+	"example.com/nearish/core/internal/gauss"
 	"example.com/nearish/core/internal/moments"
 )
 
@@ -36,7 +37,7 @@ func uniformSlab(i, n int) slab {
 // the outer slabs light.
 func gaussianCut(i, n int) float64 {
 	const widening, edge = 1.5, 40
-	return max(-edge, min(edge, widening*math.Sqrt2*math.Erfinv(2*float64(i)/float64(n)-1)))
+	return max(-edge, min(edge, widening*gauss.Quantile(float64(i)/float64(n))))
 }
 
 func gaussianSlab(from, to float64) slab {
