@@ -81,6 +81,21 @@ func (b *Block) Weight() float64 {
 	return float64(sum)
 }
 
+// Center sets into to the mean of part i, in the space's own coordinates.
+func (b *Block) Center(i int, into []float64) {
+	for k, origin := range b.Origin {
+		into[k] = origin + float64(b.Data[(1+k)*Size+i])*b.Unit
+	}
+}
+
+// Trace is that of the covariance of part i.
+func (b *Block) Trace(i int) (trace float64) {
+	for k := range b.Origin {
+		trace += float64(b.Data[(len(b.Origin)+moments.Triangle(k+1))*Size+i])
+	}
+	return trace * b.Unit * b.Unit
+}
+
 // Put sets part i to some moments, which are measured from Origin in Units.
 func (b *Block) Put(i int, part moments.Moments) {
 	for f, value := range part.Values {

@@ -35,19 +35,25 @@ func (s *Spray) Set(d Detail) {
 	}
 }
 
-// unpack writes n grains of a group to as many lanes.
+// unpack writes n grains of a group to as many lanes, which must be 0.
 func (s *Spray) unpack(g *group, from, n int, lanes []float32) {
 	share, step := float32(g.share)/float32(g.totalWeight()), float32(g.step/s.anchor.Unit)
-	weights, spreads, codes := lanes[:n], lanes[block.Size:][:n], g.codes[from:][:n]
+	weights := lanes[:n]
 	for i, weight := range g.weights[from:][:n] {
-		weights[i], spreads[i] = share*float32(weight), float32(spreadOfCode[codes[i]])*step*step
+		weights[i] = share * float32(weight)
+	}
+	if spreads := lanes[block.Size:][:n]; g.flags&hasWidths != 0 {
+		for i, code := range g.codes[from:][:n] {
+			spreads[i] = float32(spreadOfCode[code]) * step * step
+		}
 	}
 	for k, origin := range s.anchor.Origin {
 		center, coords := float32((g.center[k]-origin)/s.anchor.Unit), lanes[(2+k)*block.Size:][:n]
 		steps, fractions := g.axis(k)
+		unit := step / 256
 		steps, fractions = steps[from:][:n], fractions[from:][:n]
 		for i := range coords {
-			coords[i] = center + step/256*float32(int16(steps[i])<<8|int16(fractions[i]))
+			coords[i] = center + unit*float32(int16(steps[i])<<8|int16(fractions[i]))
 		}
 	}
 }

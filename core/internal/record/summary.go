@@ -205,22 +205,19 @@ func (summary) sift(r Record, into *Sieve) {
 		return
 	}
 	var room [2]block.Block
-	piece, rest := into.piece, &into.Rest
+	piece, center, rest := into.piece, into.piece.Mean(), &into.Rest
 	for _, b := range r.Blocks(room[:0]) {
 		for i := range b.Parts {
-			b.Unpack(i, piece)
-			for k, origin := range b.Origin {
-				piece.Mean()[k] += origin - rest.origin[k]
-			}
-			trace := piece.Trace()
-			if trace > into.mesh {
-				rest.cells.Values = append(rest.cells.Values, piece.Values...)
+			if trace := b.Trace(i); trace <= into.mesh {
+				b.Center(i, center)
+				into.add(float64(b.Data[i]), trace, center)
 				continue
 			}
-			for k, origin := range rest.origin {
-				piece.Mean()[k] += origin
+			b.Unpack(i, piece)
+			for k, origin := range b.Origin {
+				center[k] += origin - rest.origin[k]
 			}
-			into.add(piece.Weight(), trace, piece.Mean())
+			rest.cells.Values = append(rest.cells.Values, piece.Values...)
 		}
 	}
 }
