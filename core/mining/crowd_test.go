@@ -113,3 +113,25 @@ func TestOutliersInACrowd(t *testing.T) {
 		break
 	}
 }
+
+func TestATieAmongAHundredIsSharedEvenly(t *testing.T) {
+	// Each whole point on this circle is exactly as far from the origin.
+	const squaredRadius = 5 * 5 * 13 * 13 * 17 * 17
+	must := testclouds.Must(t)
+	var objects []object.Object
+	for x := -1105.0; x <= 1105; x++ {
+		if y := math.Sqrt(squaredRadius - x*x); y == math.Trunc(y) && y > 0 {
+			objects = append(objects, must(object.Point(x, y)), must(object.Point(x, -y)))
+		}
+	}
+	index, _ := search.NewIndex(t.Context(), objects)
+	hits, err := mining.Nearest(t.Context(), index, must(object.Point(0, 0)))
+	if err != nil || len(hits) != len(objects) || len(hits) < 100 {
+		t.Fatalf("%d of %d are listed: %v", len(hits), len(objects), err)
+	}
+	for _, hit := range hits {
+		if want := 1 / float64(len(objects)); math.Abs(hit.Value/want-1) > 1e-9 {
+			t.Errorf("got %+v; want %v", hit, want)
+		}
+	}
+}

@@ -168,7 +168,8 @@ func (n *neighborhood) gather(row int32, every int) error {
 		}
 		if low, high := n.pair.Bounds(n.radius); high >= negligible && other != row {
 			apart, _, _ := distance.MeanVariance(q, o)
-			n.neighbors = append(n.neighbors, neighbor{other, record.Record(n.index.Objects()[other]), low, high, math.NaN(), apart})
+			own := record.Record(n.index.Objects()[other]) // o may have been moved to meet q
+			n.neighbors = append(n.neighbors, neighbor{other, own, low, high, math.NaN(), apart})
 		}
 	}
 	return nil

@@ -104,7 +104,8 @@ func (w *whereabouts) mean(of func(*positions) (mean, width float64)) (mean floa
 		squares += weight * change * (estimate - mean)
 		// Few lattices may agree by chance. So the variance is raised as in Student's t, and no one position may tell.
 		variance := squares / weights / (float64(lattices) - 3)
-		if lattices >= fewestLattices && variance <= allowed*allowed && widest <= allowed*taken || taken >= mostPositions {
+		agree := lattices >= fewestLattices && variance <= allowed*allowed && widest <= allowed*taken
+		if agree || taken >= mostPositions {
 			return mean
 		}
 	}
