@@ -10,6 +10,7 @@ import (
 	"example.com/nearish/core/distance"
 	"example.com/nearish/core/internal/bound"
 	"example.com/nearish/core/internal/kd"
+	"example.com/nearish/core/internal/law"
 	"example.com/nearish/core/internal/record"
 	"example.com/nearish/core/internal/tree"
 	"example.com/nearish/core/parallel"
@@ -235,7 +236,7 @@ func (n *neighborhood) fewer(row int32) float64 {
 // isQuick reports whether trying every neighbour at each position costs less than first finding which matter.
 func (n *neighborhood) isQuick(row int32, isCrowd bool) bool {
 	o := record.Record(n.index.Objects()[row])
-	return o.Kind() == record.Parts && o.Blur() == 0 && (len(n.neighbors) <= manyNeighbors || isCrowd)
+	return (o.Kind() == record.Parts && o.Blur() == 0 || law.IsThinned(o)) && (len(n.neighbors) <= manyNeighbors || isCrowd)
 }
 
 // limits are by Markov's inequality, on the neighbours that are there and on the first few that are not.

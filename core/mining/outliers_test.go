@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/nearish/core/mining"
@@ -78,6 +79,24 @@ func TestOutliersAmongSummariesMatchTheirSamples(t *testing.T) {
 	}
 	if sure < 10 || doubtful < 10 {
 		t.Errorf("%d are sure and %d doubtful; want both sorts tried", sure, doubtful)
+	}
+}
+
+func TestOutliersAmongVeryManySamplesMatchTheirGaussians(t *testing.T) {
+	const radius, k = 4, 2
+	rng, must := rand.New(rand.NewPCG(6, 6)), testclouds.Must(t)
+	var kept, gaussians []object.Object
+	for range 8 {
+		center, cloud := testclouds.Normal(rng, 2, 3), make(testclouds.Cloud, 20_000)
+		for i := range cloud {
+			cloud[i] = []float64{center[0] + rng.NormFloat64(), center[1] + rng.NormFloat64()}
+		}
+		kept = append(kept, cloud.Object(t, true))
+		gaussians = append(gaussians, must(object.Gaussian(must(object.Point(center...)), 1)))
+	}
+	got, want := outlierProbs(t, kept, radius, k), outlierProbs(t, gaussians, radius, k)
+	if !floats.EqualApprox(got, want, 0.015) || floats.Sum(want) < 1 || floats.Sum(want) > 7 {
+		t.Errorf("got %.3f, want %.3f", got, want)
 	}
 }
 

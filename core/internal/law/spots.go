@@ -3,6 +3,7 @@ package law
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"example.com/nearish/core/internal/block"
 	"example.com/nearish/core/internal/bound"
@@ -28,6 +29,7 @@ type Spots struct {
 	gaps      kernel.Gaps
 	mixture   kernel.Mixture
 	sight     grain.Sight
+	coords    []float64
 }
 
 // Set takes over some points, for questions about a radius.
@@ -61,7 +63,12 @@ func (s *Spots) Within(o record.Record, wanted uint16, probs *[SpotsAtOnce]float
 		if o.Blur() == 0 && kd.SquaredGap(s.low, s.high, low, high) > s.radius*s.radius*(1+1e-9) {
 			return false
 		}
-		if o.Kind() == record.Parts && o.Tag().ChordIsArc(s.radius) && s.ofSummary(o, wanted, probs) {
+		straight := o.Tag().ChordIsArc(s.radius)
+		if straight && o.Kind() == record.Parts && s.ofSummary(o, wanted, probs) {
+			return true
+		}
+		if straight && IsThinned(o) {
+			s.ofSomeSamples(o, probs)
 			return true
 		}
 	}
@@ -101,4 +108,28 @@ func (s *Spots) ofSummary(o record.Record, wanted uint16, probs *[SpotsAtOnce]fl
 		}
 	}
 	return true
+}
+
+// thinnedTo is how many samples stand for very many. They are kept in the order of a k-d tree, so
+// evenly spaced ones give a share to about 0.002.
+const thinnedTo = 2048
+
+// IsThinned reports whether an object has so many samples that Spots count only some.
+func IsThinned(o record.Record) bool {
+	return o.Kind() == record.Samples && o.Len() > 2*thinnedTo && !o.Header().Weighted
+}
+
+func (s *Spots) ofSomeSamples(o record.Record, probs *[SpotsAtOnce]float32) {
+	all := o.Run(0, 1)
+	s.coords = s.coords[:0]
+	for column := range slices.Chunk(all.Coords, all.Stride) {
+		for i := range thinnedTo {
+			s.coords = append(s.coords, column[(2*i+1)*len(column)/(2*thinnedTo)])
+		}
+	}
+	some := kernel.Samples{Coords: s.coords, Weights: record.Ones(thinnedTo), Stride: thinnedTo, Even: true}
+	for i, point := range s.points {
+		one := point.Run(0, 1)
+		probs[i] = float32(kernel.Count(&one, &some, o.Axes(), s.radius*s.radius).Inside / thinnedTo)
+	}
 }
