@@ -24,6 +24,10 @@ func TestGeoJSONOutput(t *testing.T) {
 		`VALUES (dist_geo(9, 9), NULL), (NULL, 'POINT(1 2)')`: {none + `{"column1":{`, point + `{"column1":null}`},
 		`VALUES (NULL, 'POINT(9 9)'), ('POINT(1 2)', NULL)`:   {none + `{"column2":"POINT(9 9)"}`, point},
 		`VALUES (NULL), (dist_geo(2, 1))`:                     {none + `{"column1":null,"spread_m":null}`, point},
+
+		`VALUES ('POINT Z (1 2 7)'), ('POINT(1 2)')`:                 {point + `{"column1":"POINT Z`, point + "{}"},
+		`VALUES ('{"type":"Point","coordinates":[1,2,7]}')`:          {point + `{"column1":`, "[1,2,7]"},
+		`VALUES ('01d1070000` + pointWKB[10:] + `0000000000001c40')`: {point + `{"column1":"01d107`},
 	} {
 		text := nearish(t, ":memory:", "--geojson", sql)
 		rest := text

@@ -167,3 +167,33 @@ func TestAQuestionAboutVeryManySamplesAgreesWithItsProbability(t *testing.T) {
 		}
 	}
 }
+
+// The whole has so many pairs that it is counted on all cores, and its halves do not.
+func TestVeryManySamplesGiveTheMeanOfTheirHalves(t *testing.T) {
+	const half, radius = 2100, 1.3e6
+	rng := rand.New(rand.NewPCG(8, 8))
+	var other, whole object.Builder
+	var halves [2]object.Builder
+	for i := range 2 * half {
+		lat, lon := rng.NormFloat64(), rng.NormFloat64()
+		for _, b := range []*object.Builder{&whole, &halves[i/half]} {
+			b.KeepSamples = true
+			_ = b.AddGeo(1, lat, lon)
+		}
+		other.KeepSamples = true
+		_ = other.AddGeo(1, rng.NormFloat64(), 12+rng.NormFloat64())
+	}
+	var within, expected float64
+	partner := other.Object()
+	for i := range halves {
+		p := pair(t, halves[i].Object(), partner, distance.Exact)
+		within, expected = within+p.Within(radius)/2, expected+p.Expected()/2
+	}
+	p := pair(t, whole.Object(), partner, distance.Exact)
+	if got := p.Expected(); !near(got, expected, 1e-6) {
+		t.Errorf("the mean is %v; want %v", got, expected)
+	}
+	if got := p.Within(radius); !near(got, within, 1e-4) || got < 0.1 || got > 0.9 {
+		t.Errorf("%v is within; want %v", got, within)
+	}
+}

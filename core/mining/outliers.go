@@ -236,7 +236,8 @@ func (n *neighborhood) fewer(row int32) float64 {
 // isQuick reports whether trying every neighbour at each position costs less than first finding which matter.
 func (n *neighborhood) isQuick(row int32, isCrowd bool) bool {
 	o := record.Record(n.index.Objects()[row])
-	return (o.Kind() == record.Parts && o.Blur() == 0 || law.IsThinned(o)) && (len(n.neighbors) <= manyNeighbors || isCrowd)
+	isCheap := o.Kind() == record.Parts && o.Blur() == 0 || law.IsThinned(o)
+	return isCheap && (len(n.neighbors) <= manyNeighbors || isCrowd)
 }
 
 // limits are by Markov's inequality, on the neighbours that are there and on the first few that are not.

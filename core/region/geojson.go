@@ -91,13 +91,13 @@ func (g *Geometry) addJSONPoint(position gjson.Result) error {
 	if position.IsArray() && !position.Get("0").Exists() {
 		return nil
 	}
-	p, err := jsonPosition(position)
+	p, err := g.jsonPosition(position)
 	g.Points = append(g.Points, p)
 	return err
 }
 
 func (g *Geometry) addJSONLine(positions gjson.Result) error {
-	line, err := jsonPositions(positions)
+	line, err := g.jsonPositions(positions)
 	g.addLine(line)
 	return err
 }
@@ -105,7 +105,7 @@ func (g *Geometry) addJSONLine(positions gjson.Result) error {
 func (g *Geometry) addJSONPolygon(array gjson.Result) error {
 	var rings [][]Point
 	err := eachOf(array, "rings", func(positions gjson.Result) error {
-		ring, err := jsonPositions(positions)
+		ring, err := g.jsonPositions(positions)
 		rings = append(rings, ring)
 		return err
 	})
@@ -113,25 +113,29 @@ func (g *Geometry) addJSONPolygon(array gjson.Result) error {
 	return err
 }
 
-func jsonPositions(array gjson.Result) ([]Point, error) {
+func (g *Geometry) jsonPositions(array gjson.Result) ([]Point, error) {
 	var points []Point
 	err := eachOf(array, "positions", func(position gjson.Result) error {
-		p, err := jsonPosition(position)
+		p, err := g.jsonPosition(position)
 		points = append(points, p)
 		return err
 	})
 	return points, err
 }
 
-func jsonPosition(position gjson.Result) (p Point, err error) {
+func (g *Geometry) jsonPosition(position gjson.Result) (p Point, err error) {
 	n := 0
 	position.ForEach(func(_, number gjson.Result) bool {
 		if number.Type != gjson.Number {
 			return false
 		}
+		if n == len(p) {
+			g.Flattened = true
+			return false
+		}
 		p[n] = number.Num
 		n++
-		return n < len(p)
+		return true
 	})
 	if n < len(p) || !position.IsArray() {
 		return p, errors.New("want a position such as [x, y], not " + excerptOf(position))

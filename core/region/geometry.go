@@ -15,6 +15,8 @@ type Geometry struct {
 	Polygons [][][]Point
 	// Projection names the system of its coordinates, if its source says that they are not degrees.
 	Projection string
+	// Flattened says that its source had a Z or an M too.
+	Flattened bool
 
 	checked uint64 // its fingerprint when it was found sound, so that a later change is noticed
 }

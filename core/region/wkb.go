@@ -109,6 +109,7 @@ func (r *wkbReader) header() (kind, srid int) {
 
 func (r *wkbReader) geometry(g *Geometry, depth int) {
 	kind, srid := r.header()
+	g.Flattened = g.Flattened || r.dimensions > len(Point{})
 	if g.Projection == "" {
 		g.Projection = projectionOf(srid)
 	}

@@ -89,6 +89,7 @@ func explainWKT(text string, err error) error {
 }
 
 func (g *Geometry) addWKT(parsed geom.T) {
+	g.Flattened = g.Flattened || parsed.Stride() > len(Point{})
 	switch t := parsed.(type) {
 	case *geom.Point, *geom.MultiPoint:
 		g.Points = append(g.Points, pointsOf(t.FlatCoords(), t.Stride())...)

@@ -45,8 +45,14 @@ func (f *features) row(text []byte, cells []sqlfuncs.Cell) ([]byte, error) {
 	return f.feature(f.release(text), cells, shape), nil
 }
 
-// findShape returns the row's geometry as GeoJSON, or nil, and learns its column from it.
-func (f *features) findShape(cells []sqlfuncs.Cell) ([]byte, error) {
+// A shape is a geometry as GeoJSON.
+type shape struct {
+	json      []byte
+	flattened bool
+}
+
+// findShape returns the row's geometry, or nil, and learns its column from it.
+func (f *features) findShape(cells []sqlfuncs.Cell) (*shape, error) {
 	first := 0
 	if f.settled && f.shapes < len(cells) {
 		first = f.shapes
@@ -76,7 +82,7 @@ func (f *features) findShape(cells []sqlfuncs.Cell) ([]byte, error) {
 }
 
 // shapeOf returns nil, and no error, for what does not look like a geometry.
-func (f *features) shapeOf(cell sqlfuncs.Cell) ([]byte, error) {
+func (f *features) shapeOf(cell sqlfuncs.Cell) (*shape, error) {
 	if cell.Type != sqlfuncs.Text && cell.Type != sqlfuncs.Blob || !region.Detect(cell.Bytes) {
 		return nil, nil
 	}
@@ -85,7 +91,11 @@ func (f *features) shapeOf(cell sqlfuncs.Cell) ([]byte, error) {
 		return nil, err
 	}
 	f.systems[g.Projection] = true
-	return g.MarshalJSON()
+	text, err := g.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return &shape{text, g.Flattened}, nil
 }
 
 func isNull(cell sqlfuncs.Cell) bool { return cell.Type == sqlfuncs.Null }
@@ -113,7 +123,7 @@ func (f *features) hold(cells []sqlfuncs.Cell) {
 
 func (f *features) release(text []byte) []byte {
 	for _, cells := range f.held {
-		var shape []byte
+		var shape *shape
 		if f.shapes < len(cells) {
 			shape, _ = f.shapeOf(cells[f.shapes]) // findShape has seen it
 		}
@@ -123,15 +133,20 @@ func (f *features) release(text []byte) []byte {
 	return text
 }
 
-func (f *features) feature(text []byte, cells []sqlfuncs.Cell, shape []byte) []byte {
-	used := f.shapes
-	switch {
-	case f.shapes == len(cells):
+// feature keeps the geometry's cell as a property too, unless the feature's geometry has all of it.
+func (f *features) feature(text []byte, cells []sqlfuncs.Cell, shape *shape) []byte {
+	if f.shapes == len(cells) {
 		return f.pointFeature(text, cells)
-	case shape == nil && !isNull(cells[used]):
-		used = -1 // so that the value is kept
 	}
-	return f.appendFeature(text, shape, cells, used)
+	var geometry []byte
+	whole := isNull(cells[f.shapes])
+	if shape != nil {
+		geometry, whole = shape.json, !shape.flattened
+	}
+	if whole {
+		return f.appendFeature(text, geometry, cells, f.shapes)
+	}
+	return f.appendFeature(text, geometry, cells, -1)
 }
 
 func (f *features) pointFeature(text []byte, cells []sqlfuncs.Cell) []byte {
