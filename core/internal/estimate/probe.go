@@ -122,7 +122,10 @@ func (p *Probe) visit(n node) {
 			continue
 		}
 		p.visit(near)
-		if p.least(far) > p.reach {
+		if p.girths != nil { // the demand may have risen
+			toFar = p.least(far)
+		}
+		if toFar > p.reach {
 			return
 		}
 		n = far

@@ -12,24 +12,11 @@ import (
 // sees them. There the parts alone have a mean error of about 0.003.
 const sharpBelow = 0.5
 
-// An exposure is how much a partner would see of a summary's parts: their variance over the partner's softness.
-type exposure struct{ variance, softness float64 }
-
-func (e exposure) exceeds(ratio float64) bool {
-	return e.variance > ratio*e.softness || e.softness == 0
-}
-
-func (e exposure) ratio() float64 {
-	if e.softness == 0 {
-		return math.Inf(1)
-	}
-	return e.variance / e.softness
-}
-
-// exposure is 0 for an object without detail.
-func (d *Distribution) exposure(summary, partner record.Record) exposure {
+// exposure is how much a partner would see of a summary's parts: their variance over
+// the partner's softness. It is 0 for an object without detail.
+func (d *Distribution) exposure(summary, partner record.Record) float64 {
 	if !summary.HasDetail() {
-		return exposure{0, 1}
+		return 0
 	}
 	softness := partner.Softness()
 	if partner.Kind() == record.Parts {
@@ -38,11 +25,14 @@ func (d *Distribution) exposure(summary, partner record.Record) exposure {
 	if softness < d.Softness {
 		softness = d.Softness
 	}
-	return exposure{summary.Variance(summary.Grades().Coarse), softness}
+	if softness == 0 {
+		return math.Inf(1)
+	}
+	return summary.Variance(summary.Grades().Coarse) / softness
 }
 
 func (d *Distribution) needsDetail() bool {
-	return d.exposure(d.a, d.b).exceeds(1/sharpBelow) || d.exposure(d.b, d.a).exceeds(1/sharpBelow)
+	return d.exposure(d.a, d.b)*sharpBelow > 1 || d.exposure(d.b, d.a)*sharpBelow > 1
 }
 
 // detailLaw is for a summary and a sharp partner. The small pieces of the partner meet the
@@ -65,7 +55,7 @@ type detailLaw struct {
 
 func (l *detailLaw) prepare(d *Distribution) {
 	l.summary, l.partner = d.a, d.b
-	if !d.a.HasDetail() || d.b.HasDetail() && d.exposure(d.b, d.a).ratio() > d.exposure(d.a, d.b).ratio() {
+	if !d.a.HasDetail() || d.b.HasDetail() && d.exposure(d.b, d.a) > d.exposure(d.a, d.b) {
 		l.summary, l.partner = d.b, d.a
 	}
 	l.sifted, l.histogram = false, histogram{}

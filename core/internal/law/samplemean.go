@@ -24,19 +24,37 @@ func (d *Distribution) average(f func(s float64) float64) float64 {
 
 // averageOfRuns divides a weighted sum over all pairs of samples, which is taken a run of each at a time.
 func (d *Distribution) averageOfRuns(sumOf func(a, b *kernel.Samples) float64) float64 {
-	type sums struct{ values, weights float64 }
-	var all sums
-	inShares(d, (d.a.Len()+record.RunLen-1)/record.RunLen, func(run int) (own sums) {
-		pair := [2]kernel.Samples{d.a.Run(run*record.RunLen, record.RunLen)}
-		weightA := floats.Sum(pair[0].Weights)
-		for from := 0; from < d.b.Len() && !d.cancelled(); from += record.RunLen {
-			pair[1] = d.b.Run(from, record.RunLen)
-			own.values += sumOf(&pair[0], &pair[1])
-			own.weights += weightA * floats.Sum(pair[1].Weights)
+	runs := (d.a.Len() + record.RunLen - 1) / record.RunLen
+	var all weightedSum
+	if d.hasManyPairs() {
+		for _, own := range onAllCores(runs, func(run int) weightedSum { return d.sumOfRun(run, sumOf) }) {
+			all.add(own)
 		}
-		return own
-	}, func(own sums) { all.values, all.weights = all.values+own.values, all.weights+own.weights })
+	} else {
+		for run := range runs {
+			all.add(d.sumOfRun(run, sumOf))
+		}
+	}
 	return all.values / all.weights
+}
+
+type weightedSum struct{ values, weights float64 }
+
+func (s *weightedSum) add(other weightedSum) {
+	s.values += other.values
+	s.weights += other.weights
+}
+
+// sumOfRun sets one run of a against all of b.
+func (d *Distribution) sumOfRun(run int, sumOf func(a, b *kernel.Samples) float64) (sum weightedSum) {
+	var runs struct{ a, b kernel.Samples } // one allocation
+	runs.a = d.a.Run(run*record.RunLen, record.RunLen)
+	weightA := floats.Sum(runs.a.Weights)
+	for from := 0; from < d.b.Len() && !d.cancelled(); from += record.RunLen {
+		runs.b = d.b.Run(from, record.RunLen)
+		sum.add(weightedSum{sumOf(&runs.a, &runs.b), weightA * floats.Sum(runs.b.Weights)})
+	}
+	return sum
 }
 
 // VarianceOverPairs is the variance of the squared distance, by visiting all pairs of samples.

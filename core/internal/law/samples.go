@@ -72,25 +72,19 @@ func (l *sampleLaw) narrow(d *Distribution, b bound.Tails, at Limit) bound.Tails
 
 func (d *Distribution) hasManyPairs() bool { return d.a.Len()*d.b.Len() >= 1<<24 }
 
-// inShares gives take the results of some shares of the work, in order. With many pairs it uses all cores.
-func inShares[T any](d *Distribution, shares int, work func(share int) T, take func(T)) {
-	if !d.hasManyPairs() {
-		for share := range shares {
-			take(work(share))
-		}
-		return
-	}
+// onAllCores returns the result of each share of some work, which must look out for cancelling by itself.
+func onAllCores[T any](shares int, work func(share int) T) []T {
 	results := make([]T, shares)
-	// The work looks out for cancelling by itself, and cannot fail.
-	_ = parallel.Each(context.Background(), shares, 1+shares/64, func() func(int) error {
+	err := parallel.Each(context.Background(), shares, 1+shares/64, func() func(int) error {
 		return func(share int) error {
 			results[share] = work(share)
 			return nil
 		}
 	})
-	for _, result := range results {
-		take(result)
+	if err != nil {
+		panic(err) // only a panic in the work can be the cause, and its share is missing
 	}
+	return results
 }
 
 func (l *sampleLaw) count(c counter) kernel.Tally {
@@ -113,11 +107,14 @@ func (l *sampleLaw) count(c counter) kernel.Tally {
 func (l *sampleLaw) countByBranch(fresh counter) kernel.Tally {
 	const depth = 6
 	all, branches, rootB := fresh, l.a.branches(nil, l.a.root(), depth), l.b.root()
-	inShares(fresh.d, len(branches), func(i int) kernel.Tally {
+	tallies := onAllCores(len(branches), func(i int) kernel.Tally {
 		c := fresh
 		c.addNodes(branches[i], rootB)
 		return c.tally
-	}, all.add)
+	})
+	for _, t := range tallies {
+		all.add(t)
+	}
 	return all.tally
 }
 

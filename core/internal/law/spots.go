@@ -86,7 +86,7 @@ func (s *Spots) ofSummary(o record.Record, wanted uint16, probs *[SpotsAtOnce]fl
 	// The mean over the positions, and then over many neighbours, blurs parts more than one partner does.
 	const mostExposure = 4 / sharpBelow
 	*probs = [SpotsAtOnce]float32{}
-	if o.HasDetail() && (exposure{o.Variance(o.Grades().Coarse), s.Softness}).exceeds(mostExposure) {
+	if s.exposure(o, s.points[0]) > mostExposure {
 		s.sight.Set(o.Detail())
 		for ; wanted != 0; wanted &= wanted - 1 {
 			i := bits.TrailingZeros16(wanted)

@@ -179,8 +179,12 @@ func (samples) mapped(r Record, to space.Space, m space.Map) (Record, error) {
 // squared distance of a close pair among a few, which strays do not inflate as they do the trace.
 func (samples) softness(r Record) float64 {
 	const fewest, pairs = 16, 7
-	n, run := r.Len(), r.Run(0, r.Len())
-	if n < fewest || r.Header().Weighted && slices.Max(run.Weights)*fewest > floats.Sum(run.Weights) {
+	n := r.Len()
+	if n < fewest {
+		return 0
+	}
+	run := r.Run(0, n)
+	if r.Header().Weighted && slices.Max(run.Weights)*fewest > floats.Sum(run.Weights) {
 		return 0
 	}
 	var squares [pairs]float64

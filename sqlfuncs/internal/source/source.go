@@ -103,6 +103,7 @@ func build(ctx context.Context, rows *Reader, expected size) (*Source, error) {
 		if err != nil {
 			return nil, err
 		}
+		s.ids, objects = arena.Double(s.ids, len(b.rows)), arena.Double(objects, len(b.rows))
 		for i := range b.rows {
 			row := &b.rows[i]
 			if rows.name.Grouped {
@@ -111,7 +112,7 @@ func build(ctx context.Context, rows *Reader, expected size) (*Source, error) {
 				}
 				groups = append(groups, row.group)
 			}
-			s.ids, objects = append(arena.Double(s.ids, 1), row.id), append(arena.Double(objects, 1), row.decoded)
+			s.ids, objects = append(s.ids, row.id), append(objects, row.decoded)
 			s.bytes += int64(row.decoded.Size() + row.id.Size())
 		}
 		clear(b.rows) // or a spare batch would keep the objects' memory
