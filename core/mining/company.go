@@ -46,7 +46,7 @@ func (c *company) start(p *positions, first, needed int) {
 		point.DescribePoint()
 	}
 	c.spots.Set(points, c.radius)
-	c.census.Reset(needed)
+	c.census.Reset(needed, len(points))
 	c.review()
 }
 

@@ -9,22 +9,28 @@ type Census struct {
 	Fewer  [block.Size]float32
 	needed int
 	counts []lanes // the probability of exactly so many
+	least  int     // no lane can have fewer
 }
 
-// Reset forgets all events.
-func (c *Census) Reset(needed int) {
-	for j := range c.Fewer {
+// Reset forgets all events, and starts with the first few lanes.
+func (c *Census) Reset(needed, used int) {
+	c.Fewer = lanes{}
+	for j := range used {
 		c.Fewer[j] = 1
 	}
-	c.needed, c.counts = needed, append(c.counts[:0], c.Fewer)
+	c.needed, c.counts, c.least = needed, append(c.counts[:0], c.Fewer), 0
 }
 
-// Add takes one more event, with its probability in each lane.
+// Add takes one more event, with its probability in each lane. It works only on the counts that are possible,
+// which are far fewer than a large number needed.
 func (c *Census) Add(probs *[block.Size]float32) {
-	if len(c.counts) < c.needed {
+	if len(c.counts) < c.needed && c.counts[len(c.counts)-1] != (lanes{}) {
 		c.counts = append(c.counts, lanes{})
 	}
-	addEvent(&eventArgs{c.counts, probs, &c.Fewer})
+	addEvent(&eventArgs{c.counts[c.least:], probs, &c.Fewer})
+	if c.least < len(c.counts)-1 && c.counts[c.least] == (lanes{}) {
+		c.least++
+	}
 }
 
 type eventArgs struct {

@@ -324,7 +324,7 @@ func TestACensusOfEqualEventsIsBinomial(t *testing.T) {
 		}
 		var c Census
 		for _, needed := range []int{30, 1, 2, 7} {
-			c.Reset(needed)
+			c.Reset(needed, block.Size)
 			for events := 1; events <= 60; events++ {
 				c.Add(&probs)
 				for lane, got := range c.Fewer {
@@ -333,6 +333,27 @@ func TestACensusOfEqualEventsIsBinomial(t *testing.T) {
 						t.Fatalf("fewer than %d of %d at %v: got %v, want %v", needed, events, probs[lane], got, want)
 					}
 				}
+			}
+		}
+	})
+}
+
+func TestALongCensusStaysBinomialAndNarrow(t *testing.T) {
+	const needed, events = 3000, 4300
+	eachVectorSet(t, func(t *testing.T) {
+		probs := [block.Size]float32{0.7, 0.69, 0.71}
+		var c Census
+		c.Reset(needed, 3)
+		for range events {
+			c.Add(&probs)
+			if width := len(c.counts) - c.least; width > needed/4 {
+				t.Fatalf("it works on %d counts", width)
+			}
+		}
+		for lane, got := range c.Fewer[:3] {
+			want := distuv.Binomial{N: events, P: float64(probs[lane])}.CDF(needed - 1)
+			if !(math.Abs(float64(got)-want) < 1e-4) {
+				t.Errorf("at %v: got %v, want %v", probs[lane], got, want)
 			}
 		}
 	})
